@@ -1,0 +1,109 @@
+"""Dates as people and programs write them. Every result is local time, without a zone."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime, timedelta, timezone
+
+from notetui.sources.source import Source
+
+# Outside these years a date is a placeholder or a slip, and converting it may overflow.
+_YEARS = range(1000, 3000)
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBERS = {name[:end]: number for number, name in enumerate(_MONTHS.split(), 1) for end in (3, 4, None)}
+_WEEKDAY = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[.,]?")
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_SPELLINGS = (
+    r"(?P<year>\d{4})[-/._ 年] ?(?P<month>\d\d?)[-/._ 月] ?(?P<day>\d\d?)(?!\d)",
+    r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?=\D|$|\d{4}$|\d{6}$)",
+    _DAY + r"[-./ ]*(?:of )?(?P<month>[a-z]{3,9})[-.,/ ]*(?P<year>\d{4})(?!\d)",
+    r"(?P<month>[a-z]{3,9})[-./ ]*" + _DAY + r"[-,/ ]+(?P<year>\d{4})(?!\d)",
+    r"(?P<year>\d{4})[-/ ](?P<month>[a-z]{3,9})[-/ ]" + _DAY,
+    r"(?P<month>[a-z]{3,9})[.,]? (?P<year>\d{4})$",
+    r"(?P<year>\d{4})(?:[-/](?P<month>\d\d?))?$",
+)
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})(?!\d)")
+_TIME = re.compile(
+    r"[\s,t_日-]*(?:at )?(\d\d?)[:.]?(\d\d)(?:[:.]?(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\b\.?)?"
+    r" ?(z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?(?![:\d]))?"
+)
+_EPOCH = re.compile(r"\d{9,10}(?:\.\d+)?|\d{13}")
+_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?(?!\d)")
+_WORDS_IN_NAME = re.compile(
+    r"(?<![a-z\d])(?:\d\d?(?:st|nd|rd|th)? [a-z]{3,9}|[a-z]{3,9} \d\d?(?:st|nd|rd|th)?),? \d{4}(?!\d)", re.IGNORECASE
+)
+
+
+class AmbiguousDate(ValueError):
+    """The day and the month could be either way round."""
+
+
+def note_date(declared: Iterable[str], source: Source) -> datetime:
+    """The first declared date that can be read, else the one in the file's name, else the time of last change."""
+    return first_date(declared, source) or _in_name(source.stem) or _from_epoch(source.modified) or datetime(1970, 1, 2)
+
+
+def first_date(values: Iterable[str], source: Source) -> datetime | None:
+    for value in values:
+        if not value or "{{" in value or "<%" in value:  # A template's placeholder is not a mistake.
+            continue
+        try:
+            if date := parse_date(value):
+                return date
+            source.warn(f"the date {value[:40]!r} was not understood; write it as YYYY-MM-DD")
+        except AmbiguousDate:
+            source.warn(f"the date {value[:40]!r} is ambiguous (day or month first?); write it as YYYY-MM-DD")
+    return None
+
+
+def parse_date(value: str) -> datetime | None:
+    text = " ".join(_WEEKDAY.sub(" ", value[:100].lower()).split()).strip("[]<>\"' ")
+    if _EPOCH.fullmatch(text):
+        return _from_epoch(int(text) / 1000 if len(text) == 13 and text.isdigit() else float(text))
+    if match := _YEAR_LAST.match(text):
+        first, second, year = map(int, match.groups())
+        if first != second and max(first, second) <= 12:
+            raise AmbiguousDate(value)
+        return _moment(year, min(first, second), max(first, second), text[match.end() :])
+    for spelling in _SPELLINGS:
+        if match := re.match(spelling, text):
+            name = match["month"] or "1"
+            month = int(name) if name.isdigit() else _MONTH_NUMBERS.get(name, 0)
+            return _moment(int(match["year"]), month, int(match.groupdict().get("day", 1)), text[match.end() :])
+    return None
+
+
+def _moment(year: int, month: int, day: int, rest: str) -> datetime | None:
+    if year not in _YEARS:
+        return None
+    try:
+        date = datetime(year, month, day)
+    except ValueError:
+        return None
+    if time := _TIME.match(rest):
+        hour, minute, second, half, utc, sign, zone_hours, zone_minutes = time.groups()
+        with suppress(ValueError, OverflowError, OSError):  # The day stands even if the time is wrong.
+            hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
+            date = date.replace(hour=hours, minute=int(minute), second=int(second or 0))
+            if utc or sign:
+                offset = timedelta(hours=int(zone_hours or 0), minutes=int(zone_minutes or 0))
+                zone = timezone(-offset if sign == "-" else offset)
+                date = date.replace(tzinfo=zone).astimezone().replace(tzinfo=None)
+    return date
+
+
+def _from_epoch(seconds: float) -> datetime | None:
+    with suppress(ValueError, OverflowError, OSError):
+        date = datetime.fromtimestamp(seconds)
+        if date.year in _YEARS:
+            return date
+    return None
+
+
+def _in_name(stem: str) -> datetime | None:
+    if "19" not in stem and "20" not in stem:
+        return None
+    for year, _, month, day, hour, minute, second in _IN_NAME.findall(stem):
+        if date := _moment(int(year), int(month), int(day), hour + minute + second):
+            return date
+    return next(filter(None, map(parse_date, _WORDS_IN_NAME.findall(stem))), None)

@@ -1,0 +1,96 @@
+"""What a note's properties say about it, in whatever syntax they were written."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import TypeVar
+
+from notetui.sources.decoding import as_windows, label
+from notetui.sources.front_matter import Listed, Properties
+from notetui.sources.source import Source
+
+T = TypeVar("T")
+
+MAX_TAGS = 1000
+MAX_ITEMS = 20_000
+MAX_SECTIONS = 100_000
+MAX_TAG_LENGTH = 100
+
+_AT_COMMAS = re.compile(r"#?\[\[[^\[\]]*+\]\]|#[^,，\s]+|[^,，\s](?:[^,，\s]|\s(?!#|\[\[))*")
+_AT_SPACES = re.compile(r"(?:\[\[[^\[\]]*+\]\]|[^,，;\s])+")
+_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|<%[^%]*%>|\$\{[^{}]*\}|\$FOAM_\w+")
+
+
+class Metadata:
+    def __init__(self, properties: Properties) -> None:
+        self._values: dict[str, list[str]] = {}
+        for key, value in properties:
+            self._values.setdefault(key, []).append(value)
+
+    @property
+    def properties(self) -> tuple[tuple[str, str], ...]:
+        return tuple((key, str(value)) for key, values in self._values.items() for value in values)
+
+    def all(self, *keys: str) -> list[str]:
+        return [value for key in keys for value in self._values.get(key, ())] if self._values else []
+
+    def first(self, key: str) -> str:
+        """Empty if there is none, or only a template's placeholder."""
+        value = self._values.get(key, [""])[0]
+        return "" if not value or is_placeholder(value) else label(_unlinked(value))
+
+    def names(self, *keys: str, split_at_spaces: bool = False) -> list[str]:
+        """The values of a list, or the parts of a single string."""
+        names = []
+        for key in keys if self._values else ():
+            values = self._values.get(key, [])
+            if len(values) == 1 and not isinstance(values[0], Listed):
+                string = _PLACEHOLDER.sub("", values[0])
+                values = _AT_SPACES.findall(string) if split_at_spaces else at_commas(string)
+            names += [_unlinked(value.strip()) for value in values if not is_placeholder(value)]
+        return names
+
+
+def at_commas(value: str) -> list[str]:
+    """The parts of `one, two words [[a, link]] #tag`."""
+    return [part.strip() for part in _AT_COMMAS.findall(value)]
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether nothing is left of it once a template's variables are taken out."""
+    return ("{" in text or "%" in text or "$" in text) and not any(map(str.isalnum, _PLACEHOLDER.sub("", text)))
+
+
+def _unlinked(value: str) -> str:
+    inner = value.removeprefix("#")
+    return inner[2:-2] if inner.startswith("[[") and inner.find("]]") == len(inner) - 2 else value
+
+
+def name_title(stem: str) -> str:
+    # A name that is not UTF-8 arrives with its bytes escaped.
+    return label(stem if stem.isascii() else as_windows(stem)) or "Untitled"
+
+
+def tags_of(names: Iterable[str], source: Source) -> tuple[str, ...]:
+    return distinct((label(name.strip().lstrip("#"), MAX_TAG_LENGTH) for name in names), MAX_TAGS, "tags", source)
+
+
+def aliases_of(names: Iterable[str], source: Source) -> tuple[str, ...]:
+    return distinct(map(label, names), MAX_TAGS, "aliases", source)
+
+
+def distinct(names: Iterable[str], limit: int, what: str, source: Source) -> tuple[str, ...]:
+    """The first spelling of each name, in order, without regard to case."""
+    seen: dict[str, str] = {}
+    for name in filter(None, names):
+        seen.setdefault(name.casefold(), name)
+        if len(seen) > limit:
+            break
+    return bounded(seen.values(), limit, what, source) if seen else ()
+
+
+def bounded(things: Iterable[T], limit: int, what: str, source: Source) -> tuple[T, ...]:
+    kept = tuple(islice(things, limit + 1))
+    if len(kept) > limit:
+        source.warn(f"more than {limit:,} {what}; the rest are searched as plain text")
+    return kept[:limit]

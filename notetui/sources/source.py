@@ -1,0 +1,54 @@
+"""A file to read, and how a reader reports on it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from notetui.errors import NotetuiError
+from notetui.note import Problem
+
+MB = 1024 * 1024
+MAX_NOTE_BYTES = 20 * MB
+MAX_EXPORT_BYTES = 2048 * MB
+MAX_PROBLEMS = 20
+
+
+class Unreadable(NotetuiError):
+    """Ends the reading of a file. The message is the reason that the user sees."""
+
+
+@dataclass
+class Source:
+    """A file to read, and what its reader has to report besides the notes."""
+
+    root: Path
+    path: str
+    """Below `root`, with `/`."""
+    size: int
+    modified: float
+    problems: list[Problem] = field(default_factory=list)
+    depends_on: list[str] = field(default_factory=list)
+    """Other files, present or not, whose change would change what was read."""
+
+    @property
+    def file(self) -> str:
+        # Joining strings is several times cheaper than joining paths, which shows over 10,000 notes.
+        return f"{self.root}/{self.path}"
+
+    @property
+    def stem(self) -> str:
+        return self.path.rpartition("/")[2].rpartition(".")[0]
+
+    def warn(self, reason: str) -> None:
+        """Report that the file was read only in part."""
+        problem = Problem(self.path, reason, skipped=False)
+        if len(self.problems) < MAX_PROBLEMS and problem not in self.problems:
+            self.problems.append(problem)
+
+    def note_bytes(self) -> bytes:
+        """The whole of a file that holds one note."""
+        if self.size <= MAX_NOTE_BYTES:
+            with open(self.file, "rb", buffering=0) as file:  # noqa: PTH123
+                data = file.readall()
+            if len(data) <= MAX_NOTE_BYTES:
+                return data
+        raise Unreadable(f"larger than the limit of {MAX_NOTE_BYTES // MB} MB for a note; split it")
