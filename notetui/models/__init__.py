@@ -1,0 +1,7 @@
+"""The neural models: their files, and running them. Only `files` is light to import."""
+
+import os
+
+# Both are read when their library is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

@@ -1,0 +1,92 @@
+"""Text to unit vectors, with any BERT-type sentence model."""
+
+import hashlib
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+
+from notetui.models.files import ModelFiles
+from notetui.models.network import Floats, Network, on_all_cores
+
+PROBE = "The quick brown fox jumps over the lazy dog."
+
+# Texts with nothing in common, to learn which cosine means "unrelated" to a model.
+_UNRELATED = (
+    "how to prune apple trees in winter",
+    "The invoice is due at the end of the quarter.",
+    "segmentation fault in the parser",
+    "Simmer the lentils with cumin until they are soft.",
+    "who wrote the violin concerto",
+    "The night train to the coast leaves from platform four.",
+    "symptoms of iron deficiency",
+    "The treaty ended thirty years of war between the kingdoms.",
+)
+
+
+class Embedder:
+    def __init__(
+        self, files: ModelFiles, provider: str, query_prefix: str | None = None, passage_prefix: str | None = None
+    ) -> None:
+        self.name = files.name
+        self.files = files
+        self._network = Network(files, provider)
+        own_query, own_passage = _prefixes(files)
+        self._query_prefix = own_query if query_prefix is None else query_prefix
+        self._passage_prefix = own_passage if passage_prefix is None else passage_prefix
+        self._pooling = _pooling(files)
+        # MiniLM's export does not say, and its tokenizer.json cuts at 128 though the model takes 256.
+        self._longest = min(int(files.settings("sentence_bert_config.json").get("max_seq_length") or 256), 512)
+        recipe = f"{self._network.digest} {self._pooling} {self._longest} {self._passage_prefix}"
+        self.fingerprint = hashlib.sha256(recipe.encode()).hexdigest()[:16]
+        """The same only for models that give the same vectors."""
+
+    def query(self, text: str) -> Floats:
+        return self._embed(self._query_prefix + text)
+
+    def passage(self, text: str) -> Floats:
+        return self._embed(self._passage_prefix + text)
+
+    def passages(self, texts: Sequence[str]) -> Floats:
+        return np.stack(on_all_cores(self.passage, texts, polite=True))
+
+    def count_tokens(self, text: str) -> int:
+        return len(self._network.tokenizer.encode(text))
+
+    def unrelated_cosine(self) -> float:
+        """About 0 for MiniLM and 0.7 for E5. Similarity is measured from here, so one set of constants fits both."""
+        queries = [self.query(text) for text in _UNRELATED[::2]]
+        passages = [self.passage(text) for text in _UNRELATED[1::2]]
+        return float(np.mean([query @ passage for query, passage in itertools.product(queries, passages)]))
+
+    def _embed(self, text: str) -> Floats:
+        """A text that is too long for the model is read in even windows, so that none of it is cut off."""
+        first, *body, last = self._network.tokenizer.encode(text.encode("utf-8", "replace").decode()).ids
+        windows = max(1, -(-len(body) // (self._longest - 2)))
+        cuts = [len(body) * n // windows for n in range(windows + 1)]
+        pooled = [self._pool(self._network.run([first, *body[a:b], last])) for a, b in itertools.pairwise(cuts)]
+        vector: Floats = np.sum(pooled, axis=0)
+        length = float(np.linalg.norm(vector))
+        if not 0 < length < np.inf:
+            raise self.files.broken("it gives empty vectors")
+        return vector / np.float32(length)
+
+    def _pool(self, tokens: Floats) -> Floats:
+        pooled: Floats = tokens[0] if self._pooling == "cls" else getattr(tokens, self._pooling)(axis=0)
+        return pooled
+
+
+def _pooling(files: ModelFiles) -> str:
+    if any(module.get("type", "").endswith("Dense") for module in files.settings("modules.json")):
+        raise files.broken("it has a dense layer after pooling, which notetui does not run")
+    config = files.settings("1_Pooling/config.json")
+    flags = {"cls": "pooling_mode_cls_token", "max": "pooling_mode_max_tokens"}
+    return next((mode for mode, flag in flags.items() if config.get(flag) or config.get("pooling_mode") == mode), "mean")
+
+
+def _prefixes(files: ModelFiles) -> tuple[str, str]:
+    prompts = files.settings("config_sentence_transformers.json").get("prompts") or {}
+    if any(prompts.values()):
+        return prompts.get("query", ""), prompts.get("passage") or prompts.get("document", "")
+    # The E5 family needs these, and says so only in its model cards.
+    return ("query: ", "passage: ") if "e5-" in files.name.rpartition("/")[2].lower() else ("", "")

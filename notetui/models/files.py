@@ -1,0 +1,134 @@
+"""Finding a model's files: in a folder that the user names, or in the hub's cache after one download."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from notetui import locations
+from notetui.errors import ModelError, reason
+
+Downloading = Callable[[str, int, int], None]
+"""Told the file's name, the bytes so far and the bytes in all."""
+
+
+class Pin(NamedTuple):
+    revision: str
+    checksums: Mapping[str, str]
+
+
+PINS = {
+    "Xenova/all-MiniLM-L6-v2": Pin(
+        "751bff37182d3f1213fa05d7196b954e230abad9",
+        {
+            "config.json": "7135149f7cffa1a573466c6e4d8423ed73b62fd2332c575bf738a0d033f70df7",
+            "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+            "onnx/model.onnx": "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+        },
+    ),
+    "cross-encoder/ms-marco-MiniLM-L6-v2": Pin(
+        "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+        {
+            "config.json": "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc",
+            "tokenizer.json": "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
+            "model.safetensors": "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+        },
+    ),
+}
+
+WEIGHTS = ("onnx/model.onnx", "model.onnx", "model.safetensors")
+DESCRIPTIONS = (
+    "config.json",
+    "tokenizer.json",
+    "1_Pooling/config.json",
+    "modules.json",
+    "sentence_bert_config.json",
+    "config_sentence_transformers.json",
+)
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    name: str
+    folder: Path
+    weights: Path
+
+    def settings(self, file: str) -> Any:
+        """One of the model's JSON files; empty where the model has none."""
+        try:
+            return json.loads((self.folder / file).read_bytes())
+        except FileNotFoundError:
+            return {}
+        except (OSError, ValueError) as error:
+            raise self.broken(f"{file}: {reason(error)}") from error
+
+    def digest(self) -> str:
+        """Names the weights and the tokenizer, wherever they are kept."""
+        pin = PINS.get(self.name)
+        names = [self.weights.relative_to(self.folder).as_posix(), "tokenizer.json"]
+        sums = [pin.checksums[name] if pin else sha256(self.folder / name) for name in names]
+        return hashlib.sha256(" ".join(sums).encode()).hexdigest()[:16]
+
+    def verify(self) -> None:
+        for file, expected in PINS[self.name].checksums.items() if self.name in PINS else ():
+            if sha256(self.folder / file) != expected:
+                raise self.broken(f"{file} fails its checksum")
+
+    def broken(self, why: str) -> ModelError:
+        cached = _repository(self.name)
+        remedy = f"Delete {cached} to download it again" if cached in self.folder.parents else "Check its files"
+        return ModelError(f"The model {self.name} can't be used ({why}). {remedy}.")
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def find(name: str, downloading: Downloading | None = None) -> ModelFiles:
+    """The files of a model, given by folder or hub name. They are downloaded only if `downloading` is given."""
+    if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
+        if found := _in_folder(name, Path(name).expanduser()):
+            return found
+        raise ModelError(
+            f"No model in {name}. The folder needs tokenizer.json and one of {', '.join(WEIGHTS)}; check the config."
+        )
+    if found := _cached(name):
+        return found
+    if downloading is None:
+        raise ModelError(f"The model {name} is not downloaded yet. Run `notetui index` to fetch it.")
+    from notetui.models.download import download
+
+    download(name, _hub_name(name), downloading)
+    if found := _cached(name):
+        return found
+    raise ModelError(f"{name} has no tokenizer.json, or none of {', '.join(WEIGHTS)}. Choose another model.")
+
+
+def _hub_name(name: str) -> str:
+    return name if "/" in name else f"{'intfloat' if 'e5-' in name else 'sentence-transformers'}/{name}"
+
+
+def _repository(name: str) -> Path:
+    return locations.hub_cache() / f"models--{_hub_name(name).replace('/', '--')}"
+
+
+def _cached(name: str) -> ModelFiles | None:
+    repository = _repository(name)
+    if pin := PINS.get(name):
+        folder = repository / "snapshots" / pin.revision
+        if not all((folder / file).is_file() for file in pin.checksums):
+            return None
+        return ModelFiles(name, folder, folder / list(pin.checksums)[-1])
+    try:
+        return _in_folder(name, repository / "snapshots" / (repository / "refs" / "main").read_text().strip())
+    except OSError:
+        return None
+
+
+def _in_folder(name: str, folder: Path) -> ModelFiles | None:
+    weights = next((folder / file for file in WEIGHTS if (folder / file).is_file()), None)
+    return ModelFiles(name, folder, weights) if weights and (folder / "tokenizer.json").is_file() else None

@@ -1,0 +1,91 @@
+"""A tokenizer and an ONNX session: text in, the network's raw output out."""
+
+import contextlib
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from notetui import locations
+from notetui.errors import ModelError, reason
+from notetui.models.files import ModelFiles
+
+Floats = NDArray[np.float32]
+_In = TypeVar("_In")
+_Out = TypeVar("_Out")
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Network:
+    """Runs one unpadded sequence on one core. The models are bound by arithmetic, so padding would be pure loss."""
+
+    def __init__(self, files: ModelFiles, provider: str) -> None:
+        available = onnxruntime.get_available_providers()
+        if provider not in available:
+            raise ModelError(
+                f"onnxruntime has no {provider} here, only {', '.join(available)}. "
+                "Install a build that has it, or change `provider` in the config."
+            )
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        # Both keep buffers for every length of input, and neither is faster here.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        try:
+            self.digest = files.digest()
+            tokenizer = Tokenizer.from_file(files.folder / "tokenizer.json")
+            tokenizer.padding = tokenizer.truncation = None
+            self.tokenizer = tokenizer.compile()
+            self._session = onnxruntime.InferenceSession(
+                self._graph(files), options, providers=[provider], enable_fallback=False
+            )
+        except Exception as error:  # these libraries raise bare exceptions
+            raise files.broken(reason(error)) from error
+        if self._session.get_providers()[0] != provider:
+            raise ModelError(f"onnxruntime could not start {provider}. Check its drivers, or change `provider`.")
+        self._files = files
+        self._inputs = {i.name: np.int32 if "32" in i.type else np.int64 for i in self._session.get_inputs()}
+        self._output = [self._session.get_outputs()[0].name]
+
+    def _graph(self, files: ModelFiles) -> Path:
+        if files.weights.suffix == ".onnx":
+            return files.weights
+        converted = locations.cache_folder() / "models" / f"{self.digest}.onnx"
+        if not converted.exists():
+            from notetui.models.convert import convert
+
+            convert(files.weights, files.settings("config.json"), converted)
+        return converted
+
+    def run(self, ids: list[int], types: list[int] | None = None) -> Floats:
+        given = {"input_ids": ids, "token_type_ids": types or [0] * len(ids), "attention_mask": [1] * len(ids)}
+        try:
+            feed = {name: np.array([given[name]], kind) for name, kind in self._inputs.items()}
+            output: Floats = self._session.run(self._output, feed)[0][0]
+        except Exception as error:
+            raise self._files.broken(reason(error)) from error
+        return output
+
+
+def on_all_cores(work: Callable[[_In], _Out], inputs: Iterable[_In], *, polite: bool = False) -> list[_Out]:
+    """`work` on each input. Polite work gives way to typing and searching."""
+    pool = ThreadPoolExecutor(CORES, initializer=_give_way if polite else None)
+    try:
+        return list(pool.map(work, inputs))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _give_way() -> None:
+    if sys.platform == "linux":  # elsewhere a priority is the whole process's
+        with contextlib.suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 10)

@@ -1,0 +1,1 @@
+"""One analyzer, shared by indexing, queries and highlights; and passages."""
