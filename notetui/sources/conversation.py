@@ -1,0 +1,64 @@
+"""A chat as a note, whichever service it came from."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from numbers import Number
+from typing import Any, NamedTuple
+
+from notetui.sources.decoding import label, tidy
+
+_TITLE_LENGTH = 80
+_SPEAKER = re.compile(r"\A\s*+(?:User|Human|Assistant):")
+
+
+class Turn(NamedTuple):
+    is_user: bool
+    text: str
+
+
+class Chat(NamedTuple):
+    """What an export says of one conversation. Times are as written, and empty where they are missing."""
+
+    platform: str
+    id: str
+    title: str
+    created: str
+    updated: str
+    message_times: list[str]
+    turns: list[Turn]
+
+
+def dialogue(turns: Iterable[Turn]) -> str:
+    said = ((turn.is_user, tidy(turn.text).strip()) for turn in turns)
+    return "\n\n".join(_turn("User" if is_user else "Assistant", text) for is_user, text in said if text)
+
+
+def _turn(speaker: str, text: str) -> str:
+    # A fence is one only at the start of a line.
+    return f"{speaker}:\n{text}" if text.startswith(("```", "~~~")) else f"{speaker}: {text}"
+
+
+def opening_words(text: str) -> str:
+    """A title for a chat that has none."""
+    words = label(_SPEAKER.sub("", text[:1000]).strip().partition("\n")[0])
+    return words if len(words) <= _TITLE_LENGTH else words[:_TITLE_LENGTH].rsplit(" ", 1)[0] + "…"
+
+
+def properties_of(title: str, date: datetime, platform: str) -> tuple[tuple[str, str], ...]:
+    return (("title", title), ("date", date.date().isoformat()), ("platform", platform))
+
+
+# Any field of a JSON file may be missing or of another type; these give an empty value instead.
+
+
+def as_text(value: object) -> str:
+    return str(value) if isinstance(value, str | Number) and not isinstance(value, bool) else ""
+
+
+def as_dict(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
