@@ -10,9 +10,14 @@ import platformdirs
 _APP = "notetui"
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """The path with `~` spelt out. An unknown `~name` stays as it is, where `Path.expanduser` would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def config_file() -> Path:
     named = os.environ.get("NOTETUI_CONFIG")
-    return Path(named).expanduser() if named else platformdirs.user_config_path(_APP) / "config.toml"
+    return expanded(named) if named else platformdirs.user_config_path(_APP) / "config.toml"
 
 
 def cache_folder() -> Path:
@@ -31,7 +36,7 @@ def data_folder(notes: Path) -> Path:
 def hub_cache() -> Path:
     """The model hub's cache, found as its client finds it, but without importing that."""
     if named := os.environ.get("HF_HUB_CACHE"):
-        return Path(named).expanduser()
+        return expanded(named)
     cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache")
     return Path(os.environ.get("HF_HOME") or cache / "huggingface").expanduser() / "hub"
 

@@ -1,0 +1,36 @@
+"""What indexing tells whoever is watching. A listener is called on the thread that does the work."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+Stage = Literal["download", "text", "openings", "passages", "graph"]
+
+
+class Progress(NamedTuple):
+    """Bytes of a download, files of text, or vectors. A stage is over when `done` reaches `total`."""
+
+    stage: Stage
+    done: int
+    total: int
+
+
+class Notice(NamedTuple):
+    """Something that the user should read: a wait for another writer, a repair, a failure."""
+
+    text: str
+
+
+class Published(NamedTuple):
+    """The index has changed, here or in another process, so a search may now answer differently."""
+
+
+Event = Progress | Notice | Published
+Listener = Callable[[Event], None]
+
+STAGE_NAMES: dict[Stage, str] = {
+    "download": "Downloading the model",
+    "text": "Reading notes",
+    "openings": "Embedding openings",
+    "passages": "Embedding passages",
+    "graph": "Building the graph",
+}

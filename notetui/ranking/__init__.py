@@ -1,0 +1,1 @@
+"""A query and a snapshot of the index in; rankings, pages and explanations out."""
