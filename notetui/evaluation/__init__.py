@@ -1,0 +1,1 @@
+"""Measuring rankings against judged queries, through the very search that users run."""

@@ -1,0 +1,113 @@
+"""What the user says answers their queries. It can't be made again, so it lives outside the index."""
+
+import json
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from notetui import locations
+from notetui.errors import NotetuiError, reason
+
+_FORMAT = 1
+_PATIENCE_SECONDS = 10
+
+
+class Judgements:
+    """Grades by query and row id: 0 is not relevant, and higher is better.
+
+    The file is `{"format": 1, "queries": {query: {id: grade}}}`. Other keys are kept, for later releases to add.
+    """
+
+    def __init__(self, notes: Path) -> None:
+        self.file = locations.data_folder(notes) / "judgements.json"
+
+    def all(self) -> dict[str, dict[str, int]]:
+        queries: dict[str, dict[str, int]] = self._read()["queries"]
+        return queries
+
+    def of(self, query: str) -> dict[str, int]:
+        return self.all().get(_tidy(query), {})
+
+    def set(self, query: str, id: str, grade: int | None) -> None:
+        """None takes the judgement back."""
+        self.update([(query, id, grade)])
+
+    def update(self, judged: Iterable[tuple[str, str, int | None]]) -> None:
+        """Several of `set`: all of them, or after an error none."""
+        from filelock import FileLock, Timeout
+
+        try:
+            self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Read under the lock, so that what another process has just judged is kept.
+            with FileLock(self.file.with_suffix(".lock"), timeout=_PATIENCE_SECONDS, mode=0o600):
+                document = self._read()
+                for query, id, grade in judged:
+                    _apply(document["queries"], _tidy(query), id, grade)
+                self._write(document)
+        except Timeout as error:
+            raise NotetuiError(f"Another process is holding {self.file}. Try again when it has finished.") from error
+        except OSError as error:
+            raise NotetuiError(
+                f"Can't save to {self.file} ({reason(error)}). Check its folder's permissions and free space."
+            ) from error
+
+    def _read(self) -> dict[str, Any]:
+        try:
+            document = json.loads(self.file.read_bytes())
+        except (FileNotFoundError, NotADirectoryError):
+            return {"format": _FORMAT, "queries": {}}
+        except OSError as error:
+            raise NotetuiError(f"Can't read {self.file} ({reason(error)}). Check its permissions.") from error
+        except (ValueError, RecursionError) as error:
+            raise self._damaged(reason(error)) from error
+        if not isinstance(document, dict) or type(document.get("format")) is not int:
+            raise self._damaged("it names no format")
+        if document["format"] > _FORMAT:
+            raise NotetuiError(f"{self.file} was written by a later notetui. Upgrade to use its judgements.")
+        if not isinstance(document.get("queries"), dict):
+            raise self._damaged("it has no table of queries")
+        for query, grades in document["queries"].items():
+            if not isinstance(grades, dict) or not all(map(_is_grade, grades.values())):
+                raise self._damaged(f"the grades of {query!r} are not whole numbers from 0")
+        return document
+
+    def _damaged(self, why: str) -> NotetuiError:
+        return NotetuiError(f"{self.file} is damaged ({why}) and was left as it is. Correct it, or move it away.")
+
+    def _write(self, document: dict[str, Any]) -> None:
+        # A file name that is not UTF-8 holds lone surrogates, whose backslash form is a JSON escape too.
+        data = json.dumps(document, ensure_ascii=False, indent=1).encode("utf-8", "backslashreplace")
+        target = self.file.resolve()  # a link into a synced folder stays a link
+        handle, temporary = tempfile.mkstemp(".tmp", target.name, target.parent)  # readable by its owner alone
+        try:
+            with os.fdopen(handle, "wb") as file:
+                file.write(data + b"\n")
+                file.flush()
+                os.fsync(handle)
+            Path(temporary).replace(target)
+        finally:
+            Path(temporary).unlink(missing_ok=True)
+
+
+def _tidy(query: str) -> str:
+    """Case is kept, as `OR` and `or` are different queries."""
+    return " ".join(query.split())
+
+
+def _is_grade(value: object) -> bool:
+    return type(value) is int and value >= 0
+
+
+def _apply(queries: dict[str, dict[str, int]], query: str, id: str, grade: int | None) -> None:
+    if not query:
+        raise NotetuiError("An empty query can't be judged. Type a query first.")
+    if grade is None:
+        queries.get(query, {}).pop(id, None)
+        if not queries.get(query):
+            queries.pop(query, None)
+    elif _is_grade(grade):
+        queries.setdefault(query, {})[id] = grade
+    else:
+        raise NotetuiError(f"A grade is a whole number from 0 (not relevant) up, not {grade!r}.")
