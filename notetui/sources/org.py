@@ -1,7 +1,7 @@
 """Org, as Emacs, Org-roam and Logseq write it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from notetui.note import Item, Note, Section, Span
@@ -27,7 +27,8 @@ from notetui.sources.spans import masked, merged
 # As in `code`, patterns for whole lines run over the text with a line feed put before it.
 _BLOCK_EDGE = re.compile(r"\n[ \t]*+#\+(begin|end)_(\w++)[^\n]*+", re.IGNORECASE)
 _CODE_BLOCKS = ("src", "example", "export", "query")
-_KEYWORD = re.compile(r"\n[ \t]*+#\+([\w-]{1,100}+):([^\n]*+)")
+# A caption is prose.
+_KEYWORD = re.compile(r"\n[ \t]*+#\+(?!(?i:caption):)([\w-]{1,100}+):([^\n]*+)")
 _DRAWER = re.compile(
     r"\n[ \t]*+:(?:PROPERTIES|LOGBOOK):[ \t]*+(?:\n(?![ \t]*+:(?:END|PROPERTIES|LOGBOOK):|\*++ )[^\n]*+){0,5000}+"
     r"\n[ \t]*+:END:[ \t]*+",
@@ -49,11 +50,11 @@ _AFFILIATED = ("name", "results", "tblfm", "header", "attr_html", "attr_latex", 
 
 def read(source: Source) -> Iterator[Note]:
     text = text_of(source)
-    edges = list(_BLOCK_EDGE.finditer("\n" + text))
+    edges = bounded(_BLOCK_EDGE.finditer("\n" + text), MAX_SECTIONS, "blocks", source)
     outside_code = masked(text, _code(edges))
     lines = "\n" + outside_code
-    keywords = [match for match in _KEYWORD.finditer(lines) if match[1].lower() != "caption"]
-    drawers = list(_DRAWER.finditer(lines))
+    keywords = bounded(_KEYWORD.finditer(lines), MAX_SECTIONS, "keywords", source)
+    drawers = bounded(_DRAWER.finditer(lines), MAX_SECTIONS, "drawers", source)
     headlines = bounded(_HEADLINE.finditer(lines), MAX_SECTIONS, "headings", source)
     preamble_end = headlines[0].start() if headlines else len(text)
 
@@ -95,7 +96,7 @@ def read(source: Source) -> Iterator[Note]:
     )
 
 
-def _code(edges: list[re.Match[str]]) -> Iterator[Span]:
+def _code(edges: Iterable[re.Match[str]]) -> Iterator[Span]:
     opening = None
     for edge in edges:
         side, name = edge[1].lower(), edge[2].lower()

@@ -1,6 +1,7 @@
 """Arithmetic on stretches of a text."""
 
 from collections.abc import Iterable
+from io import StringIO
 
 from notetui.note import Span
 
@@ -10,11 +11,12 @@ MASK = "\0"
 
 def masked(text: str, spans: Iterable[Span]) -> str:
     """The text with these sorted, disjoint spans masked, so that offsets hold."""
-    pieces, at = [], 0
+    # A list of millions of short pieces would take many times the text's memory.
+    result, at = StringIO(), 0
     for start, end in spans:
-        pieces += [text[at:start], MASK * (end - start)]
+        result.write(text[at:start] + MASK * (end - start))
         at = end
-    return "".join([*pieces, text[at:]])
+    return result.getvalue() + text[at:] if at else text
 
 
 def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
