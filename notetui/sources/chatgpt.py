@@ -52,12 +52,12 @@ def _newest_leaf(nodes: dict[str, Any]) -> str:
 
 
 def _role(message: dict[str, Any]) -> str:
-    return as_text(as_dict(message.get("author")).get("role")).lower()
+    return as_text(as_dict(message.get("author")).get("role")).strip().lower()
 
 
 def _is_shown(message: dict[str, Any]) -> bool:
     return (
-        _role(message) in ("user", "assistant")
+        _role(message) not in ("system", "developer", "tool")
         and message.get("channel") != "analysis"
         and as_dict(message.get("content")).get("content_type") not in _UNSPOKEN
         and not as_dict(message.get("metadata")).get("is_visually_hidden_from_conversation")

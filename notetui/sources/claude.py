@@ -19,8 +19,12 @@ def chat(entry: dict[str, Any]) -> Chat:
         created=as_text(entry.get("created_at")),
         updated=as_text(entry.get("updated_at")),
         message_times=[as_text(message.get("created_at")) for message in messages],
-        turns=[Turn(as_text(each.get("sender")).lower() in ("human", "user"), _words(each)) for each in messages],
+        turns=[Turn(_is_user(each), _words(each)) for each in messages],
     )
+
+
+def _is_user(message: dict[str, Any]) -> bool:
+    return as_text(message.get("sender")).strip().lower() in ("human", "user")
 
 
 def _words(message: dict[str, Any]) -> str:

@@ -28,7 +28,7 @@ def head_text(head: bytes) -> str:
 
 def is_export(name: str, opening: str) -> bool:
     if EXPORT_NAME.fullmatch(name):
-        return opening[:1] in ("[", "")
+        return opening[:1] != "{"  # Under this name, even what is not JSON is worth a word.
     return bool(_OPENS_LIST.match(opening) and has_chat_keys(opening))
 
 

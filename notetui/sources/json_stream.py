@@ -50,7 +50,7 @@ def _object(events: Iterator[Event], keys: Container[str], open_maps: Container[
     key, is_open, cost = "", False, 0
     for event, value in events:
         if event == "map_key":
-            key = value
+            key = value if is_open else value.lower()
             if is_open or key in keys:
                 cost += len(key)
             elif next(events)[0][:5] == "start":
