@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from notetui.note import Span
-from notetui.sources.spans import MASK, masked
+from notetui.sources.spans import masked
 
 _FENCE = re.compile(r"\n([ \t>]*+(?:[-*+] ++|\d{1,9}[.)] ++)?)(`{3,}+(?![^`\n]*+`)|~{3,}+)([^\n]*+)")
 _INDENTED = re.compile(r"\n\n(?: {4}|\t)[ \t]*+(?![-*+] |\d{1,9}[.)] |\n)")
@@ -35,7 +35,7 @@ def without_blocks(text: str) -> str:
 
 def without_spans(text: str) -> str:
     """With inline code masked."""
-    return _CODE_SPAN.sub(lambda match: MASK * len(match[0]), text) if "`" in text else text
+    return masked(text, map(re.Match.span, _CODE_SPAN.finditer(text))) if "`" in text else text
 
 
 def _fenced(text: str) -> Iterator[Span]:
@@ -43,13 +43,23 @@ def _fenced(text: str) -> Iterator[Span]:
     for fence in _FENCE.finditer("\n" + text):
         if opening is None:
             opening = fence
-        elif fence[2].startswith(opening[2]) and not fence[3].strip() and len(fence[1]) < len(opening[1]) + 4:
+        elif _closes(fence, opening):
             yield opening.start(), fence.end() - 1
             opening = None
         elif opening[1].strip() and fence[1].strip(" \t>"):
             opening = fence  # A new list item: the last one's block was never closed.
     if opening and not opening[1]:
         yield opening.start(), len(text)
+
+
+def _closes(fence: re.Match[str], opening: re.Match[str]) -> bool:
+    # Behind a bullet, a further quote mark or a deeper indent, a fence is part of the code or opens another block.
+    is_aligned = (
+        not fence[1].strip(" \t>")
+        and fence[1].count(">") <= opening[1].count(">")
+        and len(fence[1]) < len(opening[1]) + 4
+    )
+    return is_aligned and fence[2].startswith(opening[2]) and not fence[3].strip()
 
 
 def _indented(text: str) -> Iterator[Span]:

@@ -27,6 +27,7 @@ _TIME = re.compile(
     r"[\s,t_日-]*(?:at )?(\d\d?)[:.]?(\d\d)(?:[:.]?(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\b\.?)?"
     r" ?(z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?(?![:\d]))?"
 )
+_TIME_BEFORE_YEAR = re.compile(r"([a-z]{3} \d\d?) (\d\d:\d\d:\d\d(?: [a-z]{2,5}){0,2}) (\d{4})")
 _EPOCH = re.compile(r"\d{9,10}(?:\.\d+)?|\d{13}")
 _IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?(?!\d)")
 _WORDS_IN_NAME = re.compile(
@@ -60,6 +61,8 @@ def parse_date(value: str) -> datetime | None:
     text = " ".join(_WEEKDAY.sub(" ", value[:100].lower()).split()).strip("[]<>\"' ")
     if _EPOCH.fullmatch(text):
         return _from_epoch(int(text) / 1000 if len(text) == 13 and text.isdigit() else float(text))
+    if match := _TIME_BEFORE_YEAR.match(text):  # As `date` and `git log` print it.
+        text = f"{match[1]} {match[3]} {match[2]}{text[match.end() :]}"
     if match := _YEAR_LAST.match(text):
         first, second, year = map(int, match.groups())
         if first != second and max(first, second) <= 12:

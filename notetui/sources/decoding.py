@@ -19,6 +19,7 @@ _MARKS = (
 _SAMPLE = 8192
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;:]{0,40}+[mK]")
 _UNDECODED_WORD = re.compile("[\udc80-\udcff]{4,}")
 _WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 
@@ -72,9 +73,11 @@ def _refuse_binary(text: str) -> None:
 
 
 def tidy(text: str) -> str:
-    """With LF line ends, and without a byte order mark, NULs, lone surrogates or encoded runs."""
+    """With LF line ends, and without a byte order mark, NULs, colour codes, lone surrogates or encoded runs."""
     if "\0" in text:
         text = text.replace("\0", "")
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return without_blobs(_encodable(text.lstrip("\ufeff")))

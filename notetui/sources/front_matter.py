@@ -53,7 +53,7 @@ def split(text: str, source: Source) -> tuple[Properties, int]:
         return [], 0  # Prose under a rule.
     source.warn(fault)
     # What belongs to no key is hidden with the rest, so it is kept searchable.
-    return _flatten({**entries, "_": strays}, source), end
+    return _flatten([*entries, {"_": strays}], source), end
 
 
 def _is_plausible(tree: dict[object, object]) -> bool:
@@ -68,7 +68,7 @@ def _parse(block: str, mark: str) -> object:
 
         with suppress(ValueError, RecursionError):
             # The library takes quadratic time over a key of very many parts.
-            return None if re.search(r"(?m)^(?:[^.=\n]*+\.){200}", block) else tomllib.loads(block)
+            return None if re.search(r"(?m)^(?:[^.=\n]*+\.){200}", block) else tomllib.loads(block, parse_float=str)
         return None
     if block.lstrip().startswith("{"):
         import json
@@ -87,17 +87,17 @@ def _parse(block: str, mark: str) -> object:
     return None
 
 
-def _salvage(block: str, mark: str) -> tuple[dict[object, object], list[str]]:
+def _salvage(block: str, mark: str) -> tuple[list[object], list[str]]:
     """Each top-level entry by itself, as typed where it is not valid; and the lines that belong to none."""
-    entries: dict[object, object] = {}
+    entries: list[object] = []
     strays = []
     for entry in _ENTRY_START.split(_COMMENT_LINE.sub("", block).strip(), MAX_PROPERTIES):
         if not (key := _KEY[mark].match(entry)) or key[1].count(" ") >= 4:
             strays.append(entry)
         elif isinstance(tree := _parse(entry.replace("\t", "  "), mark), dict):
-            entries.update(tree)
+            entries.append(tree)
         else:
-            entries[key[1]] = _as_typed(entry[key.end() :].strip())
+            entries.append({key[1]: _as_typed(entry[key.end() :].strip())})
     return entries, strays
 
 
@@ -117,11 +117,11 @@ def _unquoted(value: str) -> str:
     return value
 
 
-def _flatten(tree: dict[object, object], source: Source) -> Properties:
+def _flatten(tree: object, source: Source) -> Properties:
     # Every node visited counts, so that aliases cannot multiply even empty lists.
     nodes = _walk("", tree, 0, False)
     properties, room = [], MAX_CHARACTERS
-    for key, typed, is_listed in islice(nodes, MAX_PROPERTIES * 2):
+    for key, typed, is_listed in islice(nodes, MAX_PROPERTIES * 3):
         if typed and room > 0 and (value := label(typed.replace(_HASH, "#"), MAX_CHARACTERS)):
             name = label(key.replace(_HASH, "#").lower(), _MAX_KEY)
             properties.append((name, Listed(value) if is_listed else value))

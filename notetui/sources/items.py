@@ -19,7 +19,7 @@ _OBSERVATION = re.compile(
     # It wraps onto lines that start nothing of their own.
     rf"(\S[^\n]*+(?:\n[ \t]*+(?!{_BULLET}\s|#{{1,6}} |[>|]|[-=*_]{{3}}|[\w-]{{1,100}}::)[^\s\0][^\n]*+){{0,100}}+)"
 )
-_NOT_A_CATEGORY = re.compile(r"[\^!@#].*|[\W\d_]*|[\d:., -]+[ap]m|[\x00-\u2e7f]", re.IGNORECASE)
+_NOT_A_CATEGORY = re.compile(r"[\^!@#:].*|[\W\d_]*|[\d:., -]+[ap]m|[\x00-\u2e7f]", re.IGNORECASE)
 _RELATION = re.compile(
     rf"""\n[ \t]*+({_BULLET})[ \t]++(?:([^\W\d][\w-]{{0,59}}+)|["“']([^"“”\n\0]{{1,100}}?)["”'])[ \t]++"""
     rf"{WIKI_LINK.pattern}(?:[ \t]++\(([^\n]{{0,2000}})\))?[ \t]*+(?![^\n])"
@@ -79,7 +79,9 @@ def _relations(text: str, prose: str, path: str) -> Iterator[Item]:
     typed = set()
     for match in _RELATION.finditer("\n" + prose):
         name = label(match[2] or match[3])
-        if name and name not in _TASK_WORDS and (target := wiki_target(match[4], path)):
+        # `(a) and (b)` is running text, not one context.
+        ends_well = match[5] is None or _context_start(f" ({match[5]})") == 1
+        if name and ends_well and name not in _TASK_WORDS and (target := wiki_target(match[4], path)):
             typed.add(match.start(4) - 1)
             context = label(text[match.start(5) - 1 : match.end(5) - 1]) if match[5] else ""
             yield relation(match.start(1) - 1, match.end() - 1, target, name, context or None)

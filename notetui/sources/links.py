@@ -11,6 +11,7 @@ _INLINE = re.compile(r"\]\([ \t]{0,9}(?:<([^<>\n\0]{1,500}+)>|((?:[^()\n\0]|\([^
 _DEFINITION = re.compile(
     r"\n {0,3}\[(?!\^)[^\[\]\n]{1,200}+\]: ++(?:<([^<>\n\0]{1,500}+)>|([^\s\0]{1,500}+)(?: \"|$))", re.M
 )
+_AFTER_FILE = re.compile(r"""[#?]| ["']""")
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z\d+.-]*:|//|www\.")
 _NOTE_ENDING = re.compile(r"\.(?:md|markdown|mdx|txt|org|pdf|json)$", re.IGNORECASE)
 _ATTACHMENT = re.compile(
@@ -47,11 +48,11 @@ def markdown_targets(prose: str, path: str) -> Iterator[str]:
             address = match[1] or match[2]
             if _SCHEME.match(address):
                 continue
-            file = address.partition(' "')[0].partition("#")[0].strip()
+            file = _AFTER_FILE.split(address, 1)[0].strip()
             if "%" in file:
                 from urllib.parse import unquote
 
                 file = unquote(file)
             is_note = _NOTE_ENDING.search(file) or not posixpath.splitext(file)[1]
-            if file and is_note and not file.endswith("/") and not file.startswith(("[[", "((", "{{")):
+            if file and is_note and not file.endswith("/") and not file.startswith(("[", "((", "{{")):
                 yield file_target(file, path)

@@ -15,7 +15,7 @@ _OWN_KEYS = (
     r"id|collapsed|heading|background[-_]color|(?:created|updated|last[-_]modified)[-_]at|ls-type"
     r"|(?:query|card|hl)-[\w-]{1,40}|logseq\.[\w.-]{1,40}|template-including-parent|todo|doing|done|now|later"
 )
-_LISTS = ("tags", "tag", "alias", "aliases")
+_LISTS = ("tags", "tag", "alias", "aliases", "type")
 _IS_OWN_KEY = re.compile(_OWN_KEYS)
 _BOOKKEEPING = re.compile(
     rf"\n[ \t]*+(?:- )?(?:(?:{_OWN_KEYS})::(?![^ \t\n])|:LOGBOOK:|CLOCK: \[|:END:|\* State \")[^\n]*+"

@@ -1,5 +1,6 @@
 """Markdown, as Obsidian, Basic Memory, Foam and Logseq write it."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 
@@ -25,6 +26,8 @@ from notetui.sources.source import Source
 from notetui.sources.spans import MASK, merged
 from notetui.sources.tags import TAG, inline_tags
 
+_LINK_OR_CATEGORY = re.compile(r"\][( \t:]")
+
 
 def read(source: Source) -> Iterator[Note]:
     text = text_of(source)
@@ -33,7 +36,8 @@ def read(source: Source) -> Iterator[Note]:
         page, body = logseq.page_properties(text, body)
         properties += page
     metadata = Metadata(properties)
-    outside_code = code.without_blocks(blank_before(text, body))
+    # Pasted text, and a Mac's keyboard after `#`, put no-break spaces where markup wants plain ones.
+    outside_code = code.without_blocks(blank_before(text, body)).replace("\xa0", " ")
 
     found = bounded(headings(text, outside_code), MAX_SECTIONS, "headings", source)
     title, heading = title_of(metadata, found[0] if found else None, text, body)
@@ -47,7 +51,7 @@ def read(source: Source) -> Iterator[Note]:
     links: tuple[str, ...] = ()
     prose = ""
     # Most notes have no link or tag, and are spared the masking of their inline code.
-    if "[[" in text or "](" in text or "] " in text or "]: " in text or TAG.search(outside_code):
+    if "[[" in text or _LINK_OR_CATEGORY.search(outside_code) or TAG.search(outside_code):
         prose = code.without_spans(outside_code)
         items = items_of(text, _with_links_of_properties(text, prose, body), source)
         targets = chain((item.target or "" for item in items), markdown_targets(prose, source.path))
@@ -88,4 +92,4 @@ def title_of(metadata: Metadata, first: Heading | None, text: str, body: int) ->
 
 def _with_links_of_properties(text: str, prose: str, body: int) -> str:
     # On one line, so that a YAML list is not taken for observations.
-    return MASK + text[1 : body - 1].replace("\n", " ") + prose[body - 1 :] if body else prose
+    return MASK + text[1 : body - 1].replace("\n", " ") + text[body - 1] + prose[body:] if body else prose

@@ -42,12 +42,12 @@ class Metadata:
     def names(self, *keys: str, split_at_spaces: bool = False) -> list[str]:
         """The values of a list, or the parts of a single string."""
         names = []
-        for key in keys if self._values else ():
-            values = self._values.get(key, [])
-            if len(values) == 1 and not isinstance(values[0], Listed):
-                string = _PLACEHOLDER.sub("", values[0])
-                values = _AT_SPACES.findall(string) if split_at_spaces else at_commas(string)
-            names += [_unlinked(value.strip()) for value in values if not is_placeholder(value)]
+        for value in self.all(*keys):
+            parts = [value]
+            if not isinstance(value, Listed):
+                string = _PLACEHOLDER.sub("", value)
+                parts = _AT_SPACES.findall(string) if split_at_spaces else at_commas(string)
+            names += [_unlinked(part.strip()) for part in parts if not is_placeholder(part)]
         return names
 
 
@@ -58,7 +58,8 @@ def at_commas(value: str) -> list[str]:
 
 def is_placeholder(text: str) -> bool:
     """Whether nothing is left of it once a template's variables are taken out."""
-    return ("{" in text or "%" in text or "$" in text) and not any(map(str.isalnum, _PLACEHOLDER.sub("", text)))
+    rest, variables = _PLACEHOLDER.subn("", text)
+    return variables > 0 and not any(map(str.isalnum, rest))
 
 
 def _unlinked(value: str) -> str:

@@ -31,7 +31,9 @@ def _node(event: Any, events: Iterator[Any], anchors: dict[str, object], depth: 
             raise ValueError("unknown alias")
         return anchors[event.anchor]
     node: object
-    if isinstance(event, yaml.ScalarEvent):
+    if isinstance(event, yaml.ScalarEvent) and event.tag and event.tag.startswith("!"):
+        node = f"{event.tag} {event.value}"  # In `title: !important news` the first word names no type.
+    elif isinstance(event, yaml.ScalarEvent):
         node = None if not event.style and event.value in _NULLS else event.value
     elif depth > MAX_DEPTH:
         raise ValueError("nested too deeply")
@@ -49,6 +51,8 @@ def _mapping(children: list[object]) -> dict[object, object]:
     keys = children[::2]
     if any(isinstance(key, list | dict) for key in keys):
         raise ValueError("a key that is not text, as in a template's {{placeholder}}")
+    if len(set(keys)) < len(keys):
+        raise ValueError("a key that stands twice")
     return dict(zip(keys, children[1::2], strict=True))
 
 
