@@ -1,0 +1,211 @@
+"""Whatever a file holds, reading it gives sound notes or a reason that was foreseen."""
+
+import json
+from dataclasses import astuple
+from itertools import chain
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+seeded = settings(
+    derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=[HealthCheck.too_slow]
+)
+
+MARKDOWN = """---
+title: Crème
+date: 2025-03-04T10:00:00+01:00
+tags: [a, "b c"]
+more: &m {x: [[Link]]}
+---
+alias:: one, [[two]]
+# Crème
+
+Words #tag `code` [[Note#Part|label]] [a](b%20c.md)
+
+Under
+-----
+- [fact] Some words #t (context)
+  id:: 1
+- needs [[Other]] (why)
+```
+code
+```
+"""
+ORG = """:PROPERTIES:
+:ID: 1
+:END:
+#+title: Crème
+#+date: <2025-03-04 Tue>
+* TODO [#A] Words :a:b:
+[[id:2][label]] =code= [[file:b.org]]
+#+begin_src sh
+ls
+#+end_src
+"""
+ARCHIVED = {"id": "conv_1", "title": "Crème", "content": "Human: hi", "date": "2024-01-15", "topics": ["a"]}
+MARKS = [
+    *(
+        "\n",
+        "\n\n",
+        "\r",
+        " ",
+        "    ",
+        "\t",
+        "\0",
+        "\xa0",
+        "\ufeff",
+        "\x1b[0m",
+        "\u2028",
+        "é",
+        "e\u0301",
+        "İ",
+        "😀",
+        "word",
+    ),
+    *(
+        "---\n",
+        "+++\n",
+        "===\n",
+        "# ",
+        "#",
+        "- ",
+        "* ",
+        "> ",
+        "`",
+        "```",
+        "<!--",
+        "-->",
+        "[",
+        "]",
+        "[[",
+        "]]",
+        "(",
+        ")",
+    ),
+    *("|", "\\", '"', ",", "{{", "}}", "%41", ": ", ":: ", " = ", "&a ", "*a", "!", "? ", "- [fact] ", "- needs [[A]]"),
+    *("title: ", "tags: ", "date: ", "2025-03-04", "²", "#+title: ", ":a:", ":PROPERTIES:\n", ":END:\n", "\\ud83d"),
+]
+
+splices = st.lists(
+    st.tuples(st.integers(0, 1000), st.integers(0, 12), st.binary(max_size=4) | st.sampled_from(MARKS).map(str.encode)),
+    min_size=1,
+    max_size=5,
+)
+wrong_values = st.sampled_from(
+    [
+        None,
+        True,
+        0,
+        -1,
+        1e308,
+        float("inf"),
+        10**30,
+        "",
+        " ",
+        "\0",
+        "\ud83d",
+        "0",
+        "9999-99-99",
+        "1/2/2025",
+        [],
+        [[]],
+        [None],
+        {},
+        {"text": 1},
+    ]
+)
+
+
+@pytest.fixture(scope="module")
+def chats(chatgpt_chat, claude_chat):
+    blocks = {
+        "sender": "assistant",
+        "content": [{"type": "text", "text": "Yes"}],
+        "attachments": [{"extracted_content": "x"}],
+    }
+    return [chatgpt_chat("Crème?", "Yes", update_time=1709985700), claude_chat("Crème?", blocks)]
+
+
+@pytest.fixture(scope="module")
+def samples(chats, zip_of, pdf_of):
+    return {
+        "a.md": MARKDOWN.encode(),
+        "wide.md": MARKDOWN.encode("utf-16"),
+        "a.txt": MARKDOWN.encode(),
+        "a.org": ORG.encode(),
+        "conv_1.json": json.dumps(ARCHIVED).encode(),
+        "conversations.json": json.dumps(chats).encode(),
+        "a.zip": zip_of({"conversations.json": chats}),
+        "a.pdf": pdf_of("one", "two", Title="Title", CreationDate="D:20250304"),
+    }
+
+
+def strings(value):
+    if isinstance(value, tuple):
+        return chain.from_iterable(map(strings, value))
+    return [value] if isinstance(value, str) else []
+
+
+def assert_sound(reading):
+    for problem in reading.source.problems:
+        assert not problem.reason.startswith("could not be read"), problem.reason
+        assert not (problem.skipped and reading.notes)
+    assert len({note.id for note in reading.notes}) == len(reading.notes)
+    for note in reading.notes:
+        everything = "".join(strings(astuple(note)))
+        assert not {"\0", "\r"} & set(everything)
+        assert everything.encode(errors="ignore").decode() == everything
+        assert note.title.strip()
+        assert "\n" not in note.title
+        assert all(note.tags + note.aliases + note.links)
+        assert note.date.tzinfo is None
+        assert len(note.prose) == len(note.text)
+        for offsets in (list(chain(*note.hidden)), [section.start for section in note.sections]):
+            assert [0, *offsets, len(note.text)] == sorted([0, *offsets, len(note.text)])
+        assert all(0 <= item.start < item.end <= len(note.text) for item in note.items)
+
+
+@pytest.mark.parametrize(
+    "name", ["a.md", "wide.md", "a.txt", "a.org", "conv_1.json", "conversations.json", "a.zip", "a.pdf"]
+)
+@seeded
+@given(splices=splices, kept=st.just(1000) | st.integers(0, 1000))
+def test_a_file_with_bytes_changed_or_cut_off(reused_folder, samples, name, splices, kept):
+    data = samples[name]
+    for place, dropped, added in splices:
+        at = len(data) * place // 1000
+        # Formats with a table of offsets are damaged more deeply if the length holds.
+        data = data[:at] + added + data[at + (len(added) if name.endswith(("zip", "pdf")) else dropped) :]
+    assert_sound(reused_folder.read(data[: len(data) * kept // 1000], name))
+
+
+@pytest.mark.parametrize(
+    ("name", "frame"),
+    [("a.md", "{}"), ("a.md", "---\n{}\n---\n"), ("a.md", "+++\n{}\n+++\n"), ("a.txt", "{}"), ("a.org", "{}")],
+)
+@seeded
+@given(marks=st.lists(st.sampled_from(MARKS), min_size=3, max_size=40))
+def test_any_jumble_of_markup(reused_folder, name, frame, marks):
+    reading = reused_folder.read(frame.format("".join(marks)), name)
+    assert_sound(reading)
+    assert reading.notes or reading.refusal == "binary data, not text"
+
+
+def slots(tree):
+    for key in tree if isinstance(tree, dict) else range(len(tree)):
+        yield tree, key
+        if isinstance(tree[key], dict | list):
+            yield from slots(tree[key])
+
+
+@pytest.mark.parametrize("name", ["conv_1.json", "conversations.json"])
+@seeded
+@given(changes=st.lists(st.tuples(st.integers(0, 1000), wrong_values), min_size=1, max_size=4))
+def test_json_with_values_of_the_wrong_type(reused_folder, samples, name, changes):
+    tree = json.loads(samples[name])
+    places = list(slots(tree))
+    for place, value in changes:
+        parent, key = places[place % len(places)]
+        parent[key] = value
+    assert_sound(reused_folder.read(tree, name))

@@ -1,0 +1,95 @@
+import base64
+import hashlib
+import textwrap
+from unicodedata import normalize
+
+import pytest
+
+from notetui import sources
+
+CLEAN = "---\ntags: food\n---\ncrème brûlée\n\n## “Method”\n- [step] Torch it — gently, with [[Gas]]\n"
+ENCODED = base64.b64encode(bytes(range(256)) * 3).decode()
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_every_encoding_and_line_end_reads_as_the_clean_note(folder, encoding, line_end):
+    note = folder.note(CLEAN.replace("\n", line_end).encode(encoding))
+    assert note == folder.note(CLEAN)
+    assert (note.tags, note.line_at(note.text.index("crème"))) == (("food",), 4)
+
+
+def test_a_file_edited_in_two_encodings_is_mended(folder):
+    assert folder.note("café ".encode() + "naïve".encode("cp1252")).text == "café naïve"
+
+
+def test_another_code_page_is_read_with_a_warning(folder):
+    reading = folder.read("hello привет большой мир".encode("cp1251"))
+    assert reading.note.text.startswith("hello")
+    assert "save it as UTF-8" in reading.warning
+
+
+def test_utf16_cut_in_a_letter_is_read_with_a_warning(folder):
+    reading = folder.read("hello".encode("utf-16")[:-1])
+    assert reading.note.text.startswith("hell")
+    assert "UTF-16" in reading.warning
+
+
+def test_decomposed_accents_are_composed_in_titles_tags_and_links(folder):
+    note = folder.note(normalize("NFD", "#crème [[Brûlée]]"), normalize("NFD", "Café.md"))
+    assert (note.title, note.tags, note.links) == ("Café", ("crème",), ("Brûlée",))
+
+
+def test_a_name_that_is_not_utf8_gives_a_readable_title(tmp_path, monkeypatch):
+    # Some file systems refuse such a name, so no file is made.
+    monkeypatch.setattr(sources.Source, "note_bytes", lambda self: b"words")
+    (note,) = sources.read(sources.Source(tmp_path, "caf\udce9.md", 5, 0))
+    assert note.title == "café"
+
+
+@pytest.mark.parametrize("data", [b"\0\1\2" * 500, b"\0" * 500, bytes(range(256)) * 4])
+def test_binary_data_is_refused(folder, data):
+    assert folder.read(data).refusal == "binary data, not text"
+
+
+def test_zeros_left_by_a_crash_are_dropped(folder):
+    assert folder.note(b"good text" + b"\0" * 4000).text == "good text"
+
+
+def test_colour_codes_of_pasted_output_are_dropped(folder):
+    assert folder.note("\x1b[1;31merror\x1b[0m: disk full").text == "error: disk full"
+
+
+def test_an_empty_file_is_a_note_with_its_name(folder):
+    note = folder.note("", "Idea.md")
+    assert (note.title, note.text) == ("Idea", "")
+
+
+def test_a_data_uri_is_dropped_and_the_prose_round_it_stays(folder):
+    note = folder.note(f"![](data:image/png;base64,{'iVBORw0KGgoA' * 400_000})\n\nThe caption.\n")
+    assert note.text == "![]()\n\nThe caption.\n"
+
+
+def test_a_long_encoded_run_is_dropped(folder):
+    assert folder.note(f"before {ENCODED} after").text == "before  after"
+
+
+def test_dropping_wrapped_base64_keeps_the_line_numbers(folder):
+    text = f"before\n{textwrap.fill(ENCODED[:640], 64)}\nafter"
+    assert folder.note(text).text == "before" + "\n" * text.count("\n") + "after"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        hashlib.sha512(b"").hexdigest(),
+        (hashlib.sha256(b"").hexdigest() + "\n") * 5,
+        "-" * 300,
+        "words-in-a-slug-" * 20,
+        "https://example.org/?token=" + "aB3" * 100,
+        "漢字" * 300,
+    ],
+    ids=["digest", "column of digests", "rule", "slug", "url", "chinese"],
+)
+def test_long_runs_that_people_search_for_stay(folder, text):
+    assert folder.note(text).text == text

@@ -1,0 +1,117 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("---\ntitle: Declared\n---\n# Heading", "Declared"),
+        ("---\ntags: a\n---\n\n# Heading #\nwords", "Heading"),
+        ("Heading\n=======\nwords", "Heading"),
+        ("<!-- generated -->\n# Heading", "Heading"),
+        ("#\xa0Heading", "Heading"),
+        ("# **Bold** `a_b` [link](x) [[Page|label]] R&amp;D \\* {#id}", "Bold a_b link label R&D *"),
+        ("# C#", "C#"),
+        ("# $", "$"),
+        ("# __init__ and snake_case_name", "__init__ and snake_case_name"),
+        ("words\n\n# Later", "note"),
+        ("## Second level", "note"),
+        ("- # A block", "note"),
+        ("# {{title}}", "note"),
+        ("```\n# comment\n```", "note"),
+    ],
+)
+def test_the_title_is_declared_or_the_opening_heading_or_the_name(folder, text, title):
+    assert folder.note(text).title == title
+
+
+def test_the_opening_heading_is_prose_only_if_it_differs_from_the_title(folder):
+    assert folder.note("---\ntitle: Tea\n---\n# TEA\nwords").prose.split() == ["words"]
+    assert folder.note("---\ntitle: Tea\n---\n# Green\nwords").prose.split() == ["#", "Green", "words"]
+
+
+def test_each_place_knows_its_heading(folder):
+    note = folder.note("# Title\nzero\n## One\nfirst\n```\n# code\n```\n\nTwo\n---\nsecond\nline\n---\nthird")
+    places = [note.heading_at(note.text.index(word)) for word in ("zero", "first", "code", "second", "third")]
+    assert places == [None, "One", "One", "Two", "Two"]
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("lynx #cats #1984 `#code` https://example.org/#anchor", ("cats",)),
+        ("#a/b-c_d, #y2k. #Y2K #日本語 #हिन्दी", ("a/b-c_d", "y2k", "日本語", "हिन्दी")),
+        ("(#aside) **#bold** #one,#two", ("aside", "bold", "one", "two")),
+        ("#b12 #facade but not #ff00aa or #ffffff", ("b12", "facade")),
+        ("## Heading\nC# and&#39; #-- ##no", ()),
+        ('[[Note #part]] [see #this](#there) [two\nlines](#here) <a title="x #y"> $$ #x $$', ()),
+        ("---\ntags: first\n---\n#second #First", ("first", "second")),
+    ],
+)
+def test_inline_tags(folder, text, tags):
+    assert folder.note(text).tags == tags
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        *("`{}`", "`` ` {} ``", "```sh\n{}\n```", "~~~\n```\n{}\n~~~", "````\n```\n{}\n```\n````"),
+        *("- ```\n  {}\n  ```", "> ```\n> {}\n> ```", "text\n\n    {}", "- ```\n  open\n- ```\n  {}\n  ```"),
+        *("```\n> ```\n{}\n```", "```\n- ```\n{}\n```"),
+        *("<!-- {} -->", "<PRE>\n{}\n</pre>", "#+BEGIN_QUERY\n{}\n#+END_QUERY"),
+    ],
+)
+def test_code_holds_no_tag_or_link_but_is_still_prose(folder, code):
+    note = folder.note(code.format("x #inside [[Inside]]") + "\n\n#after [[After]]")
+    assert (note.tags, note.links) == (("after",), ("After",))
+    assert "#inside" in note.prose
+
+
+def test_a_fence_that_is_never_closed_runs_to_the_end(folder):
+    assert folder.note("#before\n```\n#inside").tags == ("before",)
+
+
+@pytest.mark.parametrize(
+    "text", ["- item\n\n    more #tag", "a ` alone\n\n#tag `", "<pre> <pre> #tag", "`<pre>` #tag `</pre>`"]
+)
+def test_what_only_resembles_code_is_read(folder, text):
+    assert folder.note(text).tags == ("tag",)
+
+
+@pytest.mark.parametrize(
+    ("link", "target"),
+    [
+        ("[[Note]]", "Note"),
+        ("[[Folder/Note#Heading|label]]", "Folder/Note"),
+        ("[[Note#^block]]", "Note"),
+        ("![[Note.md]]", "Note"),
+        ("| [[Note\\|label]] |", "Note"),
+        ("[[Version 1.2]]", "Version 1.2"),
+        ("[[../Note]]", "Note"),
+        ("[label](Note%20name.md)", "sub/Note name"),
+        ("[label](<Note name.md>)", "sub/Note name"),
+        ('[label](../top.md#part "Title")', "top"),
+        ("[label](/top.md 'Title')", "top"),
+        ("[label](other.md?plain=1)", "sub/other"),
+        ("[label]: other.md", "sub/other"),
+    ],
+)
+def test_a_link_names_a_note_without_heading_label_or_ending(folder, link, target):
+    assert folder.note(link, "sub/note.md").links == (target,)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("![[photo.PNG]]", "[[#Heading]]", "\\[[escaped]]", "[[{{date}}]]", 'if [[ -f "$file" ]]'),
+        *("[a](https://example.org/a.md)", "[a](#here)", "[a](script.py)", "[a](../outside.md)", "[a](folder/)"),
+    ],
+)
+def test_what_leads_to_no_other_note_is_no_link(folder, text):
+    assert folder.note(text).links == ()
+
+
+def test_plain_text_has_a_title_and_front_matter_but_no_other_markup(folder):
+    note = folder.note("---\ntags: a\nalias: List\n---\n# Shopping\n#milk [[eggs]]\n- [fact] x\n## More", "a.txt")
+    assert (note.title, note.tags, note.aliases) == ("Shopping", ("a",), ("List",))
+    assert (note.links, note.items, note.sections) == ((), (), ())
+    assert note.prose.split()[0] == "#milk"

@@ -1,0 +1,67 @@
+import subprocess
+import sys
+
+import pytest
+
+from notetui import sources
+from notetui.sources import markdown
+from notetui.sources.source import MAX_NOTE_BYTES, MAX_PROBLEMS
+
+
+@pytest.mark.parametrize(
+    ("name", "format"),
+    [
+        ("a.md", "markdown"),
+        ("a.MD", "markdown"),
+        ("a.Markdown", "markdown"),
+        ("a.mdx", "markdown"),
+        ("a.TXT", "text"),
+        ("a.Org", "org"),
+    ],
+)
+def test_the_ending_in_any_case_chooses_the_reader(folder, name, format):
+    note = folder.note("words", f"sub/{name}")
+    assert (note.format, note.id, note.path, note.title) == (format, f"sub/{name}", f"sub/{name}", "a")
+
+
+def test_a_file_of_another_kind_is_passed_over(folder):
+    assert folder.read("words", "photo.png").is_passed_over
+
+
+@pytest.mark.parametrize("name", ["gone.md", "gone.txt", "gone.org", "gone.json", "gone.zip", "gone.pdf"])
+def test_a_file_that_cannot_be_opened_raises_so_that_it_is_not_taken_for_empty(tmp_path, name):
+    with pytest.raises(FileNotFoundError):
+        list(sources.read(sources.Source(tmp_path, name, 1, 0)))
+
+
+def test_a_fault_in_a_reader_skips_only_that_file(folder, monkeypatch):
+    monkeypatch.setattr(markdown, "text_of", lambda source: 1 / 0)
+    assert folder.read("words").refusal == "could not be read: division by zero"
+
+
+def test_a_note_over_the_limit_is_refused_by_its_size(folder):
+    assert "limit of 20 MB" in folder.read("words", size=MAX_NOTE_BYTES + 1).refusal
+
+
+def test_a_note_that_grew_past_the_limit_since_the_scan_is_refused(folder):
+    assert "limit of 20 MB" in folder.read(b"a" * (MAX_NOTE_BYTES + 1), size=5).refusal
+
+
+def test_warnings_are_not_repeated_and_are_bounded(tmp_path):
+    source = sources.Source(tmp_path, "a.md", 0, 0)
+    for number in range(100):
+        source.warn(str(number // 2))
+    assert [problem.reason for problem in source.problems] == [str(number) for number in range(MAX_PROBLEMS)]
+
+
+def test_installing_the_pdf_extra_changes_the_abilities(monkeypatch):
+    with_extra = sources.abilities()
+    monkeypatch.setitem(sys.modules, "pypdf", None)
+    assert sources.abilities() != with_extra
+
+
+def test_importing_the_package_loads_no_reader_and_no_parser():
+    script = "import sys, notetui.sources; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert {name for name in loaded if name.startswith("notetui.sources.")} == {"notetui.sources.source"}
+    assert not {"yaml", "ijson", "pypdf"} & set(loaded)
