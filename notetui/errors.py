@@ -14,7 +14,11 @@ class ModelError(NotetuiError):
 
 
 class DamageError(NotetuiError):
-    """A file of the index is not what was written."""
+    """The index is not what was written."""
+
+    def __init__(self, fault: str) -> None:
+        super().__init__(f"The index is damaged: {fault}. Run `notetui rebuild` to mend it.")
+        self.fault = fault
 
 
 class BusyError(NotetuiError):

@@ -84,6 +84,16 @@ class Note:
         """Whether `text` is the file's own, so that an editor can open the file at one of its lines."""
         return self.format not in ("conversation", "pdf")
 
+    @property
+    def stem(self) -> str:
+        """The file's name without its ending. Empty for one conversation of many."""
+        return self.path.rpartition("/")[2].rpartition(".")[0] if self.id == self.path else ""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What a link may call it, besides its path."""
+        return tuple(filter(None, (self.stem, self.title, *self.aliases, *self.handles)))
+
     def line_at(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1
 

@@ -18,6 +18,8 @@ class Notice(NamedTuple):
     """Something that the user should read: a wait for another writer, a repair, a failure."""
 
     text: str
+    passing: bool = False
+    """Of no interest once the work is done."""
 
 
 class Published(NamedTuple):

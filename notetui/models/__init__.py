@@ -1,4 +1,4 @@
-"""The neural models: their files, and running them. Only `files` is light to import."""
+"""The neural models: their files, and running them. Only `files` and `loader` are light to import."""
 
 import os
 

@@ -60,7 +60,9 @@ def convert(checkpoint: Path, config: dict[str, Any], target: Path) -> None:
     for n in range(config["num_hidden_layers"]):
         layer = f"encoder.layer.{n}"
         projections = [graph.dense(x, f"{layer}.attention.self.{role}") for role in ("query", "key", "value")]
-        attended = graph.apply("MultiHeadAttention", projections, domain=_FUSED, num_heads=config["num_attention_heads"])
+        attended = graph.apply(
+            "MultiHeadAttention", projections, domain=_FUSED, num_heads=config["num_attention_heads"]
+        )
         x = graph.residual(attended, x, f"{layer}.attention.output", epsilon)
         widened = [graph.product(x, f"{layer}.intermediate.dense"), graph.weight(f"{layer}.intermediate.dense.bias")]
         x = graph.residual(graph.apply("BiasGelu", widened, domain=_FUSED), x, f"{layer}.output", epsilon)

@@ -2,7 +2,8 @@
 
 import hashlib
 import itertools
-from collections.abc import Sequence
+from collections.abc import Generator, Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from notetui.models.files import ModelFiles
 from notetui.models.network import Floats, Network, on_all_cores
 
 PROBE = "The quick brown fox jumps over the lazy dog."
+# How the probe's vector begins, for the models that are pinned.
+_KNOWN = {"Xenova/all-MiniLM-L6-v2": (0.0439, 0.0589, 0.0482, 0.0775, 0.0267, -0.0376, -0.0026, -0.0599)}
 
 # Texts with nothing in common, to learn which cosine means "unrelated" to a model.
 _UNRELATED = (
@@ -48,11 +51,26 @@ class Embedder:
         return self._embed(self._passage_prefix + text)
 
     def passages(self, texts: Sequence[str]) -> Floats:
-        return np.stack(on_all_cores(self.passage, texts, polite=True))
+        return np.stack(list(on_all_cores(self.passage, texts, polite=True)))
+
+    def stream(self, texts: Iterable[tuple[int, str]]) -> Generator[tuple[int, Floats], None, None]:
+        """A vector for each (key, text), made a little ahead of the caller."""
+        return on_all_cores(lambda pair: (pair[0], self.passage(pair[1])), texts, polite=True)
+
+    def prove(self) -> bool:
+        """Raise unless the model works. True if there was a known vector to hold it to."""
+        known = _KNOWN.get(self.name)
+        vector = self._embed(PROBE)
+        if known and not np.allclose(vector[: len(known)], known, atol=0.005):
+            raise self.files.broken("it gives a wrong vector for a known text")
+        if self.unrelated_cosine > 0.98:
+            raise self.files.broken("it gives the same vector for any text")
+        return known is not None
 
     def count_tokens(self, text: str) -> int:
         return len(self._network.tokenizer.encode(text))
 
+    @cached_property
     def unrelated_cosine(self) -> float:
         """About 0 for MiniLM and 0.7 for E5. Similarity is measured from here, so one set of constants fits both."""
         queries = [self.query(text) for text in _UNRELATED[::2]]
@@ -81,7 +99,9 @@ def _pooling(files: ModelFiles) -> str:
         raise files.broken("it has a dense layer after pooling, which notetui does not run")
     config = files.settings("1_Pooling/config.json")
     flags = {"cls": "pooling_mode_cls_token", "max": "pooling_mode_max_tokens"}
-    return next((mode for mode, flag in flags.items() if config.get(flag) or config.get("pooling_mode") == mode), "mean")
+    return next(
+        (mode for mode, flag in flags.items() if config.get(flag) or config.get("pooling_mode") == mode), "mean"
+    )
 
 
 def _prefixes(files: ModelFiles) -> tuple[str, str]:

@@ -91,7 +91,7 @@ def sha256(path: Path) -> str:
 def find(name: str, downloading: Downloading | None = None) -> ModelFiles:
     """The files of a model, given by folder or hub name. They are downloaded only if `downloading` is given."""
     if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
-        if found := _in_folder(name, Path(name).expanduser()):
+        if found := _in_folder(name, locations.expanded(name)):
             return found
         raise ModelError(
             f"No model in {name}. The folder needs tokenizer.json and one of {', '.join(WEIGHTS)}; check the config."

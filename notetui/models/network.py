@@ -4,8 +4,9 @@ import contextlib
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
@@ -76,11 +77,19 @@ class Network:
         return output
 
 
-def on_all_cores(work: Callable[[_In], _Out], inputs: Iterable[_In], *, polite: bool = False) -> list[_Out]:
-    """`work` on each input. Polite work gives way to typing and searching."""
+def on_all_cores(
+    work: Callable[[_In], _Out], inputs: Iterable[_In], *, polite: bool = False
+) -> Generator[_Out, None, None]:
+    """`work` on each input, in order. Polite work gives way to typing and searching."""
     pool = ThreadPoolExecutor(CORES, initializer=_give_way if polite else None)
+    ahead: deque[Future[_Out]] = deque()
     try:
-        return list(pool.map(work, inputs))
+        for each in inputs:
+            ahead.append(pool.submit(work, each))
+            if len(ahead) > 8 * CORES:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
 

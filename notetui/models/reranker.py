@@ -21,4 +21,4 @@ class Reranker:
             pair = self._network.tokenizer.encode((query, passage), truncation=Truncation(_LONGEST))
             return float(self._network.run(pair.ids, pair.type_ids).flat[0])
 
-        return on_all_cores(score, passages)
+        return list(on_all_cores(score, passages))

@@ -14,7 +14,12 @@ SORTS: tuple[Sort, ...] = ("relevance", "newest", "oldest")
 Verdict = Literal["match", "weak", "none", "unchecked"]
 
 MAX_PAGE_SIZE = 1000
-_MODE_NAMES: dict[str, Mode] = {**{mode: mode for mode in MODES}, "semantic": "vector", "keyword": "text", "bm25": "text"}
+_MODE_NAMES: dict[str, Mode] = {
+    **{mode: mode for mode in MODES},
+    "semantic": "vector",
+    "keyword": "text",
+    "bm25": "text",
+}
 _ITEM_FIELDS = {"observation": ("category", "context"), "relation": ("relation", "target", "context")}
 
 
@@ -22,6 +27,13 @@ def mode_named(name: str) -> Mode:
     if name.lower() not in _MODE_NAMES:
         raise QueryError(f"There is no mode {name!r}. Use text (or keyword, bm25), vector (or semantic) or hybrid.")
     return _MODE_NAMES[name.lower()]
+
+
+def sort_named(name: str) -> Sort:
+    for sort in SORTS:
+        if sort == name:
+            return sort
+    raise QueryError(f"There is no sort order {name!r}. Use {', '.join(SORTS)}.")
 
 
 @dataclass(frozen=True)
@@ -45,8 +57,6 @@ class Request:
             raise QueryError(f"Pages count from 1, so there is no page {self.page}.")
         if not 1 <= self.page_size <= MAX_PAGE_SIZE:
             raise QueryError(f"The page size must be from 1 to {MAX_PAGE_SIZE:,}, not {self.page_size}.")
-        if self.sort not in SORTS:
-            raise QueryError(f"There is no sort order {self.sort!r}. Use {', '.join(SORTS)}.")
         if self.min_similarity is not None and not -1 <= self.min_similarity <= 1:
             raise QueryError(f"The least similarity is a cosine, from -1 to 1, not {self.min_similarity}.")
         if self.min_similarity is not None and self.mode == "text":

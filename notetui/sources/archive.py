@@ -67,6 +67,7 @@ def note(entry: dict[str, Any], source: Source, is_expected: bool) -> Note | Non
         tags=tags_of(_names(entry.get("topics")) + _names(entry.get("tags")), source),
         platform=platform,
         properties=properties_of(title, date, platform),
+        handles=(label(as_text(entry.get("id")), 200) or name_title(source.stem),),
     )
 
 

@@ -1,11 +1,11 @@
 """Text to terms. Indexing, queries, exclusions and highlights all come through here, so they cannot disagree.
 
-A run of text without white space yields three things:
+A run of text without white space yields four things:
 
 - terms: its words in order, folded and stemmed. Letter case never changes them, so phrases hold in any case.
 - parts: what lies inside a word: the humps of `getUserMedia`, and each pair of neighbours in a CJK run.
-- marks: what was written, folded but not stemmed: each word, each joint of an identifier (`src/app`, `app.py`,
-  `--force`), and the identifier as it stands alone (`=src/app.py`).
+- words: its words as written, folded but not stemmed, for wildcards and spelling.
+- joints: each joint of an identifier (`src/app`, `app.py`, `--force`), and the whole as it stands (`=src/app.py`).
 """
 
 import threading
@@ -59,11 +59,12 @@ class Token(NamedTuple):
 
 
 class Analysis(NamedTuple):
-    """Each of the three as one string, with spaces between."""
+    """Each of the four as one string, with spaces between."""
 
     terms: str
     parts: str
-    marks: str
+    words: str
+    joints: str
 
 
 _T = TypeVar("_T")
@@ -142,9 +143,9 @@ class Compound(NamedTuple):
 
     tokens: list[Token]
     joints: list[str]
-    """The marks that a text must have to hold this compound, and not merely its words."""
+    """The joints that a text must have to hold this compound, and not merely its words."""
     alone: str | None
-    """The mark that it has where it is no part of a longer compound."""
+    """The joint that it has where it is no part of a longer compound."""
 
 
 def compounds(chunk: str) -> Iterator[Compound]:
@@ -185,19 +186,20 @@ def _read_chunk(chunk: str) -> Analysis:
     bare = chunk.strip(",;()[]{}\"'`*!?").rstrip(".:")
     if bare.isascii() and bare.isalnum():
         term, word, inside = _words[bare]
-        return Analysis(term, " ".join(inside), word)
+        return Analysis(term, " ".join(inside), word, "")
     terms: list[str] = []
     parts: list[str] = []
-    marks: set[str] = set()
+    words: list[str] = []
+    joints: list[str] = []
     for compound in compounds(chunk):
         for token in compound.tokens:
             terms.append(token.term)
             parts += token.parts
-            marks.add(token.word)
-        marks.update(compound.joints)
+            words.append(token.word)
+        joints += compound.joints
         if compound.alone:
-            marks.add(compound.alone)
-    return Analysis(" ".join(terms), " ".join(parts), " ".join(marks))
+            joints.append(compound.alone)
+    return Analysis(" ".join(terms), " ".join(parts), " ".join(words), " ".join(joints))
 
 
 _chunks = _Memo(_read_chunk)
@@ -209,6 +211,7 @@ def analyze(text: str) -> Analysis:
         " ".join(filter(None, map(itemgetter(0), found))),
         " ".join(filter(None, map(itemgetter(1), found))),
         " ".join(set(map(itemgetter(2), found))),
+        " ".join(set(map(itemgetter(3), found))),
     )
 
 

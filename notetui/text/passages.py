@@ -28,16 +28,12 @@ _DENSE = (string.punctuation + string.digits).encode()
 
 
 class Splitting(NamedTuple):
-    """How notes are cut. The defaults were chosen by the `passages` experiment in docs/ranking.md."""
+    """How notes are cut."""
 
-    size: int = 230
+    size: int
     """Estimated tokens in a passage, its context included."""
-    context: bool = True
+    context: bool
     """Whether each passage begins with the note's title and its heading."""
-
-    @property
-    def name(self) -> str:
-        return f"{VERSION}/{self.size}/{'titled' if self.context else 'bare'}"
 
 
 class Passage(NamedTuple):

@@ -1,0 +1,95 @@
+"""notetui for Python programs."""
+
+import os
+import warnings
+from typing import Any, Self
+
+from notetui.errors import NotetuiError
+from notetui.indexing.events import Event, Notice
+from notetui.library import Library
+from notetui.ranking.results import MAX_PAGE_SIZE, Page, Related, Request, mode_named, sort_named
+
+
+class Notes:
+    """A folder of notes and its index. Any number of threads may search it at once."""
+
+    def __init__(
+        self, notes: str | os.PathLike[str] | None = None, index: str | os.PathLike[str] | None = None
+    ) -> None:
+        self._library: Library | None = Library(notes, index, listener=_warn)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._library:
+            self._library.close()
+        self._library = None
+
+    def sync(self, *, text_only: bool = False) -> None:
+        """Bring the index up to date, vectors included. The first time, this downloads the model."""
+        self._open.sync(vectors=not text_only)
+
+    def search(
+        self,
+        query: str,
+        mode: str = "hybrid",
+        page: int = 1,
+        page_size: int = 10,
+        *,
+        sort: str = "relevance",
+        rerank: bool | None = None,
+        literal: bool = False,
+        min_similarity: float | None = None,
+    ) -> Page:
+        """One page of one ranking, from the index as it stands."""
+        asked = Request(
+            query, mode_named(mode), page, page_size, "", sort_named(sort), rerank, literal, False, min_similarity
+        )
+        return self._open.search(asked)
+
+    def search_conversations(self, query: str, limit: int = 10) -> list[dict[str, Any]]:
+        """Conversations only, as claude-memory-mcp's callers expect them: none, where nothing seems to answer."""
+        library = self._open
+        if not query.strip() or limit < 1:
+            return []
+        page = library.search(Request(query, page_size=min(limit, MAX_PAGE_SIZE), filters="type:conversation"))
+        # A list has no place for them, and a ranking that is off or partial must not pass unseen.
+        for warning in page.warnings if page.vector_coverage < 1 else ():
+            warnings.warn(warning, stacklevel=2)
+        hits = [hit for hit in page.hits if page.verdict != "weak" or hit.components.text]
+        return [
+            {
+                "id": note.handles[0] if note.handles else note.id.removeprefix(f"{note.path}#"),
+                "title": hit.title,
+                "date": note.date.isoformat(),
+                "topics": hit.tags,
+                "score": hit.score,
+                "preview": hit.snippet,
+                "file_path": str(library.notes / hit.path),
+            }
+            for hit, note in ((hit, library.note(hit.id)) for hit in hits)
+        ]
+
+    def related(self, id: str, limit: int = 10) -> Related:
+        """Similar notes, links and backlinks of one note."""
+        return self._open.related(id, limit)
+
+    @property
+    def _open(self) -> Library:
+        if self._library is None:
+            raise NotetuiError("These notes have been closed. Call notetui.open again.")
+        return self._library
+
+
+def open(notes: str | os.PathLike[str] | None = None, index: str | os.PathLike[str] | None = None) -> Notes:
+    """A folder that is not named is found as the command line finds it."""
+    return Notes(notes, index)
+
+
+def _warn(event: Event) -> None:
+    if isinstance(event, Notice):
+        warnings.warn(event.text, stacklevel=2)

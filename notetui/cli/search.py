@@ -1,0 +1,214 @@
+"""`notetui search` and `notetui related`."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import click
+
+from notetui.cli import formats
+from notetui.cli.options import folders, json_flag
+from notetui.cli.progress import reporting
+from notetui.cli.terminal import counted, say, say_json, styled, tell
+from notetui.errors import NotetuiError, QueryError
+from notetui.library import Library
+from notetui.query import filter_text
+from notetui.ranking.results import MAX_PAGE_SIZE, MODES, SORTS, Page, Request, mode_named, sort_named
+from notetui.text.display import printable
+
+_FILTERS = {
+    "tag": "With this tag or topic, or one below it.",
+    "kind": "What sort of row: note, observation or relation.",
+    "type": "The note's own declared type, such as person.",
+    "path": "In this file, folder or glob.",
+    "platform": "Chats from here, such as claude.",
+    "after": "From this day on: 2025-06-01, 7d, last-month.",
+    "before": "Before this day.",
+}
+
+
+class _Search(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`-draft` is a word of the query, not a row of short options. The space hides its sign from click."""
+        options = {name: each for each in self.get_params(ctx) for name in each.opts if isinstance(each, click.Option)}
+        hidden = []
+        for before, word in zip(["", *args], args, strict=False):
+            is_value = before in options and not options[before].is_flag
+            is_option = word in options or (word.startswith("--") and " " not in word.partition("=")[0])
+            hidden.append(
+                f" {word}" if word.startswith("-") and word != "-" and not is_value and not is_option else word
+            )
+        try:
+            return super().parse_args(ctx, hidden)
+        except click.NoSuchOption as error:
+            raise click.UsageError(
+                f"{error.format_message()} To search for it, put -- before the query.", ctx
+            ) from error
+
+
+def _filter_options(command: Any) -> Any:
+    for name, meaning in reversed(_FILTERS.items()):
+        value = "DAY" if name in ("after", "before") else name.upper()
+        command = click.option(f"--{name}", multiple=True, metavar=value, help=meaning)(command)
+    return command
+
+
+@click.command(cls=_Search, short_help="Print one page of one ranking.")
+@click.argument("query", nargs=-1, required=True)
+@click.option(
+    "--mode", default="hybrid", metavar="|".join(MODES), shell_complete=lambda *_: list(MODES), help="Default: hybrid."
+)
+@click.option("--page", type=click.IntRange(1), default=1, metavar="N", help="From 1.")
+@click.option("--page-size", type=click.IntRange(1, MAX_PAGE_SIZE), default=10, metavar="N", help="Default: 10.")
+@click.option("--sort", type=click.Choice(SORTS), default="relevance", help="Default: relevance.")
+@click.option("--rerank/--no-rerank", default=None, help="Let the cross-encoder weigh the top hybrid hits.")
+@click.option("--min-similarity", type=float, metavar="COSINE", help="Drop the rows under this cosine.")
+@click.option("--literal", is_flag=True, help="The query is plain words: no operators, filters or correction.")
+@_filter_options
+@click.option("--explain", is_flag=True, help="Show how each score comes about.")
+@click.option("--why", metavar="PATH", help="Show where one note stands in each ranking, or what shut it out.")
+@click.option("--format", "form", type=click.Choice(formats.FORMATS), help="grep is path:line:text. Default: pretty.")
+@click.option("-0", "--null", is_flag=True, help="Print paths, each ended by a NUL, for xargs -0.")
+@click.option("--no-sync", is_flag=True, help="Answer from the index as it stands.")
+@folders
+@json_flag
+def search(query: tuple[str, ...], **given: Any) -> int:
+    """Print one page of one ranking. With - as QUERY, answer each line of standard input.
+
+    \b
+    Examples:
+      notetui search oauth refresh
+      notetui search '"machine learning" tag:work after:last-month' --mode text
+      notetui search sourdough --why recipes/Bread.md
+      notetui search INC-2041 --format grep
+    """
+    forms = {given["form"], "json" if given["as_json"] else None, "paths" if given["null"] else None} - {None}
+    if len(forms) > 1:
+        raise click.UsageError("--format, --json and -0 ask for different formats. Give one.")
+    printer = _Printer(forms.pop() if forms else "pretty", given["null"], given["explain"], given["why"])
+    if printer.form in ("grep", "paths") and (printer.explain or printer.why):
+        raise click.UsageError(f"--explain and --why can't be shown as {printer.form}. Use --json, or the default.")
+    request = Request(
+        " ".join(word.removeprefix(" ") if word.startswith(" -") else word for word in query),
+        mode_named(given["mode"]),
+        given["page"],
+        given["page_size"],
+        " ".join(_filter(name, value) for name in _FILTERS for value in given[name]),
+        sort_named(given["sort"]),
+        given["rerank"],
+        given["literal"],
+        min_similarity=given["min_similarity"],
+    )
+    vectors = request.mode != "text" or printer.explain or bool(printer.why)
+    with reporting() as listener, Library(given["notes"], given["index"], listener=listener) as library:
+        if given["no_sync"]:
+            library.require_index()
+
+        def answer(request: Request) -> bool:
+            warnings = [] if given["no_sync"] else library.refresh(vectors=vectors)
+            if vectors:
+                library.warm()
+            page = library.search(request)
+            return printer.print(library, request, replace(page, warnings=[*warnings, *page.warnings]))
+
+        if query != ("-",):
+            return 0 if answer(request) else 1
+        for line in _lines():
+            try:
+                answer(replace(request, query=line))
+            except NotetuiError as error:
+                if printer.form == "json":
+                    say_json({"query": line, "error": str(error)})
+                else:
+                    tell(f"{line}: {error}")
+    return 0
+
+
+def _filter(name: str, value: str) -> str:
+    """A comma means any of, as in a query; and a path may hold one."""
+    values = [each.strip() for each in value.split(",") if each.strip()]
+    if not values:
+        raise QueryError(f"--{name} has no value. Give one, or leave it out.")
+    return filter_text(name, [*values, value] if name == "path" and len(values) > 1 else values)
+
+
+def _lines() -> Iterator[str]:
+    for line in sys.stdin.buffer:
+        yield line.decode("utf-8-sig", "replace").rstrip("\r\n")
+
+
+@dataclass(frozen=True)
+class _Printer:
+    form: str
+    null: bool
+    explain: bool
+    why: str | None
+
+    def print(self, library: Library, request: Request, page: Page) -> bool:
+        """True if something was found."""
+        why = library.explain(request, self.why) if self.why else None
+        if self.form == "json":
+            found = page.to_dict()
+            for hit in found["hits"] if self.explain else ():
+                hit["explanation"] = library.explain(request, hit["id"]).to_dict()
+            say_json({**found, "why": why.to_dict()} if why else found)
+        elif why:
+            for line in why.lines():
+                say(printable(line))
+        elif self.form == "grep":
+            formats.grep(page.hits, library.notes)
+        elif self.form == "paths":
+            formats.paths(page.hits, library.notes, null=self.null)
+        else:
+            self._pretty(library, request, page)
+        for warning in page.warnings:
+            tell(f"Warning: {warning}")
+        if page.verdict == "weak" and self.form != "json" and not why:
+            tell("Nothing seems to answer this query; these are only the nearest notes.")
+        return bool(page.hits or why)
+
+    def _pretty(self, library: Library, request: Request, page: Page) -> None:
+        if self.explain and page.understood:
+            say(styled(page.understood, dim=True))
+        for hit in page.hits:
+            formats.pretty(hit, library.notes)
+            for line in library.explain(request, hit.id).lines()[2:] if self.explain else ():
+                say(f"      {printable(line)}")
+        if page.hits:
+            tell(
+                f"{counted(page.total, 'result')}, {page.mode}, page {page.page} of {page.pages}, {page.took_ms:.0f} ms"
+            )
+        else:
+            tell(f"There is no page {page.page}; the last is {page.pages}." if page.total else "Nothing found.")
+
+
+@click.command(short_help="Similar notes, links and backlinks of one note.")
+@click.argument("path", type=click.Path(readable=False))
+@click.option("--limit", type=click.IntRange(1, 199), default=10, metavar="N", help="Similar notes. Default: 10.")
+@click.option("--no-sync", is_flag=True, help="Answer from the index as it stands.")
+@folders
+@json_flag
+def related(path: str, limit: int, no_sync: bool, notes: str | None, index: str | None, as_json: bool) -> int:
+    """Print the notes that are like one note, those it links to, and those that link to it.
+
+    \b
+    Example:
+      notetui related auth/OAuth.md
+    """
+    with reporting() as listener, Library(notes, index, listener=listener) as library:
+        warnings = [] if no_sync else library.refresh(vectors=True)
+        found = library.related(path, limit)
+    found = replace(found, warnings=[*warnings, *found.warnings])
+    if as_json:
+        say_json(found.to_dict())
+    else:
+        for heading, hits in (("Similar", found.similar), ("Links", found.links), ("Backlinks", found.backlinks)):
+            say(styled(heading if hits else f"{heading}: none", bold=True, underline=True))
+            for hit in hits:
+                formats.pretty(hit, library.notes)
+        if found.unresolved:
+            say(printable(f"Links to no note: {', '.join(found.unresolved)}"))
+    for warning in found.warnings:
+        tell(f"Warning: {warning}")
+    return 0 if found.similar or found.links or found.backlinks else 1

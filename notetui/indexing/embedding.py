@@ -1,0 +1,157 @@
+"""Giving each passage a vector: openings first where much is to do, the newest notes first, in committed batches."""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+
+import numpy as np
+
+from notetui.errors import DamageError, NotetuiError
+from notetui.indexing import probe
+from notetui.indexing.events import Stage
+from notetui.indexing.job import Job
+from notetui.indexing.shelf import Shelf
+from notetui.models.embedder import Embedder
+from notetui.store.folder import IndexFolder
+from notetui.store.reader import Reader, Snapshot
+from notetui.store.space import Space
+from notetui.store.vectors import Floats, Shard, Vectors
+
+BUDGET = 2.0
+"""Seconds that a search may spend on embedding."""
+_BATCH_SECONDS = 4.0
+_MUCH = 300
+"""Passages to embed, over which openings are worth their cost."""
+_BETWEEN_GRAPHS = 30_000
+_QUICK_GRAPH = 3000
+
+
+class Embedding:
+    def __init__(self, reader: Reader, embedder: Embedder, job: Job) -> None:
+        self._folder = reader.folder
+        self._embedder = embedder
+        self._job = job
+        self._shelf = Shelf(reader, embedder, job)
+        self._deadline = np.inf
+
+    def update(self, *, probed: bool = False) -> None:
+        """`probed` spares the probe of a caller that has already made it."""
+        sound = True
+        try:
+            snapshot, space = self._shelf.opened()
+            if not probed:
+                probe.check(snapshot, space, self._embedder)
+            if not len(space.missing) and not (self._may_tidy(space) and self._shelf.needs_tidying(snapshot, space)):
+                return
+        except DamageError:
+            sound = False
+        with self._folder.locked("embedder", self._job.waiting()):
+            if not sound:
+                self._shelf.mend()
+            self._deadline = time.monotonic() + BUDGET if self._job.hurried else np.inf
+            self._complete(openings=not self._job.hurried)
+            if self._may_tidy(self._shelf.opened()[1]):
+                self._shelf.tidy()
+
+    def rebuild(self, *, reembed: bool) -> None:
+        with self._folder.locked("embedder", self._job.waiting()):
+            if reembed:
+                self._reembed()
+            else:
+                self._shelf.mend()
+                self._complete(openings=False)
+                self._shelf.tidy(wholly=True)
+
+    def borrow(self, other: Path) -> int:
+        theirs = Reader(IndexFolder(other))
+        parts: list[Shard] = []
+        with suppress(NotetuiError):  # whatever can't be borrowed is embedded
+            manifest = theirs.folder.manifest()
+            listed = manifest.vectors.get(self._embedder.fingerprint) if manifest else None
+            parts = [theirs.shard(file) for file in listed.shards] if listed else []
+        if not parts:
+            return 0
+        with self._folder.locked("embedder", self._job.waiting()):
+            shard = Shard.joined(parts, only=self._shelf.opened()[1].missing)
+            if len(shard):
+                self._shelf.add(shard)
+        return len(shard)
+
+    def _may_tidy(self, space: Space) -> bool:
+        return not self._job.hurried or len(space.needed) <= _QUICK_GRAPH
+
+    def _complete(self, *, openings: bool) -> None:
+        while time.monotonic() < self._deadline:
+            snapshot, space = self._shelf.opened()
+            if not len(space.missing):
+                return
+            stage: Stage = "passages"
+            positions, wanted, total = space.unfinished(), space.missing, len(space.needed)
+            if openings and len(space.missing) > _MUCH:
+                catalogue = snapshot.text.catalogue
+                keys = np.unique([catalogue.keys[catalogue.starts[position]] for position in positions])
+                if len(lacking := keys[space.vectors.places(keys) < 0]):
+                    stage, wanted, total = "openings", lacking, len(keys)
+            texts = _texts(snapshot, positions, set(wanted.tolist()))
+            made = self._embed(snapshot, texts, stage, total, len(wanted))
+            if not made:
+                raise DamageError("its catalogue lists passages that its notes don't have")
+            if made >= _BETWEEN_GRAPHS and stage == "passages":
+                self._shelf.tidy()
+
+    def _embed(self, snapshot: Snapshot, texts: Iterable[tuple[int, str]], stage: Stage, total: int, left: int) -> int:
+        """Until the texts run out, the time is up, or the notes have changed."""
+        batch: dict[int, Floats] = {}
+        made, due = 0, time.monotonic() + _BATCH_SECONDS / 2
+        self._job.progress(stage, total - left, total)
+        try:
+            with closing(self._embedder.stream(texts)) as stream:
+                for key, vector in stream:
+                    batch[key] = vector
+                    made += 1
+                    self._job.progress(stage, total - left + made, total)
+                    if time.monotonic() > self._deadline:
+                        break
+                    if time.monotonic() > due:
+                        self._keep(batch)
+                        due = time.monotonic() + _BATCH_SECONDS
+                        if self._shelf.snapshot().text is not snapshot.text or made >= _BETWEEN_GRAPHS:
+                            break
+        finally:
+            self._keep(batch)
+        return made
+
+    def _keep(self, batch: dict[int, Floats]) -> None:
+        if batch:
+            shard = Shard.of(list(batch), np.stack(list(batch.values())))
+            batch.clear()
+            self._shelf.add(shard)
+            self._job.changes.embedded += len(shard)
+
+    def _reembed(self) -> None:
+        """The old vectors serve until all the new ones are ready."""
+        snapshot = self._shelf.snapshot()
+        needed = snapshot.text.catalogue.needed_keys()
+        keys: list[int] = []
+        codes = bytearray()
+        total = len(needed)
+        with closing(self._embedder.stream(_texts(snapshot, range(len(snapshot.text.catalogue)), needed))) as stream:
+            for key, vector in stream:
+                keys.append(key)
+                codes += Shard.of([key], vector[None]).codes.tobytes()
+                self._job.progress("passages", len(keys), total)
+        shard = Shard(np.array(keys, np.int64), np.frombuffer(codes, np.int8).reshape(len(keys), -1 if keys else 0))
+        self._shelf.replace(shard, self._shelf.graph_of(Vectors([shard]), np.sort(shard.keys)), alone=True)
+        self._job.changes.embedded += len(keys)
+        self._complete(openings=False)
+
+
+def _texts(snapshot: Snapshot, positions: Iterable[int], wanted: set[int]) -> Iterator[tuple[int, str]]:
+    catalogue = snapshot.text.catalogue
+    for position in sorted(positions, key=catalogue.times.__getitem__, reverse=True):
+        if not wanted.isdisjoint(catalogue.keys[catalogue.starts[position] : catalogue.starts[position + 1]]):
+            for passage in probe.passages_of(snapshot, position):
+                if (key := passage.key) in wanted:
+                    wanted.remove(key)
+                    yield key, passage.text

@@ -1,0 +1,66 @@
+"""What one run of indexing is asked to put up with, and what it has done."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Event
+
+from notetui.indexing.events import Listener, Notice, Progress, Stage
+
+
+class Stopped(Exception):
+    """The run was asked to stop. Nothing is lost: the next one takes up where it ended."""
+
+
+@dataclass
+class Changes:
+    added: int = 0
+    updated: int = 0
+    removed: int = 0
+    """Those three count notes."""
+    embedded: int = 0
+    unread: int = 0
+    """Files that this run skipped or read only in part."""
+
+
+@dataclass
+class Job:
+    listener: Listener
+    stop: Event = field(default_factory=Event)
+    hurried: bool = False
+    """A search is waiting: wait for no other writer, and leave housekeeping for later."""
+    changes: Changes = field(default_factory=Changes)
+    _told: float = 0.0
+    _said: str = ""
+
+    def say(self, text: str) -> None:
+        """Unless it was the last thing said."""
+        if text != self._said:
+            self._said = text
+            self.listener(Notice(text))
+
+    def pause(self) -> None:
+        """A point at which the run may stop."""
+        if self.stop.is_set():
+            raise Stopped
+
+    def progress(self, stage: Stage, done: int, total: int) -> None:
+        self.pause()
+        if done in (0, total) or time.monotonic() - self._told > 0.1:
+            self._told = time.monotonic()
+            self.listener(Progress(stage, done, total))
+
+    def waiting(self, *, must: bool = False) -> Callable[[str], bool]:
+        """What to do while another holds a lock."""
+        told: set[str] = set()
+
+        def wait(holder: str) -> bool:
+            self.pause()
+            if self.hurried and not must:
+                return False
+            if holder not in told:
+                told.add(holder)
+                self.listener(Notice(f"Waiting for {holder}, which is writing the index.", passing=True))
+            return True
+
+        return wait

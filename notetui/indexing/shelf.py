@@ -1,0 +1,146 @@
+"""Changing the stored vectors of one model. Only the holder of the embedder's lock may."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from notetui.errors import DamageError
+from notetui.indexing import probe
+from notetui.indexing.events import Notice, Published
+from notetui.indexing.job import Job
+from notetui.models.embedder import Embedder
+from notetui.store import files, shards
+from notetui.store.graph import Graph
+from notetui.store.manifest import VectorSet
+from notetui.store.reader import Reader, Snapshot
+from notetui.store.space import Space
+from notetui.store.vectors import Ints, Shard, Vectors
+
+_DEAD = 0.2
+"""The share of spare vectors that is kept, since an undo or a checkout may want them again."""
+_FRESH = 0.05
+"""The share of vectors that may wait outside the graph."""
+_SAMPLES = 12
+
+
+@dataclass
+class Shelf:
+    reader: Reader
+    embedder: Embedder
+    job: Job
+
+    def snapshot(self) -> Snapshot:
+        snapshot = self.reader.snapshot()
+        if snapshot is None:
+            raise DamageError("its manifest has gone")
+        return snapshot
+
+    def opened(self) -> tuple[Snapshot, Space]:
+        found = self.reader.with_vectors(self.embedder.fingerprint)
+        if found is None:
+            raise DamageError("its manifest has gone")
+        return found
+
+    def add(self, shard: Shard) -> None:
+        def added(old: VectorSet) -> VectorSet:
+            # Merging each shard with its like keeps them few, and rewrites each vector only a few times.
+            kept, parts = list(old.shards), [shard]
+            while kept and kept[-1].size <= 2 * sum(part.codes.nbytes for part in parts):
+                parts.append(self.reader.shard(kept.pop()))
+            new = Shard.joined(parts).save(self.reader.folder, self.embedder.fingerprint)
+            return old._replace(shards=(*kept, new))
+
+        self._commit(added)
+
+    def replace(self, shard: Shard | None, graph: Graph | None, *, alone: bool = False) -> None:
+        """Put a new graph in place of the old one, and if one is given, one shard in place of all."""
+        folder, fingerprint = self.reader.folder, self.embedder.fingerprint
+
+        def replaced(old: VectorSet) -> VectorSet:
+            if shard is not None:
+                old = old._replace(shards=(shard.save(folder, fingerprint),) if len(shard) else ())
+            return old._replace(graph=graph.save(folder, fingerprint) if graph else None)
+
+        self._commit(replaced, alone=alone)
+
+    def mend(self) -> None:
+        """Drop each file that is damaged or holds wrong vectors, so that it is made again."""
+        snapshot = self.snapshot()
+        listed = snapshot.vectors(self.embedder.fingerprint)
+        kept, graph = [], listed.graph
+        for file in listed.shards:
+            try:
+                files.verify(self.reader.folder.path, file, again=True)
+                shard = self.reader.shard(file)
+                if not probe.check_vectors(snapshot, self.embedder, Vectors([shard]), _SAMPLES):
+                    continue
+                kept.append(file)
+            except DamageError as error:
+                self._mending(error)
+                graph = None
+        try:
+            if graph and tuple(kept) == listed.shards:
+                files.verify(self.reader.folder.path, graph, again=True)
+                probe.check(*self.opened(), self.embedder)
+                return
+        except DamageError as error:
+            self._mending(error)
+        if listed.shards or listed.graph:
+            self._commit(lambda old: old._replace(shards=tuple(kept), graph=None))
+
+    def needs_tidying(self, snapshot: Snapshot, space: Space) -> bool:
+        named = snapshot.vectors(self.embedder.fingerprint).model == self.embedder.name
+        return (not named and len(space.needed) > 0) or self._has_spares(space) or self._graph_lags(space)
+
+    def tidy(self, *, wholly: bool = False) -> None:
+        """Clear dead vectors away and bring the graph up to date. `wholly` drops other models' vectors too."""
+        snapshot, space = self.opened()
+        if not wholly and not self.needs_tidying(snapshot, space):
+            return
+        shard = None
+        if space.vectors.shards and (wholly or self._has_spares(space)):
+            shard = Shard.joined(space.vectors.shards, only=space.needed)
+        live = np.setdiff1d(space.needed, space.missing, assume_unique=True)
+        old = snapshot.vectors(self.embedder.fingerprint).graph
+        graph = None
+        if old and space.graph and not wholly and np.isin(space.graph.keys, live).mean() > 1 - _DEAD / 2:
+            live = np.setdiff1d(live, space.graph.keys)
+            # A copy, since a graph can't be searched while it grows.
+            capacity = len(space.graph.keys) + len(live)
+            graph = Graph.load(self.reader.folder.path, old, space.vectors.dimensions, capacity)
+        self.replace(shard, self.graph_of(space.vectors, live, graph), alone=wholly)
+
+    def graph_of(self, vectors: Vectors, keys: Ints, graph: Graph | None = None) -> Graph | None:
+        done = 0
+        for block_keys, block in vectors.blocks(vectors.places(keys)):
+            self.job.progress("graph", done, len(keys))
+            graph = graph or Graph.empty(vectors.dimensions, len(keys))
+            graph.add(block_keys, block)
+            done += len(block)
+        if done:
+            self.job.progress("graph", done, done)
+        return graph
+
+    def _has_spares(self, space: Space) -> bool:
+        # An empty notes folder may be a drive that is not mounted, and hours of embedding hang on it.
+        complete = len(space.needed) > 0 and len(space.missing) == 0
+        return complete and len(space.vectors.keys) > len(space.needed) * (1 + _DEAD)
+
+    def _graph_lags(self, space: Space) -> bool:
+        fresh = np.isin(space.vectors.keys[space.fresh], space.needed).sum()
+        return bool(fresh > _FRESH * (len(space.graph.keys) if space.graph else 0))
+
+    def _mending(self, error: DamageError) -> None:
+        self.job.listener(Notice(f"The index was damaged ({error.fault}), so that part is being made again."))
+
+    def _commit(self, change: Callable[[VectorSet], VectorSet], *, alone: bool = False) -> None:
+        folder, fingerprint = self.reader.folder, self.embedder.fingerprint
+        with folder.locked("writer", self.job.waiting()):
+            snapshot = self.snapshot()
+            new = change(snapshot.vectors(fingerprint))
+            covered = shards.covered(folder.path, new.shards, snapshot.text.catalogue.needed_keys())
+            others = {} if alone else snapshot.manifest.vectors
+            sets = {**others, fingerprint: new._replace(model=self.embedder.name, covered=covered)}
+            folder.publish(replace(snapshot.manifest, vectors=sets))
+        self.job.listener(Published())

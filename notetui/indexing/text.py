@@ -1,0 +1,148 @@
+"""Bringing the text index up to date."""
+
+import time
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from notetui import sources
+from notetui.errors import DamageError
+from notetui.indexing.events import Notice, Published
+from notetui.indexing.job import Job
+from notetui.indexing.scan import UNSURE, Scan, scan
+from notetui.settings import Settings
+from notetui.store import shards
+from notetui.store.catalogue import Files
+from notetui.store.manifest import Manifest, VectorSet
+from notetui.store.reader import Reader, Snapshot
+from notetui.store.text import Text
+from notetui.text import analyzer, passages
+
+_DEAD = 0.02
+"""The share of deleted rows that BM25 may go on counting."""
+_DEAD_IN_A_HURRY = 0.25
+_QUICK = 500
+"""Rows that can be written again without anyone noticing."""
+
+
+@dataclass
+class TextIndexer:
+    root: Path
+    reader: Reader
+    settings: Settings
+
+    @property
+    def _splitter(self) -> tuple[int, int, bool]:
+        return passages.VERSION, self.settings.model.passage_size, self.settings.model.passage_context
+
+    def scan(self) -> Scan:
+        return scan(self.root, self.settings.ignore, self.reader.folder.path)
+
+    def update(self, job: Job, *, rebuild: bool = False, at_most: int | None = None) -> bool:
+        """Publish what has changed, or up to `at_most` files of it. True if more is left."""
+        found = self.scan()
+        try:
+            seen = self.reader.snapshot()
+        except DamageError:
+            seen = None
+        if seen and not rebuild and self._is_current(seen, found) and not self._is_littered(seen.text, job):
+            return False
+        with self.reader.folder.locked("writer", job.waiting(must=seen is None)):
+            old, vectors = self._mendable(job)
+            if old is not seen:  # the scan may be older than what was published meanwhile
+                found = self.scan()
+            more = self._revise(job, old, vectors, found, reread=rebuild, afresh=rebuild, at_most=at_most)
+            new = self.reader.snapshot()
+            if new and not more and self._is_littered(new.text, job):
+                self._revise(job, new, new.manifest.vectors, found, reread=False, afresh=True, at_most=0)
+        return more
+
+    def stale(self, snapshot: Snapshot) -> list[str]:
+        """The files that are new, changed or gone. One that could not be read is listed as skipped instead."""
+        known = snapshot.text.catalogue.files
+        changed, gone = self.scan().differences(known)
+        return sorted(path for path in (*changed, *gone) if known.stamps.get(path) != UNSURE or path in gone)
+
+    def _is_current(self, snapshot: Snapshot, found: Scan) -> bool:
+        manifest = snapshot.manifest
+        same = (manifest.analyzer, manifest.splitter, manifest.reader) == (analyzer.VERSION, self._splitter, _reading())
+        return same and not any(found.differences(snapshot.text.catalogue.files))
+
+    def _is_littered(self, text: Text, job: Job) -> bool:
+        rows = text.notes.size + text.items.size
+        return text.notes.dead + text.items.dead > rows * (_DEAD_IN_A_HURRY if job.hurried and rows > _QUICK else _DEAD)
+
+    def _mendable(self, job: Job) -> tuple[Snapshot | None, dict[str, VectorSet]]:
+        """The index as it stands; or, if its text is damaged, just its vectors."""
+        folder = self.reader.folder
+        try:
+            old = self.reader.snapshot()
+            return old, old.manifest.vectors if old else {}
+        except DamageError as error:
+            job.listener(Notice(f"The index was damaged ({error.fault}), so its text is being made again."))
+        try:
+            manifest = folder.manifest()
+        except DamageError:
+            manifest = None
+        return None, manifest.vectors if manifest else folder.salvaged_vectors()
+
+    def _revise(
+        self,
+        job: Job,
+        old: Snapshot | None,
+        vectors: dict[str, VectorSet],
+        found: Scan,
+        *,
+        reread: bool,
+        afresh: bool,
+        at_most: int | None,
+    ) -> bool:
+        from notetui.indexing.revision import Revision
+        from notetui.store.text_writer import TextWriter
+
+        folder = self.reader.folder
+        if old and old.manifest.notes != str(self.root):
+            if not reread:
+                raise folder.of_other_notes(Path(old.manifest.notes), self.root)
+            old = None
+        if old and not afresh and (old.manifest.analyzer, old.manifest.splitter) != (analyzer.VERSION, self._splitter):
+            job.listener(Notice("The index was made with other passage settings or another analyzer; converting it."))
+            afresh = True
+        if old and old.manifest.reader != _reading():
+            reread, at_most = True, None
+        changed, gone = found.differences(old.text.catalogue.files if old else Files())
+        changed = sorted(found.stamps) if reread else changed
+        batch = changed[:at_most]
+
+        afresh = afresh or not old
+        base = old.text if old else None
+        with closing(TextWriter(folder, None if afresh else base)) as writer:
+            splitting = passages.Splitting(*self._splitter[1:])
+            revision = Revision(self.root, base, writer, splitting, afresh=afresh, pause=job.pause)
+            before = len(found.stamps) - len(changed) if at_most and len(changed) > _QUICK else 0
+            revision.apply(found, batch, gone, lambda done: job.progress("text", before + done, before + len(changed)))
+            added, updated, removed = revision.counts()
+            if reread or not revision.is_empty:
+                catalogue = revision.catalogue()
+                needed = catalogue.needed_keys()
+                counted = {
+                    key: each._replace(covered=shards.covered(folder.path, each.shards, needed))
+                    for key, each in vectors.items()
+                }
+                made = (str(self.root), analyzer.VERSION, self._splitter, _reading())
+                folder.publish(Manifest(*made, writer.generation, writer.finish(catalogue), len(needed), counted))
+                job.listener(Published())
+        job.changes.added += added
+        job.changes.updated += updated
+        job.changes.removed += removed
+        job.changes.unread += revision.unread()
+        if batch:
+            job.progress("text", before + len(batch), before + len(changed))
+        if len(batch) > _QUICK:
+            analyzer.forget()
+        return len(batch) < len(changed)
+
+
+def _reading() -> str:
+    # Dates are kept in local time.
+    return f"{sources.abilities()} {time.timezone} {time.altzone}"

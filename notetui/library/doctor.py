@@ -1,0 +1,186 @@
+"""Proof that each ranking works, by using it. Nothing is changed."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from notetui.errors import DamageError, NotetuiError
+from notetui.indexing.text import TextIndexer
+from notetui.library.searcher import NO_INDEX, Searcher, VectorGate
+from notetui.library.status import Status, status
+from notetui.query.lexer import has_token
+from notetui.ranking.results import Mode, Request
+from notetui.ranking.search import VectorSearch
+from notetui.store import files
+from notetui.store.reader import Snapshot
+
+if TYPE_CHECKING:
+    from notetui.store.space import Space
+
+_SAMPLES = 12
+_VECTOR_SAMPLES = 48
+_RECALL_QUERIES = 50
+_LEAST_RECALL = 0.95
+_SAME_TEXT = 0.8
+"""The least cosine of a passage with itself as a query. A model with prefixes gives less than 1."""
+
+
+class Check(NamedTuple):
+    name: str
+    ok: bool
+    detail: str
+    """Of a fault, with its remedy."""
+
+
+@dataclass
+class Checkup:
+    status: Status
+    checks: list[Check] = field(default_factory=list)
+    stale: list[str] = field(default_factory=list)
+    recall: float | None = None
+
+    @property
+    def ok(self) -> bool:
+        return all(check.ok for check in self.checks)
+
+    def to_dict(self) -> dict[str, Any]:
+        checks = [check._asdict() for check in self.checks]
+        return {"ok": self.ok, **self.status.to_dict(), "stale": self.stale, "recall": self.recall, "checks": checks}
+
+
+class Doctor:
+    def __init__(self, indexer: TextIndexer, gate: VectorGate) -> None:
+        self._indexer = indexer
+        self._gate = gate
+        self._searcher = Searcher(gate, indexer.settings)
+        self._found = Checkup(self._status(None))
+
+    def examine(self) -> Checkup:
+        if self._check("text index", self._text_files):
+            self._check("freshness", self._freshness)
+            self._check("text ranking", lambda: self._round_trip("text"))
+            intact = self._check("vector files", self._vector_files)
+            if self._check("model", self._model) and intact and self._check("vectors", self._vectors):
+                self._check("coverage", self._coverage)
+                self._check("graph", self._graph)
+                self._check("vector ranking", lambda: self._round_trip("vector"))
+                self._check("hybrid ranking", lambda: self._round_trip("hybrid"))
+        else:
+            self._check("model", self._model)
+        return self._found
+
+    def _check(self, name: str, prove: Callable[[], str]) -> bool:
+        try:
+            self._found.checks.append(Check(name, True, prove()))
+        except NotetuiError as error:
+            self._found.checks.append(Check(name, False, str(error)))
+        return self._found.checks[-1].ok
+
+    def _status(self, snapshot: Snapshot | None) -> Status:
+        indexer = self._indexer
+        return status(snapshot, indexer.root, indexer.reader.folder.path, indexer.settings.model.name)
+
+    def _snapshot(self) -> Snapshot:
+        if snapshot := self._gate.reader.snapshot():
+            return snapshot
+        raise NotetuiError(NO_INDEX)
+
+    def _verified(self, listed: Callable[[Snapshot], list[files.File]]) -> str:
+        def verify() -> int:
+            found = listed(self._snapshot())
+            for file in found:
+                files.verify(self._gate.reader.folder.path, file, again=True)
+            return len(found)
+
+        return f"{self._gate.reader.retrying(verify)} files match their checksums"
+
+    def _text_files(self) -> str:
+        detail = self._verified(lambda snapshot: list(snapshot.manifest.text))
+        self._found.status = self._status(self._snapshot())
+        return detail
+
+    def _vector_files(self) -> str:
+        return self._verified(lambda snapshot: snapshot.manifest.vector_files())
+
+    def _freshness(self) -> str:
+        self._found.stale = stale = self._indexer.stale(self._snapshot())
+        if stale:
+            raise NotetuiError(f"Files that have changed since they were indexed: {len(stale):,}. Run `notetui index`.")
+        return "no file has changed since it was indexed"
+
+    def _model(self) -> str:
+        embedder = self._gate.models.embedder()
+        embedder.files.verify()
+        proof = "the known vector for a probe" if embedder.prove() else "distinct vectors for distinct texts"
+        return f"{embedder.name} gives {proof}"
+
+    def _vectors(self) -> str:
+        from notetui.indexing import probe
+
+        snapshot, space = self._gate.open()
+        try:
+            sampled = probe.check(snapshot, space, self._gate.models.embedder(), _VECTOR_SAMPLES)
+        except DamageError as error:
+            raise NotetuiError(f"The index is damaged: {error.fault}. Run `notetui rebuild --reembed`.") from error
+        return f"{len(sampled)} sampled passages embed to their stored vectors"
+
+    def _coverage(self) -> str:
+        space = self._gate.open()[1]
+        if missing := len(space.missing):
+            raise NotetuiError(f"{missing:,} of {len(space.needed):,} passages have no vector. Run `notetui index`.")
+        return f"all {len(space.needed):,} passages have a vector"
+
+    def _graph(self) -> str:
+        snapshot, space = self._gate.open()
+        if not space.graph:
+            return "not built yet, so vectors are scanned exactly; `notetui index` builds it"
+        self._found.recall = recall = self._recall(snapshot, space)
+        if recall < _LEAST_RECALL:
+            raise DamageError(f"its graph finds only {recall:.0%} of the nearest vectors")
+        return f"recall of the top 10 against an exact scan is {recall:.3f}"
+
+    def _recall(self, snapshot: Snapshot, space: "Space") -> float:
+        embed = self._gate.models.embedder().query
+        return space.recall([embed(snapshot.text.load(row).note.title) for row in _spread(snapshot, _RECALL_QUERIES)])
+
+    def _round_trip(self, mode: Mode) -> str:
+        tried = 0
+        for row, words in _sampled_passages(self._snapshot()):
+            request = Request(words, mode, literal=True, rerank=False)
+            found = self._searcher.find(request)
+            if not found or (key := found.snapshot.text.catalogue.row_of(row)) is None:
+                continue
+            ranking = self._searcher.ranking(found, request)[0]
+            is_back = ranking.find(key) is not None
+            if isinstance(found.vectors, VectorSearch):
+                near = found.vectors.side.rows([key]).get(key)
+                if found.coverage < 1 and not (near and near.similarity and near.similarity.best >= _SAME_TEXT):
+                    continue
+                # Hundreds of notes may be as near as this one.
+                is_crowded_out = near and mode == "vector" and all(each.score >= near.score for each in ranking)
+                is_back = bool(
+                    (is_back or is_crowded_out) and near and near.similarity and near.similarity.best >= _SAME_TEXT
+                )
+            elif mode != "text":
+                raise NotetuiError(str(found.vectors))
+            if not is_back:
+                raise DamageError(f"a passage of {row} does not find its own note")
+            tried += 1
+        return f"{tried} sampled passages find their own notes"
+
+
+def _spread(snapshot: Snapshot, count: int) -> list[int]:
+    catalogue = snapshot.text.catalogue
+    count = min(count, len(catalogue))
+    return [catalogue.row(n * len(catalogue) // count) for n in range(count)]
+
+
+def _sampled_passages(snapshot: Snapshot) -> Iterator[tuple[str, str]]:
+    """Ids, each with the middle passage of its note."""
+    from notetui.text.passages import Splitting, split
+
+    for row in _spread(snapshot, _SAMPLES):
+        note = snapshot.text.load(row).note
+        passages = split(note, Splitting(*snapshot.manifest.splitter[1:])).passages
+        if has_token(words := passages[len(passages) // 2].text[:4000]):
+            yield note.id, words

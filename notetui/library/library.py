@@ -1,0 +1,258 @@
+"""One notes folder and its index: sync, search, related, doctor."""
+
+import copy
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from notetui import settings as config
+from notetui.errors import BusyError, DamageError, ModelError, NotetuiError
+from notetui.indexing.events import Event, Listener, Notice, Progress
+from notetui.indexing.job import Changes, Job
+from notetui.indexing.text import TextIndexer
+from notetui.library import folders
+from notetui.library.lookup import row_of
+from notetui.library.searcher import NO_INDEX, Searcher, VectorGate
+from notetui.library.status import FacetName, Status, facets, status
+from notetui.models.loader import Models
+from notetui.note import Note, Span
+from notetui.ranking.results import Page, Related, Request
+from notetui.settings import RankingSettings, Settings
+from notetui.sources import ENDINGS
+from notetui.store.catalogue import ITEM_MASK
+from notetui.store.folder import IndexFolder
+from notetui.store.reader import Reader
+from notetui.store.text import Text
+
+if TYPE_CHECKING:
+    from notetui.indexing.embedding import Embedding
+    from notetui.library.doctor import Checkup
+    from notetui.ranking.explanation import Explanation
+
+_SCANNING = 0.05
+"""The most of its time that a process that answers many queries spends on looking for edits."""
+
+
+class Library:
+    """Any method may be called from any thread. This class serves the front ends; scripts use `notetui.open`."""
+
+    def __init__(
+        self,
+        notes: folders.Named = None,
+        index: folders.Named = None,
+        *,
+        settings: Settings | None = None,
+        listener: Listener | None = None,
+        moving: bool = False,
+    ) -> None:
+        self.settings = settings or config.load()
+        self.notes, self.index = folders.resolve(notes, index, self.settings, moving=moving)
+        self.listener = listener
+        self._reader = Reader(IndexFolder(self.index))
+        self._models = Models(self.settings.model, lambda _, done, total: self._tell(Progress("download", done, total)))
+        self._indexer = TextIndexer(self.notes, self._reader, self.settings)
+        self._gate = VectorGate(self._reader, self._models)
+        self._searcher = Searcher(self._gate, self.settings)
+        self._titles: tuple[str, list[tuple[str, str]]] = ("", [])
+        self._next_refresh = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.forget()
+        self._reader.close()
+
+    def forget(self) -> None:
+        """Empty the caches of rankings and query vectors."""
+        self._searcher.forget()
+        self._models.query_vector.cache_clear()
+
+    def tuned(self, ranking: RankingSettings) -> "Library":
+        """The same index and models, searched with other settings."""
+        other = copy.copy(self)
+        other.settings = replace(self.settings, ranking=ranking)
+        other._searcher = Searcher(self._gate, other.settings)
+        return other
+
+    # Indexing
+
+    def sync(self, *, vectors: bool = True) -> Changes:
+        job = Job(self._tell)
+        self._indexer.update(job)
+        if self._has_notes(job) and vectors:
+            with self._after_text():
+                self._embedding(job).update()
+        return job.changes
+
+    def rebuild(self, *, vectors: bool = True, reembed: bool = False) -> Changes:
+        job = Job(self._tell)
+        self._indexer.update(job, rebuild=True)
+        self._has_notes(job)
+        if vectors:
+            with self._after_text():
+                self._embedding(job).rebuild(reembed=reembed)
+        return job.changes
+
+    def refresh(self, *, vectors: bool) -> list[str]:
+        """As much of a sync as a search can wait for. What went wrong comes back as warnings."""
+        if time.monotonic() < self._next_refresh:
+            return []
+        warnings: list[str] = []
+
+        def collect(event: Event) -> None:
+            if isinstance(event, Notice) and not event.passing:
+                warnings.append(event.text)
+            else:
+                self._tell(event)
+
+        job, first, started = Job(collect, hurried=True), not self._next_refresh, time.thread_time()
+        try:
+            self._indexer.update(job)
+        except NotetuiError as error:
+            if self._reader.snapshot() is None:
+                raise
+            warnings.append(f"Answering from the index as it stands. {error}")
+        self._next_refresh = time.monotonic() + min(time.thread_time() - started, 0.5) / _SCANNING
+        if job.changes.unread:
+            warnings.append(f"Files skipped or read only in part: {job.changes.unread:,}. `notetui doctor` lists them.")
+        if self._has_notes(job) and vectors and (first or job.changes != Changes()):
+            try:
+                self._embedding(job).update(probed=self._gate.is_sound())
+            except (ModelError, BusyError):
+                pass  # the search says for itself that vectors are off or partial
+            except NotetuiError as error:
+                warnings.append(str(error))
+        return warnings
+
+    def follow(self, stop: threading.Event, *, vectors: bool = True) -> None:
+        """Sync, and keep in sync until `stop` is set."""
+        from notetui.indexing.watch import follow
+
+        def embed(job: Job) -> None:
+            if self._has_notes(job):
+                self._embedding(job).update(probed=self._gate.is_sound())
+
+        follow(self._indexer, embed if vectors else None, self._tell, stop)
+
+    def borrow_vectors(self, other_index: Path) -> int:
+        """Copy the vectors that this index lacks from another, which is only read."""
+        return self._embedding(Job(self._tell)).borrow(other_index)
+
+    def _embedding(self, job: Job) -> "Embedding":
+        embedder = self._models.embedder(download=True)
+        from notetui.indexing.embedding import Embedding
+
+        return Embedding(self._reader, embedder, job)
+
+    @contextmanager
+    def _after_text(self) -> Iterator[None]:
+        try:
+            yield
+        except ModelError as error:
+            raise ModelError(f"{error} Text search works without it.") from error
+
+    def _has_notes(self, job: Job) -> bool:
+        if len(self._text().catalogue):
+            return True
+        job.say(f"There are no notes in {self.notes}. Add some ({' '.join(ENDINGS)}), or name another folder.")
+        return False
+
+    def _tell(self, event: Event) -> None:
+        if self.listener:
+            self.listener(event)
+
+    # Searching
+
+    def require_index(self) -> None:
+        """Raise unless there is a sound text index."""
+        self._text()
+
+    def warm(self) -> None:
+        """Load the vector side now. If it can't be, a search will say why."""
+        self._gate.is_sound()
+
+    def search(self, request: Request) -> Page:
+        return self._searcher.page(request)
+
+    def order(self, request: Request, depth: int) -> list[tuple[str, float]]:
+        """The ids and scores of a ranking's first rows."""
+        found = self._searcher.find(request)
+        rows = self._searcher.ranking(found, request)[0].rows(0, depth) if found else []
+        return [(found.snapshot.text.catalogue.id_of(row.key), row.score) for row in rows if found]
+
+    def explain(self, request: Request, id: str) -> "Explanation":
+        from notetui.ranking.explanation import explain
+
+        request = replace(request, mode="hybrid")
+        found = self._searcher.find(request)
+        if found is None:
+            raise NotetuiError(NO_INDEX)
+        view = found.view
+        if any(warning.startswith("Not reranked") for warning in self._searcher.ranking(found, request)[1]):
+            view = view._replace(rerank=False)
+        return explain(row_of(found.snapshot.text, id, self.notes), found.text, found.vectors, view)
+
+    def marks(self, request: Request, text: str) -> list[Span]:
+        """Where the query's words are in any text."""
+        search = self._searcher.text_search(request)
+        return [(mark.start, mark.end) for mark in search.marker.marks(text)] if search else []
+
+    def related(self, id: str, limit: int = 10) -> Related:
+        from notetui.ranking import related
+
+        text, space, warnings = self._text(), None, []
+        try:
+            snapshot, space = self._gate.open()
+            text = snapshot.text
+        except (ModelError, DamageError) as error:
+            warnings.append(f"Links only. {error}")
+        key = row_of(text, id, self.notes) & ~ITEM_MASK
+        similar = related.similar(text, space, key, limit) if space else []
+        if space and (similar is None or len(space.missing)):
+            lacking = "This note has" if similar is None else "Some notes have"
+            warnings.append(f"{lacking} no vector yet, so similar notes may be missing. Run `notetui index`.")
+        links, unresolved = related.links(text, key)
+        note = text.cached(key).note
+        return Related(note.id, note.title, similar or [], links, related.backlinks(text, key), unresolved, warnings)
+
+    # Looking
+
+    def note(self, id: str) -> Note:
+        """As it was indexed. Takes the id of any row, or the path of a note."""
+        text = self._text()
+        return text.cached(row_of(text, id, self.notes)).note
+
+    def titles(self) -> list[tuple[str, str]]:
+        """The id and title of every note."""
+        snapshot = self._reader.snapshot()
+        if snapshot and self._titles[0] != snapshot.text.generation:
+            notes = map(snapshot.text.load, map(snapshot.text.catalogue.row, range(len(snapshot.text.catalogue))))
+            self._titles = snapshot.text.generation, sorted((each.note.id, each.note.title) for each in notes)
+        return self._titles[1]
+
+    def facets(self, name: FacetName) -> list[tuple[str, int]]:
+        snapshot = self._reader.snapshot()
+        return facets(snapshot.text, name) if snapshot else []
+
+    def status(self) -> Status:
+        return status(self._reader.snapshot(), self.notes, self.index, self.settings.model.name)
+
+    def doctor(self) -> "Checkup":
+        from notetui.library.doctor import Doctor
+
+        # A reader of its own, so that it proves what is on the disk and not what was once loaded.
+        reader = Reader(self._reader.folder)
+        return Doctor(TextIndexer(self.notes, reader, self.settings), VectorGate(reader, self._models)).examine()
+
+    def _text(self) -> Text:
+        if snapshot := self._reader.snapshot():
+            return snapshot.text
+        raise NotetuiError(NO_INDEX)

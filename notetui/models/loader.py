@@ -1,0 +1,60 @@
+"""The models of one library, each loaded when it is first needed."""
+
+import threading
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from notetui.errors import ModelError
+from notetui.models import files
+from notetui.settings import ModelSettings
+
+if TYPE_CHECKING:
+    from notetui.models.embedder import Embedder
+    from notetui.models.network import Floats
+    from notetui.models.reranker import Reranker
+
+_QUERY_VECTORS = 2048
+
+
+class Models:
+    def __init__(self, settings: ModelSettings, downloading: files.Downloading) -> None:
+        self._settings = settings
+        self._downloading = downloading
+        self._embedder: Embedder | None = None
+        self._reranker: Reranker | None = None
+        self._embedder_lock = threading.Lock()
+        self._reranker_lock = threading.Lock()
+        self.failure: str | None = None
+        """Why the embedder could not be downloaded. Searches repeat it, where they would say only that it is absent."""
+        self.query_vector = lru_cache(_QUERY_VECTORS)(self._query_vector)
+
+    def embedder(self, *, download: bool = False) -> "Embedder":
+        if self._embedder:
+            return self._embedder
+        settings = self._settings
+        try:
+            # Outside the lock, so that no search waits for a download.
+            found = files.find(settings.name, self._downloading if download else None)
+        except ModelError as error:
+            self.failure = str(error) if download else self.failure
+            raise ModelError(self.failure or str(error)) from error
+        with self._embedder_lock:
+            if not self._embedder:
+                from notetui.models.embedder import Embedder
+
+                embedder = Embedder(found, settings.provider, settings.query_prefix, settings.passage_prefix)
+                embedder.prove()
+                self._embedder = embedder
+            return self._embedder
+
+    def reranker(self) -> "Reranker":
+        with self._reranker_lock:
+            if not self._reranker:
+                from notetui.models.reranker import Reranker
+
+                found = files.find(self._settings.reranker, self._downloading)
+                self._reranker = Reranker(found, self._settings.provider)
+            return self._reranker
+
+    def _query_vector(self, text: str) -> "Floats":
+        return self.embedder().query(text)

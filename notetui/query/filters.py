@@ -1,0 +1,60 @@
+"""A filter's name and values as a node, or an error that helps."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Literal
+
+from notetui.errors import QueryError
+from notetui.note import KINDS
+from notetui.query import dates
+from notetui.query.tree import Dated, Filter, Node, Or, quoted
+
+FACETS: dict[str, Literal["tag", "kind", "type", "path", "platform", "category"]] = {
+    "tag": "tag",
+    "topic": "tag",
+    "kind": "kind",
+    "type": "type",
+    "path": "path",
+    "platform": "platform",
+    "category": "category",
+}
+FILTER_NAMES = (*FACETS, "after", "before", "title", "content")
+
+
+def filter_text(name: str, values: Sequence[str]) -> str:
+    """The filter as it would be typed."""
+    return f"{name}:{','.join(map(quoted, values))}" if values else ""
+
+
+def filter_node(name: str, values: Sequence[str], today: date, *, unfinished: bool) -> Node | None:
+    """None for a filter that has no value yet. `unfinished` says that its last value may still be being typed."""
+    if values and unfinished and _is_beginning(name, values[-1], today):
+        values = values[:-1]
+    if not values:
+        return None
+    if name in FACETS:
+        return Filter(FACETS[name], tuple(map(_kind, values) if name == "kind" else values))
+    days = [Dated("after" if name == "after" else "before", _day(name, value, today)) for value in values]
+    return days[0] if len(days) == 1 else Or(tuple(days))
+
+
+def _is_beginning(name: str, value: str, today: date) -> bool:
+    if name == "kind":
+        return any(kind.startswith(value.lower()) for kind in KINDS) and value.lower() not in KINDS
+    return name not in FACETS and dates.day_of(value, today) is None and dates.is_unfinished(value)
+
+
+def _kind(value: str) -> str:
+    kind = value.lower().removesuffix("s")
+    if kind not in KINDS:
+        raise QueryError(
+            f"kind: is note, observation or relation, not {value!r}. For a note's own type, use type:{quoted(value)}."
+        )
+    return kind
+
+
+def _day(name: str, value: str, today: date) -> date:
+    day = dates.day_of(value, today)
+    if day is None:
+        raise QueryError(f"{name}:{quoted(value)} is not a date. Use {dates.FORMS}.")
+    return day

@@ -1,0 +1,180 @@
+"""Lexemes to a `Query`.
+
+From the tightest binding: a sign, NEAR, NOT, AND, OR, and standing side by side. An operator that lacks an operand
+is dropped and an open bracket is closed, since a query is searched while it is being typed.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import NamedTuple
+
+from notetui.errors import QueryError
+from notetui.query.lexer import Lexeme, has_token, lexemes
+from notetui.query.tree import And, Field, Loose, Near, Node, Not, Or, Query, Words
+
+MAX_LENGTH = 4000
+MAX_DEPTH = 32
+
+_SURROGATES = re.compile("[\ud800-\udfff]")
+
+
+class _Clause(NamedTuple):
+    node: Node
+    plain: bool = False
+    """Only ranked, as long as no operator takes it up."""
+    first: Words | None = None
+    """The word or phrase that it is, if it is one, for NEAR."""
+
+
+def parse(
+    text: str, filters: str = "", *, literal: bool = False, typing: bool = False, today: date | None = None
+) -> Query:
+    if len(text) > MAX_LENGTH:
+        raise QueryError(f"The query has {len(text):,} characters, and the limit is {MAX_LENGTH:,}. Shorten it.")
+    text, filters = (_SURROGATES.sub("\ufffd", each) for each in (text, filters))
+    today = today or date.today()
+    if literal:
+        words = [Words(word) for word in text.split()]
+        clauses = [_Clause(word, plain=True) for word in words if has_token(word.text)]
+        parser = _Parser([])
+        parser.ranked = words if clauses else []
+    else:
+        parser = _Parser(list(lexemes(text, today, typing=typing)))
+        clauses = parser.whole()
+    clauses += _Parser(list(lexemes(filters, today, typing=False))).whole()
+    required, loose = _divided(clauses)
+    if loose and any(words.form == "wildcard" for words in loose.children):
+        required, loose = (*required, loose), None
+    return Query(required, loose, tuple(parser.ranked), tuple(dict.fromkeys(parser.warnings)))
+
+
+def _divided(clauses: Sequence[_Clause]) -> tuple[tuple[Node, ...], Loose | None]:
+    """What is required of clauses that stand side by side, and their plain words if one of those is needed too."""
+    required = tuple(clause.node for clause in clauses if not clause.plain)
+    plain = tuple(words for clause in clauses if clause.plain for words in _plain_words(clause.node))
+    return required, Loose(plain) if plain and not any(map(_needs_a_word, required)) else None
+
+
+def _plain_words(node: Node) -> Iterator[Words]:
+    if isinstance(node, Loose):
+        yield from node.children
+    elif isinstance(node, Words):
+        yield node
+
+
+def _needs_a_word(node: Node) -> bool:
+    if isinstance(node, And | Or):
+        return any(map(_needs_a_word, node.children))
+    return isinstance(node, Words | Near | Loose)
+
+
+class _Parser:
+    def __init__(self, found: list[Lexeme]) -> None:
+        self._ahead = found[::-1]
+        self._depth = 0
+        self._negated = False
+        self._field: Field | None = None
+        self.ranked: list[Words] = []
+        self.warnings: list[str] = []
+
+    def whole(self) -> list[_Clause]:
+        clauses = self._side_by_side()
+        while self._take(")"):
+            clauses += self._side_by_side()
+        return clauses
+
+    def _next_is(self, *kinds: str) -> bool:
+        return bool(self._ahead) and self._ahead[-1].kind in kinds
+
+    def _take(self, *kinds: str) -> Lexeme | None:
+        return self._ahead.pop() if self._next_is(*kinds) else None
+
+    def _side_by_side(self) -> list[_Clause]:
+        clauses = []
+        while self._ahead and not self._next_is(")"):
+            clauses.append(self._any())
+        return [clause for clause in clauses if clause]
+
+    def _any(self) -> _Clause | None:
+        operands = [self._all()]
+        while self._take("OR"):
+            operands.append(self._all())
+        return _joined(Or, operands)
+
+    def _all(self) -> _Clause | None:
+        operands = [self._not()]
+        while self._take("AND") or self._next_is("NOT"):
+            operands.append(self._not())
+        return _joined(And, operands)
+
+    def _not(self) -> _Clause | None:
+        negated = False
+        while self._take("NOT"):
+            negated = not negated
+        self._negated ^= negated
+        clause = self._near()
+        self._negated ^= negated
+        return _Clause(Not(clause.node)) if clause and negated else clause
+
+    def _near(self) -> _Clause | None:
+        left = self._signed()
+        joined: list[_Clause | None] = []
+        while near := self._take("NEAR"):
+            right = self._signed()
+            if left and right:
+                if left.first and right.first:
+                    joined.append(_Clause(Near(left.first, right.first, near.distance)))
+                else:
+                    self.warnings.append("NEAR joins words and phrases only, so here it was read as AND.")
+                    joined.append(_joined(And, [left, right]))
+            left = right or left
+        return _joined(And, joined) if joined else left
+
+    def _signed(self) -> _Clause | None:
+        sign = self._take("+", "-")
+        negated = sign is not None and sign.kind == "-"
+        self._negated ^= negated
+        clause = self._operand()
+        self._negated ^= negated
+        if clause and sign:
+            return _Clause(Not(clause.node)) if negated else clause._replace(plain=False)
+        return clause
+
+    def _operand(self) -> _Clause | None:
+        if bracket := self._take("("):
+            return self._group(bracket.field or self._field)
+        leaf = self._take("leaf")
+        node = leaf.node if leaf else None
+        if not isinstance(node, Words):
+            return _Clause(node) if node else None
+        words = replace(node, field=node.field or self._field)
+        if not self._negated:
+            self.ranked.append(words)
+        elif words.form == "prefix":
+            words = replace(words, form="word")
+        return _Clause(words, plain=words.form != "phrase" and not words.field, first=words)
+
+    def _group(self, field: Field | None) -> _Clause | None:
+        if self._depth == MAX_DEPTH:
+            raise QueryError(f"The query is more than {MAX_DEPTH} brackets deep. Take some out.")
+        outer, self._field = self._field, field
+        self._depth += 1
+        clauses = self._side_by_side()
+        self._take(")")
+        self._depth -= 1
+        self._field = outer
+        if len(clauses) == 1:
+            return clauses[0]
+        required, loose = _divided(clauses)
+        if loose and not required:
+            return _Clause(loose, plain=True)
+        return _joined(And, [_Clause(node) for node in (*required, loose) if node])
+
+
+def _joined(operator: type[And] | type[Or], operands: Sequence[_Clause | None]) -> _Clause | None:
+    present = [clause for clause in operands if clause]
+    if len(present) > 1:
+        return _Clause(operator(tuple(clause.node for clause in present)))
+    return present[0] if present else None

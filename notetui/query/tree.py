@@ -1,0 +1,159 @@
+"""What a query means. `str` of any node is that node as it could be typed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+Field = Literal["title", "content"]
+
+
+@dataclass(frozen=True)
+class Words:
+    """A run without spaces, or a quoted phrase."""
+
+    text: str
+    form: Literal["word", "phrase", "wildcard", "prefix"] = "word"
+    field: Field | None = None
+
+    def __str__(self) -> str:
+        written = {"phrase": f'"{self.text}"', "prefix": f"{self.text}…"}.get(self.form, self.text)
+        return f"{self.field}:{written}" if self.field else written
+
+
+@dataclass(frozen=True)
+class Near:
+    left: Words
+    right: Words
+    distance: int
+    """The most words that may stand between them."""
+
+    def __str__(self) -> str:
+        return f"{self.left} NEAR/{self.distance} {self.right}"
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Any of the values."""
+
+    name: Literal["tag", "kind", "type", "path", "platform", "category"]
+    values: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.name}:{','.join(map(quoted, self.values))}"
+
+
+@dataclass(frozen=True)
+class Property:
+    """Any of the values, or with none, any value at all."""
+
+    key: str
+    values: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"[{self.key}:{','.join(map(quoted, self.values))}]"
+
+
+@dataclass(frozen=True)
+class Dated:
+    name: Literal["after", "before"]
+    day: date
+
+    def __str__(self) -> str:
+        return f"{self.name}:{self.day}"
+
+
+@dataclass(frozen=True)
+class Not:
+    child: "Node"
+
+    def __str__(self) -> str:
+        return f"NOT {_bracketed(self.child)}"
+
+
+@dataclass(frozen=True)
+class And:
+    children: tuple["Node", ...]
+
+    def __str__(self) -> str:
+        return " AND ".join(map(_bracketed, self.children))
+
+
+@dataclass(frozen=True)
+class Or:
+    children: tuple["Node", ...]
+
+    def __str__(self) -> str:
+        return " OR ".join(map(_bracketed, self.children))
+
+
+@dataclass(frozen=True)
+class Loose:
+    """Plain words. Any token of any of them is a match."""
+
+    children: tuple[Words, ...]
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.children))
+
+
+Node = Words | Near | Filter | Property | Dated | Not | And | Or | Loose
+
+
+@dataclass(frozen=True)
+class Query:
+    required: tuple[Node, ...] = ()
+    """The operators and filters. Every ranking keeps to the notes that meet them all."""
+    loose: Loose | None = None
+    """The plain words, where nothing in `required` asks for a word: the text ranking needs one of them."""
+    ranked: tuple[Words, ...] = ()
+    """Every word that is not excluded, in the order typed."""
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def meaning(self) -> str:
+        """What the vector side embeds."""
+        return " ".join(
+            words.text.replace("*", "") if words.form == "wildcard" else words.text for words in self.ranked
+        )
+
+    @property
+    def asks_for_words(self) -> bool:
+        """Whether each of its words stands under an operator, so that a note that passes them has what was asked."""
+        bound = {words for node in self.nodes() for words in _words_of(node)}
+        return bool(self.ranked) and bound.issuperset(self.ranked)
+
+    def nodes(self) -> Iterator[Node]:
+        for node in self.required:
+            yield from walk(node)
+
+    def __str__(self) -> str:
+        ranked = " ".join(map(str, self.ranked))
+        keep = " AND ".join(map(_bracketed, self.required))
+        if len(self.required) == 1:
+            keep = str(self.required[0])
+        return " · ".join(filter(None, [f"rank by {ranked}" if ranked else "newest first", keep and f"only {keep}"]))
+
+
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    if isinstance(node, Not):
+        yield from walk(node.child)
+    elif isinstance(node, And | Or | Loose):
+        for child in node.children:
+            yield from walk(child)
+
+
+def _words_of(node: Node) -> tuple[Words, ...]:
+    return (node.left, node.right) if isinstance(node, Near) else (node,) if isinstance(node, Words) else ()
+
+
+def quoted(value: str) -> str:
+    """A filter's value as it must be typed. A quote inside quotes is doubled."""
+    if value and not any(each.isspace() or each in '"“”„,()[]' for each in value):
+        return value
+    return '"' + "".join(each * 2 if each in '"“”„' else each for each in value) + '"'
+
+
+def _bracketed(node: Node) -> str:
+    return f"({node})" if isinstance(node, And | Or | Loose) and len(node.children) > 1 else str(node)

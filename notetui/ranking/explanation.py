@@ -1,0 +1,162 @@
+"""Why a note stands where it does in each ranking, or why it is in none."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from notetui.ranking.hits import nearest_passage
+from notetui.ranking.results import MODES, Mode
+from notetui.ranking.rows import Ranking, Row
+from notetui.ranking.search import TextSearch, VectorSearch, View
+from notetui.ranking.text import POOL, TermScore
+from notetui.store.catalogue import ITEM_MASK
+from notetui.text.markup import plain
+
+_SHARES = {
+    "exact": "for an exact match",
+    "estimate": "in place of a vector that is not made yet, from its neighbours in the text ranking",
+    "feedback": "for its likeness to the best few hits",
+    "mmr": "for being unlike the hits above it",
+}
+
+
+@dataclass
+class Explanation:
+    id: str
+    title: str
+    understood: str
+    ranks: dict[Mode, int | None] = field(default_factory=lambda: dict.fromkeys(MODES))
+    totals: dict[Mode, int] = field(default_factory=dict)
+    absent: dict[Mode, str] = field(default_factory=dict)
+    """Why it is not in a ranking."""
+    text: float | None = None
+    terms: list[TermScore] = field(default_factory=list)
+    vector: float | None = None
+    passage_cosine: float | None = None
+    note_cosine: float | None = None
+    passage: str | None = None
+    line: int | None = None
+    score: float | None = None
+    shares: dict[str, float] = field(default_factory=dict)
+    sums: dict[str, str] = field(default_factory=dict)
+    """How each share comes about."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**asdict(self), "terms": [term._asdict() for term in self.terms]}
+
+    def summary(self) -> str:
+        signals = {
+            "text": f"BM25 {self.text or 0:.1f}, {self._place('text')}",
+            "vector": f"cosine {self.vector or 0:.2f}, {self._place('vector')}",
+        }
+        if self.score is not None and self.shares:
+            shares = (
+                f"{name} {share:.2f} ({signals[name]})" if name in signals else f"{name} {share:.2f}"
+                for name, share in self.shares.items()
+            )
+            return f"{self.score:.2f} = {' + '.join(shares)}"
+        known = [signals[name] for name, value in (("text", self.text), ("vector", self.vector)) if value is not None]
+        return " · ".join(known) or next(iter(self.absent.values()), f"#{self.ranks['text']}, by date")
+
+    def _place(self, mode: Mode) -> str:
+        return f"#{self.ranks[mode]}" if self.ranks[mode] else "unranked"
+
+    def lines(self) -> list[str]:
+        found = [f"{self.title} ({self.id})", f"query   {self.understood}"]
+        details = {"text": self._text_lines(), "vector": self._vector_lines(), "hybrid": self._hybrid_lines()}
+        for mode in MODES:
+            place = (
+                f"#{self.ranks[mode]} of {self.totals[mode]}" if self.ranks[mode] else f"absent: {self.absent[mode]}"
+            )
+            found += [f"{mode:8}{place}", *(f"  {line}" for line in details[mode])]
+        return found
+
+    def _text_lines(self) -> Iterator[str]:
+        if self.text:
+            yield f"BM25 {self.text:.2f}"
+        for component in dict.fromkeys(term.component for term in self.terms):
+            terms = [term for term in self.terms if term.component == component]
+            yield f"{sum(term.score for term in terms):7.2f}  {component}"
+            for term in terms:
+                how = "" if component == "exact" else f" ({term.score / term.boost:.2f} × boost {term.boost:g})"
+                yield f"         {term.score:6.2f}  {term.label}{how}"
+
+    def _vector_lines(self) -> Iterator[str]:
+        if self.vector is not None:
+            yield f"cosine {self.vector:.3f}: nearest passage {self.passage_cosine:.3f}, whole note {self.note_cosine:.3f}"
+            yield f"line {self.line}: {self.passage}"
+
+    def _hybrid_lines(self) -> Iterator[str]:
+        if self.shares:
+            yield f"score {self.score:.3f}"
+        for name, share in self.shares.items():
+            yield f"{share:7.3f}  {name:8} {self.sums.get(name) or _SHARES.get(name, '')}".rstrip()
+
+
+def explain(key: int, search: TextSearch, vectors: VectorSearch | str | None, view: View) -> Explanation:
+    """`vectors` is why the vector side is off, if it is; None for a query with no words to embed."""
+    text = search.text
+    stored = text.cached(key)
+    found = Explanation(text.catalogue.id_of(key), stored.note.title, str(search.query))
+    shut_out = _shut_out(key, search)
+
+    def place(mode: Mode, ranking: Ranking, otherwise: str) -> Row | None:
+        found.totals[mode] = ranking.total
+        if not shut_out and (placed := ranking.find(key)):
+            found.ranks[mode] = placed[0]
+            return placed[1]
+        found.absent[mode] = shut_out or otherwise
+        return None
+
+    matches = bool(search.side.scores([key]))
+    if not matches and not shut_out:
+        found.totals["text"], found.absent["text"] = search.ranking().total, "it has none of the query's words"
+    elif (row := place("text", search.ranking(view.sort), "")) and row.text is not None:
+        found.text, found.terms = row.text, search.side.terms(key)
+    if not isinstance(vectors, VectorSearch):
+        for mode in ("vector", "hybrid"):
+            if vectors is None:
+                place(mode, search.ranking(view.sort), "")
+            else:
+                found.absent[mode] = shut_out or vectors
+        return found
+
+    near = vectors.side.rows([key]).get(key)
+    beyond = f"it is not among the {POOL} nearest" if near else "it has no vector yet"
+    if near and near.similarity and (span := nearest_passage(stored, near)):
+        found.vector, found.passage_cosine, found.note_cosine = near.vector, *near.similarity[:2]
+        found.passage = plain(stored.note.text[span[0] : span[1]])[:300] or stored.note.title
+        found.line = stored.note.line_at(span[1] - len(stored.note.prose[span[0] : span[1]].lstrip()))
+        if view.min_similarity is not None and near.score < view.min_similarity:
+            beyond = f"its cosine is under {view.min_similarity}"
+    place("vector", vectors.ranking(view._replace(mode="vector", rerank=False)), beyond)
+    hybrid = vectors.ranking(view._replace(mode="hybrid"))
+    if row := place("hybrid", hybrid, beyond if matches else f"it has none of the query's words, and {beyond}"):
+        found.score, found.shares = row.score, row.shares
+        found.sums = _sums(row, search, vectors)
+    return found
+
+
+def _shut_out(key: int, search: TextSearch) -> str:
+    table = search.text.table(key)
+    branch = next((branch for branch in search.side.branches if branch.table is table), None)
+    if branch is None:
+        return "the rows are notes" if key & ITEM_MASK else "the rows are observations"
+    required = search.query.required
+    met = table.scores([key], map(branch.matcher.clause, required))
+    failed = [str(node) for node, rows in zip(required, met, strict=True) if not rows]
+    return f"shut out by {', and by '.join(failed)}" if failed else ""
+
+
+def _sums(row: Row, search: TextSearch, vectors: VectorSearch) -> dict[str, str]:
+    settings, sums = search.settings, {}
+    if settings.fusion == "rank":
+        sums = dict.fromkeys(("text", "vector"), "= 1 / (60 + its rank there)")
+    else:
+        base = search.side.tier_and_base(row.text or 0.0)[1]
+        sums["text"] = f"= {vectors.hybrid.text_weight:.2f} × BM25 {base:.2f} / the best {search.side.best:.2f}"
+        floor = vectors.side.unrelated
+        sums["vector"] = f"= {settings.vector:g} × (cosine {row.vector or 0:.3f} − {floor:.3f}) / {1 - floor:.3f}"
+    if row.rerank is not None and (before := vectors.ranking(View("hybrid")).find(row.key)):
+        sums["rerank"] = f"= {settings.rerank_weight:g} × sigmoid({row.rerank:.2f}); #{before[0]} before reranking"
+    return sums

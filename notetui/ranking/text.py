@@ -1,0 +1,146 @@
+"""The text ranking: BM25, to any depth."""
+
+import heapq
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from notetui.query.tree import Query
+from notetui.ranking.lexicon import Lexicon
+from notetui.ranking.matching import Matcher, tables_of
+from notetui.ranking.rows import Ranking, Row
+from notetui.ranking.scoring import Scoring
+from notetui.settings import RankingSettings
+from notetui.store import clauses
+from notetui.store.clauses import Clause
+from notetui.store.text import Table, Text
+
+POOL = 200
+"""The rows that each side gives to the hybrid ranking, whatever page is asked for."""
+
+
+class TermScore(NamedTuple):
+    component: str
+    label: str
+    boost: float
+    score: float
+
+
+class Branch:
+    """The query as it applies to the notes, or to the items."""
+
+    def __init__(self, text: Text, table: Table, query: Query, lexicon: Lexicon, settings: RankingSettings) -> None:
+        self.table = table
+        self.matcher = Matcher(text, table, lexicon)
+        self.allowed = self.matcher.allowed(query)
+        loose = [self.matcher.clause(query.loose)] if query.loose else []
+        if query.loose and not settings.stop_words:
+            every = {term for reading in lexicon.ranked for term in reading.terms}
+            loose = [clauses.any_of([*loose, clauses.one_of("all", every)])]
+        self.matching = clauses.all_of([*filter(None, [self.allowed]), *loose])
+        self.scoring = Scoring(self.matcher, lexicon, settings)
+        self.tiers = self.scoring.tiers() if lexicon.ranked else []
+
+    def scored(self, step: float) -> Clause:
+        lifts = [clauses.worth(clause, step) for _, clause in self.tiers if step]
+        return clauses.scored(self.matching, [*(part.clause for part in self.scoring.parts), *lifts])
+
+
+class TextSide:
+    def __init__(self, text: Text, query: Query, settings: RankingSettings, *, correct: bool) -> None:
+        self._text = text
+        self.lexicon = Lexicon(text, query, correct=correct)
+        self.branches = [Branch(text, table, query, self.lexicon, settings) for table in tables_of(query, text)]
+        self._best: float | None = None
+        self.step = 0.0
+        """What each tier adds: more than any row's BM25."""
+        if any(branch.tiers for branch in self.branches):
+            found = [score for branch in self.branches for score, _ in branch.table.top(branch.scored(0), 1)[0]]
+            self._best = _rounded(max(found, default=0.0))
+            self.step = float(math.ceil(self._best + 0.5))
+        self._clauses = {branch: branch.scored(self.step) for branch in self.branches}
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        listing = not self.lexicon.ranked
+        streams, total = [], 0
+        for branch, clause in self._clauses.items():
+            first, count = branch.table.top(clause, POOL + 50, by_date=listing)
+            streams.append(self._ordered(branch.table, clause, first, count, listing))
+            total += count
+        keys = heapq.merge(*streams)
+        if listing:
+            return Ranking((Row(key, 0.0, {}) for _, _, key in keys), total)
+        return Ranking((Row(key, -score, {"text": -score}, -score) for score, _, key in keys), total)
+
+    def _ordered(
+        self, table: Table, clause: Clause, found: list[tuple[float, int]], total: int, by_date: bool
+    ) -> Iterator[tuple[float, tuple[str, int], int]]:
+        """tantivy orders ties anew in each build, so a tie is given out only when all of it has been fetched."""
+        sort_key = self._text.catalogue.sort_key
+        given, tied, score = 0, list[int](), math.inf
+        while True:
+            for value, row in found[given:]:
+                if (value := value if by_date else _rounded(value)) != score:
+                    yield from sorted((-score, sort_key(each), each) for each in tied)
+                    given, tied, score = given + len(tied), [], value
+                tied.append(row)
+            if len(found) >= total:
+                yield from sorted((-score, sort_key(each), each) for each in tied)
+                return
+            found, tied = table.top(clause, len(found) * 8, by_date=by_date)[0], []
+
+    @property
+    def best(self) -> float:
+        """The highest BM25, tiers aside."""
+        if self._best is None:
+            self._best = max((row.score for row in self.ranking.rows(0, 1)), default=0.0)
+        return self._best
+
+    def tier_and_base(self, score: float) -> tuple[int, float]:
+        tier = int((score + 0.1) // self.step) if self.step else 0
+        return tier, max(score - tier * self.step, 0.0)
+
+    def scores(self, rows: list[int]) -> dict[int, float]:
+        """Of those rows that match."""
+        found: dict[int, float] = {}
+        for branch, clause in self._clauses.items():
+            found |= branch.table.scores(rows, [clause])[0]
+        return {row: _rounded(score) for row, score in found.items()}
+
+    def coverage(self, rows: list[int]) -> dict[int, float]:
+        found: dict[int, float] = {}
+        for branch in self.branches:
+            found |= branch.table.scores(rows, [branch.scoring.coverage()])[0]
+        return found
+
+    def fields(self, rows: list[int]) -> dict[int, dict[str, float]]:
+        """Each row's score by component."""
+        found: dict[int, dict[str, float]] = {row: {} for row in rows}
+        for branch in self.branches:
+            groups: dict[str, list[Clause]] = {}
+            for part in branch.scoring.parts:
+                groups.setdefault(part.component, []).append(part.clause)
+            if branch.tiers:
+                groups["exact"] = [clauses.worth(clause, self.step) for _, clause in branch.tiers]
+            for name, scores in zip(
+                groups, branch.table.scores(rows, map(clauses.any_of, groups.values())), strict=True
+            ):
+                for row, score in scores.items():
+                    found[row][name] = round(score, 4)
+        return found
+
+    def terms(self, row: int) -> list[TermScore]:
+        found = []
+        for branch in self.branches:
+            lifts = [("exact", label, 1.0, clauses.worth(clause, self.step)) for label, clause in branch.tiers]
+            parts = [*branch.scoring.parts, *lifts]
+            for part, scores in zip(parts, branch.table.scores([row], [part[3] for part in parts]), strict=True):
+                found += [TermScore(*part[:3], round(score, 4)) for score in scores.values()]
+        return found
+
+
+def _rounded(score: float) -> float:
+    """Sums of 32-bit floats differ in their last digits with the layout of the index."""
+    return round(score, 3) if score >= 1 else round(score, 6)

@@ -1,0 +1,30 @@
+"""Whether any of the best rows seems to answer the query."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from notetui.ranking.results import Verdict
+
+ROWS = 5
+# Chosen by the `verdict` experiment in docs/ranking.md.
+_COVERAGE_WEIGHT = 0.3
+_FLOOR = 0.45
+
+
+class Evidence(NamedTuple):
+    nearness: float | None
+    """Of the row's best passage, from 0 for unrelated to 1; None if it has no vector yet."""
+    coverage: float
+    """The share of the query's words that it holds, by their rarity."""
+    exact: bool
+
+    @property
+    def strength(self) -> float:
+        return (self.nearness or 0.0) + _COVERAGE_WEIGHT * self.coverage
+
+
+def verdict(best: Iterable[Evidence], *, complete: bool) -> Verdict:
+    """While vectors are missing, the answer may lie in a note that has none, so finding nothing proves nothing."""
+    if any(each.exact or each.strength >= _FLOOR for each in best):
+        return "match"
+    return "weak" if complete else "unchecked"

@@ -1,0 +1,170 @@
+"""The files and notes of one generation of the text index, in columns: what is needed of all of them at once."""
+
+import json
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from notetui.note import Problem
+
+ITEM_BITS = 16
+"""A row is a note's number, shifted by this much, plus 0 for the note or n for its nth observation or relation."""
+ITEM_MASK = (1 << ITEM_BITS) - 1
+ITEM_MARK = "#^"
+
+
+class Entry(NamedTuple):
+    number: int
+    digest: int
+    time: int
+    """The note's date, in seconds."""
+    passages: int
+    items: int
+    path: str
+    suffix: str
+    """What its id has after the path."""
+    keys: "array[int]"
+    """The addresses of its vectors: the opening, the passages, the items."""
+
+
+@dataclass
+class Files:
+    """What is known of each file that was looked at."""
+
+    stamps: dict[str, int] = field(default_factory=dict)
+    problems: dict[str, list[tuple[str, bool]]] = field(default_factory=dict)
+    needs: dict[str, dict[str, int]] = field(default_factory=dict)
+    """The stamps of other files on which the reading of this one depended."""
+    chats: dict[str, dict[str, tuple[float, str]]] = field(default_factory=dict)
+    """Each chat in an export, whether it is the newest copy or not: identity to (revised, suffix)."""
+
+    def copy(self) -> "Files":
+        return Files(dict(self.stamps), dict(self.problems), dict(self.needs), dict(self.chats))
+
+    def forget(self, path: str) -> None:
+        for table in (self.stamps, self.problems, self.needs, self.chats):
+            table.pop(path, None)
+
+
+def _column() -> "array[int]":
+    return array("q")
+
+
+@dataclass
+class Catalogue:
+    """Notes stand in the order of their numbers, and a note's place in that order is its position."""
+
+    files: Files = field(default_factory=Files)
+    paths: list[str] = field(default_factory=list)
+    suffixes: list[str] = field(default_factory=list)
+    numbers: "array[int]" = field(default_factory=_column)
+    digests: "array[int]" = field(default_factory=_column)
+    times: "array[int]" = field(default_factory=_column)
+    passages: "array[int]" = field(default_factory=_column)
+    items: "array[int]" = field(default_factory=_column)
+    keys: "array[int]" = field(default_factory=_column)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def _columns(self) -> "tuple[array[int], ...]":
+        return self.numbers, self.digests, self.times, self.passages, self.items
+
+    @cached_property
+    def starts(self) -> "array[int]":
+        """Where each note's keys begin, and the last one's end."""
+        return array("q", accumulate((1 + a + b for a, b in zip(self.passages, self.items, strict=True)), initial=0))
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """By id."""
+        return {path + suffix: n for n, (path, suffix) in enumerate(zip(self.paths, self.suffixes, strict=True))}
+
+    def position(self, row: int) -> int:
+        return bisect_left(self.numbers, row >> ITEM_BITS)
+
+    def row(self, position: int) -> int:
+        return self.numbers[position] << ITEM_BITS
+
+    def sort_key(self, row: int) -> tuple[str, int]:
+        """What breaks ties: the same in every process and after every rebuild."""
+        position = bisect_left(self.numbers, row >> ITEM_BITS)
+        return self.paths[position] + self.suffixes[position], row & ITEM_MASK
+
+    def id_of(self, row: int) -> str:
+        note, item = self.sort_key(row)
+        return f"{note}{ITEM_MARK}{item}" if item else note
+
+    def row_of(self, id: str) -> int | None:
+        if id in self.positions:
+            return self.row(self.positions[id])
+        note, _, item = id.rpartition(ITEM_MARK)
+        position = self.positions.get(note)
+        if position is None or not item.isdecimal() or not 0 < int(item) <= self.items[position]:
+            return None
+        return self.row(position) + int(item)
+
+    def problems(self) -> list[Problem]:
+        return [Problem(path, *each) for path, found in sorted(self.files.problems.items()) for each in found]
+
+    def needed_keys(self) -> set[int]:
+        """The addresses of all passages and items. An opening only stands in for them."""
+        keys = self.keys[:]
+        for start in self.starts[:-1]:
+            keys[start] = keys[start + 1]
+        return set(keys)
+
+    def append(self, entry: Entry) -> None:
+        for column, value in zip(self._columns, entry[:5], strict=True):
+            column.append(value)
+        self.paths.append(entry.path)
+        self.suffixes.append(entry.suffix)
+        self.keys.extend(entry.keys)
+
+    def extend(self, other: "Catalogue", without: Iterable[int]) -> None:
+        """Add the notes of another catalogue, but for some positions."""
+        for start, stop in _runs(sorted(without), len(other)):
+            for column, theirs in zip(self._columns, other._columns, strict=True):
+                column.extend(theirs[start:stop])
+            self.paths += other.paths[start:stop]
+            self.suffixes += other.suffixes[start:stop]
+            self.keys.extend(other.keys[other.starts[start] : other.starts[stop]])
+
+    def encoded(self) -> bytes:
+        places = {path: n for n, path in enumerate(self.files.stamps)}
+        head = {**vars(self.files), "stamps": list(places), "suffixes": self.suffixes}
+        stamps, owners = array("q", self.files.stamps.values()), array("q", map(places.__getitem__, self.paths))
+        line = json.dumps(head, separators=(",", ":")).encode()
+        return b"".join([line, b"\n", stamps, owners, *self._columns, self.keys])
+
+
+def decoded(data: bytes) -> Catalogue:
+    at = data.index(b"\n") + 1
+    head = json.loads(data[:at])
+    names, suffixes = head["stamps"], head["suffixes"]
+    columns = []
+    for length in (len(names), *[len(suffixes)] * 6, len(data)):
+        columns.append(_column())
+        columns[-1].frombytes(memoryview(data)[at : at + 8 * length])
+        at += 8 * length
+    stamps, owners, *rest = columns
+    files = Files(
+        dict(zip(names, stamps, strict=True)),
+        {path: [(why, skipped) for why, skipped in found] for path, found in head["problems"].items()},
+        head["needs"],
+        {path: {key: (each[0], each[1]) for key, each in found.items()} for path, found in head["chats"].items()},
+    )
+    return Catalogue(files, [names[n] for n in owners], suffixes, *rest)
+
+
+def _runs(gaps: list[int], length: int) -> Iterator[tuple[int, int]]:
+    start = 0
+    for gap in (*gaps, length):
+        if start < gap:
+            yield start, gap
+        start = gap + 1

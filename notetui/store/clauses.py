@@ -1,0 +1,67 @@
+"""tantivy's queries, with their traps taken out. To the rest of notetui a `Clause` is opaque."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from tantivy import FieldType, Occur, Query
+
+from notetui.store.schema import SCHEMA, Positional, TextField
+
+Clause = Query
+
+
+def everything() -> Clause:
+    return Query.all_query()
+
+
+def term(field: TextField, text: str) -> Clause:
+    return Query.term_query(SCHEMA, field, text, "basic" if field in ("words", "joints", "facets") else "freq")
+
+
+def one_of(field: TextField | Literal["row", "note"], values: Iterable[str] | Iterable[int]) -> Clause:
+    return Query.term_set_query(SCHEMA, field, list(values))
+
+
+def phrase(field: Positional, terms: Sequence[str], slop: int = 0) -> Clause:
+    return Query.phrase_query(SCHEMA, field, list(terms), slop) if len(terms) > 1 else term(field, terms[0])
+
+
+def apart(field: Positional, first: Sequence[str], gap: int, second: Sequence[str]) -> Clause:
+    """One phrase, exactly `gap` words, and the other."""
+    return Query.phrase_query(SCHEMA, field, [*enumerate(first), *enumerate(second, len(first) + gap)])
+
+
+def between(start: int | None, stop: int | None) -> Clause:
+    return Query.range_query(SCHEMA, "time", FieldType.Integer, start, stop, True, stop is None)
+
+
+def any_of(clauses: Iterable[Clause]) -> Clause:
+    """Scores their sum."""
+    found = list(clauses)
+    return found[0] if len(found) == 1 else Query.boolean_query([(Occur.Should, each) for each in found])
+
+
+def best_of(clauses: Iterable[Clause]) -> Clause:
+    return Query.disjunction_max_query(list(clauses))
+
+
+def all_of(clauses: Iterable[Clause]) -> Clause:
+    found = list(clauses) or [everything()]
+    return found[0] if len(found) == 1 else Query.boolean_query([(Occur.Must, each) for each in found])
+
+
+def without(clause: Clause) -> Clause:
+    return Query.boolean_query([(Occur.Must, everything()), (Occur.MustNot, clause)])
+
+
+def weighted(clause: Clause, weight: float) -> Clause:
+    return clause if weight == 1 else Query.boost_query(clause, weight)
+
+
+def worth(clause: Clause, score: float) -> Clause:
+    return Query.const_score_query(clause, score)
+
+
+def scored(rows: Clause, scores: Iterable[Clause]) -> Clause:
+    """Matches `rows`, which adds nothing to the sum of `scores`."""
+    return Query.boolean_query([(Occur.Must, worth(rows, 0)), *((Occur.Should, each) for each in scores)])

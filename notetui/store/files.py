@@ -1,0 +1,79 @@
+"""Files that never change once written, and their checksums.
+
+Damaged bytes make tantivy answer wrongly and hnswlib crash, so neither is given a file that has not been verified.
+"""
+
+import os
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+from notetui.errors import DamageError, reason
+
+
+class File(NamedTuple):
+    name: str
+    """Below the index's folder."""
+    size: int
+    crc: int
+
+
+_checked: dict[tuple[int, int, int, int], int] = {}
+
+
+def described(folder: Path, name: str) -> File:
+    with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+        crc = size = 0
+        while block := file.read(1 << 20):
+            crc, size = zlib.crc32(block, crc), size + len(block)
+    return File(name, size, crc)
+
+
+def verify(folder: Path, file: File, *, again: bool = False) -> None:
+    """Raise DamageError unless the file is as it was written. It is read only if it has been touched since last time."""
+    try:
+        status = os.stat(f"{folder}/{file.name}")  # noqa: PTH116
+        state = (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns)
+        if status.st_size != file.size:
+            raise damaged(file.name, f"has {status.st_size:,} bytes, not {file.size:,}")
+        if again or _checked.get(state) != file.crc:
+            if described(folder, file.name).crc != file.crc:
+                raise damaged(file.name, "fails its checksum")
+            if len(_checked) > 10_000:
+                _checked.clear()
+            _checked[state] = file.crc
+    except OSError as error:
+        raise unreadable(file.name, error) from error
+
+
+def read(folder: Path, file: File) -> bytes:
+    try:
+        data = (folder / file.name).read_bytes()
+    except OSError as error:
+        raise unreadable(file.name, error) from error
+    if len(data) != file.size or zlib.crc32(data) != file.crc:
+        raise damaged(file.name, "fails its checksum")
+    return data
+
+
+def damaged(name: str, how: str) -> DamageError:
+    return DamageError(f"{name} {how}")
+
+
+def unreadable(name: str, error: OSError) -> DamageError:
+    return damaged(name, "is missing" if isinstance(error, FileNotFoundError) else f"can't be read: {reason(error)}")
+
+
+def write(path: Path, data: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+    flush(path)
+
+
+def flush(path: Path) -> None:
+    """Put a file, or a folder's list of names, on the disk for good."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,82 @@
+"""The one file that says what the index is. Replacing it is the only commit."""
+
+import json
+import zlib
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from notetui.errors import DamageError, NotetuiError
+from notetui.store.files import File
+
+FORMAT = 1
+NAME = "notetui-manifest.json"
+
+
+class VectorSet(NamedTuple):
+    """The vectors of one model."""
+
+    model: str
+    shards: tuple[File, ...] = ()
+    graph: File | None = None
+    covered: int = 0
+    """How many of the index's distinct passages have one."""
+
+
+@dataclass(frozen=True)
+class Manifest:
+    notes: str
+    analyzer: str
+    splitter: tuple[int, int, bool]
+    """Version, passage size, and whether passages begin with their title."""
+    reader: str
+    """Changes when the same files would be read differently."""
+    generation: str
+    """The folder that holds the text index."""
+    text: tuple[File, ...]
+    passages: int
+    vectors: dict[str, VectorSet]
+    """By the fingerprint of the model, so that the vectors of two models never meet."""
+
+    def coverage(self, covered: int) -> float:
+        # Rounded down, so that 1.0 means all.
+        return covered * 10_000 // self.passages / 10_000 if self.passages else 1.0
+
+    def coverage_by(self, model: str) -> float:
+        return self.coverage(max((each.covered for each in self.vectors.values() if each.model == model), default=0))
+
+    def vector_files(self) -> list[File]:
+        return [file for each in self.vectors.values() for file in (*each.shards, each.graph) if file]
+
+    def encoded(self) -> bytes:
+        index = {**vars(self), "vectors": {key: each._asdict() for key, each in self.vectors.items()}}
+        return json.dumps({"format": FORMAT, "crc": _crc(index), "index": index}).encode() + b"\n"
+
+
+def decoded(data: bytes, where: str) -> Manifest:
+    try:
+        whole = json.loads(data)
+        if whole["format"] > FORMAT:
+            raise NotetuiError(
+                f"The index in {where} has format {whole['format']}, from a newer notetui; this one reads {FORMAT}. "
+                "Upgrade notetui, or name another folder with --index."
+            )
+        index = whole["index"]
+        if whole["format"] != FORMAT or whole["crc"] != _crc(index):
+            raise DamageError(f"{NAME} fails its checksum")
+        vectors = {
+            key: VectorSet(
+                each["model"],
+                tuple(File(*file) for file in each["shards"]),
+                each["graph"] and File(*each["graph"]),
+                each["covered"],
+            )
+            for key, each in index["vectors"].items()
+        }
+        text = tuple(File(*file) for file in index["text"])
+        return Manifest(**{**index, "splitter": tuple(index["splitter"]), "text": text, "vectors": vectors})
+    except (ValueError, LookupError, TypeError) as error:
+        raise DamageError(f"{NAME} can't be understood") from error
+
+
+def _crc(index: object) -> int:
+    return zlib.crc32(json.dumps(index).encode())

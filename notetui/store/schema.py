@@ -1,0 +1,59 @@
+"""The fields of the text index. Notes and items have a tantivy index each, so that neither bends the other's BM25."""
+
+import re
+import unicodedata
+from datetime import date, datetime
+from typing import Literal
+
+from tantivy import Schema, SchemaBuilder
+
+from notetui.text.analyzer import analyze, fold
+
+Positional = Literal["content", "title", "headings", "tags", "properties"]
+TextField = Literal[Positional, "all", "words", "joints", "facets"]
+Facet = Literal["tag", "kind", "type", "path", "in", "platform", "category", "has", "is", "titled", "name", "link"]
+
+PART = "^"
+"""Marks a part of a word in a positional field, so that no phrase takes it for a word."""
+
+_LONGEST_FACET = 2000
+_LINKED = re.compile(r"\[\[([^\[\]|]*)(?:\|[^\[\]]*)?\]\]")
+
+
+def _schema() -> Schema:
+    builder = SchemaBuilder()
+    for name in ("row", "note", "time"):
+        builder.add_integer_field(name, indexed=name != "time", fast=name != "note")
+    # Our analyzer has already made the terms. tantivy only splits them at the spaces.
+    for name in ("content", "title", "headings", "tags", "properties"):
+        builder.add_text_field(name, tokenizer_name="whitespace")
+    builder.add_text_field("all", tokenizer_name="whitespace", index_option="freq")
+    for name in ("words", "joints"):
+        builder.add_text_field(name, tokenizer_name="whitespace", index_option="basic")
+    builder.add_text_field("facets", tokenizer_name="raw", index_option="basic")
+    builder.add_bytes_field("stored", stored=True)
+    return builder.build()
+
+
+SCHEMA = _schema()
+
+
+def facet(name: Facet, value: str) -> str:
+    """The term that says that a row has this value, in any case and with accents composed or not."""
+    if name == "titled":
+        value = analyze(value).terms
+    elif name == "is":
+        value = fold(_LINKED.sub(r"\1", value))
+    return f"{name}:{caseless(value)[:_LONGEST_FACET]}"
+
+
+def caseless(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", text.encode("utf-8", "backslashreplace").decode()).lower()
+
+
+def seconds(time: date) -> int:
+    """Local time as a number, without regard to the zone. A day stands for its start."""
+    within = time.hour * 3600 + time.minute * 60 + time.second if isinstance(time, datetime) else 0
+    return time.toordinal() * 86_400 + within

@@ -1,0 +1,131 @@
+"""Reading one generation of the text index."""
+
+import json
+import math
+import threading
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from tantivy import Index
+
+from notetui.errors import DamageError, reason
+from notetui.store import catalogue, clauses, documents, files
+from notetui.store.catalogue import ITEM_MASK
+from notetui.store.clauses import Clause
+from notetui.store.documents import Stored
+from notetui.store.manifest import Manifest
+from notetui.store.schema import TextField
+
+TABLES = ("notes", "items")
+CATALOGUE = "catalogue"
+_CACHED_CHARACTERS = 4_000_000
+
+
+class Table:
+    """The notes, or their observations and relations."""
+
+    def __init__(self, folder: Path) -> None:
+        index = Index.open(str(folder))
+        index.config_reader("manual")
+        self._searcher = index.searcher()
+        self.size = self._searcher.num_docs
+        segments = json.loads((folder / "meta.json").read_bytes())["segments"]
+        self.dead: int = sum(segment["max_doc"] for segment in segments) - self.size
+        """Deleted documents, which BM25 still counts."""
+
+    def _search(self, clause: Clause, limit: int, **options: Any) -> Any:
+        return self._searcher.search(clause, max(1, min(limit, self.size)), **options)
+
+    def _rows(self, hits: list[tuple[Any, Any]]) -> list[Any]:
+        return self._searcher.fast_field_values("row", [address for _, address in hits])
+
+    def top(self, clause: Clause, limit: int, *, by_date: bool = False) -> tuple[list[tuple[float, int]], int]:
+        """(score or date, row) from the highest down, ties in no order; and how many rows match in all."""
+        found = self._search(clause, limit, order_by_field="time" if by_date else None)
+        hits = found.hits
+        return list(zip([value for value, _ in hits], self._rows(hits), strict=True)), found.count
+
+    def count(self, clause: Clause) -> int:
+        return int(self._search(clauses.worth(clause, 0), 1).count)
+
+    def rows(self, clause: Clause | None = None) -> list[int]:
+        return self._rows(self._search(clauses.worth(clause or clauses.everything(), 0), self.size, count=False).hits)
+
+    def scores(self, rows: list[int], scorers: Iterable[Clause]) -> list[dict[int, float]]:
+        """For each clause, those of the rows that match it, and their scores."""
+        among = clauses.worth(clauses.one_of("row", rows), 0)
+        found = (self._search(clauses.all_of([among, each]), len(rows), count=False).hits for each in scorers)
+        return [dict(zip(self._rows(hits), (score for score, _ in hits), strict=True)) for hits in found]
+
+    def frequency(self, field: TextField, term: str) -> int:
+        """In how many rows the term is, as BM25 counts them."""
+        return self._searcher.doc_freq(field, term)
+
+    def has(self, field: TextField, term: str) -> bool:
+        frequency = self.frequency(field, term)
+        return frequency > self.dead or (frequency > 0 and self.count(clauses.term(field, term)) > 0)
+
+    def rarity(self, frequency: int) -> float:
+        """BM25's inverse document frequency."""
+        return math.log(1 + (max(self.size + self.dead - frequency, 0) + 0.5) / (frequency + 0.5))
+
+    def terms(self, field: TextField, prefix: str, *, live: bool = False) -> list[tuple[str, int]]:
+        """With their frequencies. Unless `live`, those of deleted rows too, which is quicker."""
+        return self._searcher.terms_with_prefix(field, prefix, clauses.everything() if live and self.dead else None)
+
+    @cached_property
+    def vocabulary(self) -> dict[int, list[str]]:
+        """Every word, by its length."""
+        found: dict[int, list[str]] = {}
+        for word, _ in self.terms("words", ""):
+            found.setdefault(len(word), []).append(word)
+        return found
+
+    def stored(self, row: int) -> bytes:
+        [(_, address)] = self._search(clauses.one_of("row", [row]), 1, count=False).hits
+        data: bytes = self._searcher.doc(address)["stored"][0]
+        return data
+
+
+class Text:
+    """Stays as it was opened, whatever is published later."""
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.generation = manifest.generation
+        self.files = manifest.text
+        self._folder = folder
+        self.verify()
+        listed = next(file for file in self.files if file.name.endswith(CATALOGUE))
+        self.catalogue = catalogue.decoded(files.read(folder, listed))
+        try:
+            self.notes, self.items = (Table(folder / self.generation / name) for name in TABLES)
+        except (OSError, ValueError) as error:
+            raise DamageError(f"{self.generation} can't be opened ({reason(error)})") from error
+        self._cache: dict[int, Stored] = {}
+        self._cached = 0
+        self._lock = threading.Lock()
+
+    def verify(self) -> None:
+        for file in self.files:
+            files.verify(self._folder, file)
+
+    def table(self, row: int) -> Table:
+        return self.items if row & ITEM_MASK else self.notes
+
+    def load(self, row: int) -> Stored:
+        """The note of any row."""
+        return documents.decoded(self.notes.stored(row & ~ITEM_MASK))
+
+    def cached(self, row: int) -> Stored:
+        """As `load`, for notes that are likely to be wanted again."""
+        row &= ~ITEM_MASK
+        if (stored := self._cache.get(row)) is None:
+            stored = self.load(row)
+            with self._lock:
+                if self._cached > _CACHED_CHARACTERS:
+                    self._cache, self._cached = {}, 0
+                self._cache[row] = stored
+                self._cached += len(stored.note.text) + 2000
+        return stored

@@ -1,0 +1,97 @@
+"""Making the next generation of the text index. Nothing of it is seen until a manifest names it."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tantivy import Index, IndexWriter
+
+from notetui.note import Note, Span
+from notetui.store import documents, files
+from notetui.store.catalogue import Catalogue
+from notetui.store.files import File
+from notetui.store.folder import IndexFolder
+from notetui.store.schema import SCHEMA
+from notetui.store.text import CATALOGUE, TABLES, Text
+
+_HEAP = 64_000_000
+
+
+class TextWriter:
+    """Starts from `base`, whose files it shares by hard links, or from nothing."""
+
+    def __init__(self, folder: IndexFolder, base: Text | None) -> None:
+        self.generation = folder.new_generation()
+        self._folder = folder
+        self._base = base
+        self._shared: dict[str, File] = {}
+        self._writers: dict[str, IndexWriter] = {}
+
+    @property
+    def _path(self) -> Path:
+        return self._folder.path / self.generation
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:  # tantivy's word for any failure
+            raise self._folder.unwritable(error) from error
+
+    def _begin(self) -> None:
+        if self._path.exists():
+            return
+        for table in TABLES:
+            (self._path / table).mkdir(parents=True)
+        for file in self._base.files if self._base else ():
+            name = f"{self.generation}/{file.name.partition('/')[2]}"
+            if name.endswith(CATALOGUE):
+                continue
+            try:
+                os.link(self._folder.path / file.name, self._folder.path / name)
+            except OSError:  # a file system without hard links
+                shutil.copyfile(self._folder.path / file.name, self._folder.path / name)
+                files.flush(self._folder.path / name)
+            if not name.endswith(".json"):  # tantivy replaces these, and no others
+                self._shared[name] = file._replace(name=name)
+
+    def _writer(self, table: str) -> IndexWriter:
+        if table not in self._writers:
+            self._begin()
+            # One thread keeps the order of the documents, and so the last digits of the scores.
+            self._writers[table] = Index(SCHEMA, str(self._path / table)).writer(_HEAP, 1)
+        return self._writers[table]
+
+    def add(self, number: int, note: Note, data: bytes, passages: list[Span]) -> None:
+        with self._writing():
+            self._writer("notes").add_document(documents.note_document(number, note, data, passages))
+            for document in documents.item_documents(number, note):
+                self._writer("items").add_document(document)
+
+    def delete(self, number: int, *, has_items: bool) -> None:
+        with self._writing():
+            for table in TABLES[: 1 + has_items]:
+                self._writer(table).delete_documents_by_term("note", number)
+
+    def finish(self, catalogue: Catalogue) -> tuple[File, ...]:
+        """The generation's files, safely on disk."""
+        self._begin()
+        with self._writing():
+            for table in TABLES:
+                if table in self._writers or not self._base:
+                    self._writer(table).commit()
+                    self._writers.pop(table).wait_merging_threads()
+        files.write(self._path / CATALOGUE, catalogue.encoded())
+        for folder in (*TABLES, "."):
+            files.flush(self._path / folder)
+        found = sorted(path for path in self._path.rglob("*") if path.is_file() and path.suffix != ".lock")
+        names = [path.relative_to(self._folder.path).as_posix() for path in found]
+        return tuple(self._shared.get(name) or files.described(self._folder.path, name) for name in names)
+
+    def close(self) -> None:
+        """Stop tantivy's threads, so that an unfinished generation can be swept away."""
+        while self._writers:
+            with suppress(ValueError):
+                self._writers.popitem()[1].wait_merging_threads()
