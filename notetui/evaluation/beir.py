@@ -1,0 +1,84 @@
+"""The BEIR layout: `corpus.jsonl`, `queries.jsonl` and `qrels/test.tsv`."""
+
+import csv
+import hashlib
+import re
+from collections.abc import Container, Iterator
+from pathlib import Path
+
+from notetui.errors import NotetuiError
+from notetui.evaluation import files
+
+CORPUS = "corpus.jsonl"
+QUERIES = "queries.jsonl"
+
+
+def queries(folder: Path) -> dict[str, str]:
+    return {id: record["text"] for id, record in files.records(folder / QUERIES)}
+
+
+def qrels(folder: Path, known_queries: Container[str]) -> dict[str, dict[str, int]]:
+    """Grades by query and document, from the test split, or from the only split there is."""
+    splits = sorted((folder / "qrels").glob("*.tsv"))
+    if not splits:
+        return {}
+    file = splits[0] if len(splits) == 1 else folder / "qrels" / "test.tsv"
+    if file not in splits:
+        raise NotetuiError(f"{file.parent} has several splits and no test.tsv. Copy the one to measure to that name.")
+    grades: dict[str, dict[str, int]] = {}
+    for number, line in enumerate(files.lines(file), 1):
+        cells = _cells(line)
+        graded = len(cells) == 3 and re.fullmatch(r"-?\d{1,9}", cells[2].strip())
+        if not line.strip() or (number == 1 and len(cells) == 3 and not graded):
+            continue
+        if not graded:
+            raise files.at(file, number, "write a query's id, a document's id and a whole number, with tabs between.")
+        if cells[0] not in known_queries:
+            raise files.at(file, number, f"the query {cells[0]!r} is not in {QUERIES}. Add it, or remove this line.")
+        grades.setdefault(cells[0], {})[cells[1]] = int(cells[2])
+    return grades
+
+
+def _cells(line: str) -> list[str]:
+    """BEIR's own files quote an id that holds a quote; files made by other means do not."""
+    try:
+        return next(csv.reader([line], delimiter="\t", strict=True))
+    except csv.Error:
+        return line.rstrip("\r\n").split("\t")
+
+
+def documents(corpus: Path) -> Iterator[tuple[str, str]]:
+    """(id, the document as a Markdown note)."""
+    for id, record in files.records(corpus):
+        title = " ".join((record.get("title") or "").split())
+        yield id, (f"# {title}\n\n" if title else "") + record["text"] + "\n"
+
+
+def write_notes(corpus: Path, folder: Path) -> dict[str, str]:
+    """Makes `folder` hold the corpus as notes, touching only what changed. Returns each file's document id."""
+    ids: dict[str, str] = {}
+    taken: set[str] = set()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for id, text in documents(corpus):
+            file, data = folder / _file_name(id, taken), text.encode("utf-8", "replace")
+            ids[file.name] = id
+            if not file.is_file() or file.read_bytes() != data:
+                file.write_bytes(data)
+        for file in folder.glob("*.md"):
+            if file.name not in ids:
+                file.unlink()
+    except OSError as error:
+        raise files.cannot_write(folder, error) from error
+    if not ids:
+        raise NotetuiError(f"{corpus} has no documents. Write one JSON object on each line.")
+    return ids
+
+
+def _file_name(id: str, taken: set[str]) -> str:
+    stem = re.sub(r"^\.|[^A-Za-z0-9._-]", "_", id)[:100]
+    # Some file systems ignore case.
+    if stem != id or stem.lower() in taken:
+        stem += "~" + hashlib.sha256(id.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+    taken.add(stem.lower())
+    return f"{stem}.md"

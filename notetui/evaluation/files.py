@@ -1,0 +1,81 @@
+"""Reading and writing the evaluation's text files, with errors that say where."""
+
+import codecs
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from notetui.errors import NotetuiError, reason
+
+
+def lines(file: Path) -> Iterator[str]:
+    """The lines with their ends. Spreadsheets save tab-separated text as UTF-16, so that is read too."""
+    try:
+        with file.open("rb") as raw:
+            wide = raw.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+            yield from codecs.iterdecode(raw, "utf-8-sig") if not wide else raw.read().decode("utf-16").splitlines(True)
+    except OSError as error:
+        raise NotetuiError(f"Can't read {file} ({reason(error)}). Check its name and permissions.") from error
+    except UnicodeError as error:
+        raise NotetuiError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def queries_in(file: Path) -> list[str]:
+    """The distinct queries of a file that has one a line."""
+    found = list(dict.fromkeys(" ".join(line.split()) for line in lines(file) if line.strip()))
+    if not found:
+        raise NotetuiError(f"{file} has no queries. Write one on each line.")
+    return found
+
+
+def records(file: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """(id, object) of each line of a BEIR file."""
+    seen: set[str] = set()
+    for number, line in enumerate(lines(file), 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            raise at(file, number, "this is not JSON. Write one object on each line.") from error
+        if not (
+            isinstance(record, dict)
+            and type(record.get("_id")) in (str, int)
+            and record["_id"] != ""
+            and isinstance(record.get("text"), str)
+            and isinstance(record.get("title"), str | None)
+        ):
+            raise at(file, number, 'this is not a BEIR record. Write {"_id": "...", "text": "..."}, with strings.')
+        id = str(record["_id"])
+        if id in seen:
+            raise at(file, number, f"the id {id!r} is used twice. Give each line its own.")
+        seen.add(id)
+        yield id, record
+
+
+def at(file: Path, line: int, message: str) -> NotetuiError:
+    return NotetuiError(f"{file}, line {line}: {message}")
+
+
+def write(file: Path, text: Iterable[str]) -> None:
+    """Whole or not at all, and for the owner alone, since these files tell what is in the notes."""
+    temporary = file.with_name(f".{file.name}.{os.getpid()}.tmp")
+    try:
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        handle = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+        try:
+            with os.fdopen(handle, "w", encoding="utf-8", errors="replace", newline="") as out:
+                out.writelines(text)
+            temporary.replace(file)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise cannot_write(file, error) from error
+
+
+def cannot_write(path: Path, error: OSError) -> NotetuiError:
+    return NotetuiError(
+        f"Can't write {path} ({reason(error)}). Check permissions and free space, or name another place."
+    )

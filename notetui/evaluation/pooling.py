@@ -1,0 +1,85 @@
+"""The results that nobody has judged yet, in a file for a person to fill in and hand back."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from notetui.errors import NotetuiError
+from notetui.evaluation import files
+from notetui.evaluation.datasets import DataSet, Query
+from notetui.evaluation.runs import Runs
+from notetui.text.display import printable
+
+DEPTH = 20
+_COLUMNS = ["grade", "query", "id", "title", "opening"]
+_OPEN = "?"
+# A spreadsheet would run a cell that begins so as a formula. A leading apostrophe marks it as text.
+_FORMULA = r"'*[=+@-]"
+
+
+class _Row(NamedTuple):
+    line: int
+    query: str
+    id: str
+    grade: int
+
+
+def write(file: Path, queries: Sequence[Query], runs: Runs) -> int:
+    """The union of the arms' first rows, less the judged ones. Returns the number of pairs."""
+    pairs: dict[tuple[str, str], None] = {}
+    for query in queries:
+        pooled = {id for rankings in runs.rankings.values() for id, _ in rankings[query.id][:DEPTH]}
+        # By id, so that the order tells the judge nothing about the arms.
+        pairs |= dict.fromkeys((" ".join(query.text.split()), id) for id in sorted(pooled - query.grades.keys()))
+    text = io.StringIO()
+    table = csv.writer(text, delimiter="\t", lineterminator="\n")
+    table.writerow(_COLUMNS)
+    for words, id in pairs:
+        cells = [words, id, *map(printable, runs.descriptions[id])]
+        table.writerow([_OPEN, *(f"'{cell}" if re.match(_FORMULA, cell) else cell for cell in cells)])
+    files.write(file, [text.getvalue()])
+    return len(pairs)
+
+
+def hand_back(file: Path, data: DataSet) -> int:
+    """Saves the file's grades with the user's judgements: all, or after an error none. Returns their number."""
+    rows = list(_graded(file))
+    if data.is_fixed:
+        known = {" ".join(query.text.split()) for query in data.queries()}
+        if stray := next((row for row in rows if row.query not in known), None):
+            raise files.at(file, stray.line, f"this is no query of {data.source}. Name the set that the pool is of.")
+    data.judgements.update((row.query, row.id, row.grade) for row in rows)
+    return len(rows)
+
+
+def require_replaceable(file: Path, data: DataSet) -> None:
+    """A pool may take the place only of a pool whose grades are all saved."""
+    if not file.exists():
+        return
+    saved = data.judgements.all()
+    try:
+        unsaved = any(saved.get(row.query, {}).get(row.id) != row.grade for row in _graded(file))
+    except NotetuiError as error:
+        raise NotetuiError(f"{file} exists and can't be read as a pool. Name another file for --pool.") from error
+    if unsaved:
+        raise NotetuiError(f"{file} has grades that are not saved. Hand it back with --grades, or name another file.")
+
+
+def _graded(file: Path) -> Iterator[_Row]:
+    table = csv.reader(files.lines(file), delimiter="\t", strict=True)
+    try:
+        if next(table, [])[:3] != _COLUMNS[:3]:
+            raise files.at(file, 1, "a pool begins with grade, query and id, with tabs between. Make one with --pool.")
+        for cells in table:
+            grade, query, id = (re.sub(f"^'(?={_FORMULA})", "", cell) for cell in [*cells, "", "", ""][:3])
+            if grade.strip() in ("", _OPEN):
+                continue
+            if not (re.fullmatch(r"[0-9]{1,9}", grade.strip()) and query.strip() and id):
+                message = f"write a grade (0 not relevant, 1 related, 2 answers it) or {_OPEN}, a query and an id."
+                raise files.at(file, table.line_num, message)
+            yield _Row(table.line_num, " ".join(query.split()), id, int(grade))
+    except csv.Error as error:
+        raise files.at(file, table.line_num, f"the cells can't be told apart ({error}). Check its quotes.") from error

@@ -1,0 +1,103 @@
+"""Putting the queries to each arm."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from notetui.errors import NotetuiError, QueryError
+from notetui.evaluation import checks, gate, identifiers
+from notetui.evaluation.arms import Arm
+from notetui.evaluation.checks import Checks
+from notetui.evaluation.datasets import Query
+from notetui.evaluation.workspace import Workspace
+from notetui.library import Library
+from notetui.ranking.results import Request
+
+Ranking = list[tuple[str, float]]
+_OPENING_CHARACTERS = 200
+
+
+class Plan(NamedTuple):
+    arms: Sequence[Arm]
+    queries: Sequence[Query]
+    literal: bool
+    depth: int
+    pool_depth: int
+    """How many of the first rows to describe, for someone to judge."""
+    off_topic: Sequence[str] | None
+    """None leaves out all the checks that need no labels."""
+
+
+@dataclass
+class Runs:
+    rankings: dict[str, dict[str, Ranking]]
+    """By arm, in the order given, and then by query id."""
+    checks: dict[str, Checks] = field(default_factory=dict)
+    descriptions: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The title and the opening of each row that could be pooled."""
+    ids: set[str] = field(default_factory=set)
+    """Every note that an arm could have found."""
+    refused: dict[str, str] = field(default_factory=dict)
+    """Queries that are errors, with the reason."""
+
+
+def collect(plan: Plan, workspace: Workspace) -> Runs:
+    runs = Runs({arm.name: {} for arm in plan.arms})
+    sampled: list[str] | None = None
+    for arms in _sharing_a_library(plan.arms):
+        with workspace.library(arms[0].settings, vectors=any(arm.uses_vectors for arm in arms)) as library:
+            notes = [id for id, _ in library.titles()]
+            runs.ids.update(map(workspace.judged_id, notes))
+            _require_notes(runs.ids, plan.queries, library)
+            tuned = [(arm, library.tuned(arm.settings.ranking)) for arm in arms]
+            for arm, each in tuned:
+                gate.admit(arm, each)
+            # Query by query, so that the arms share its vector while it is cached.
+            for query in plan.queries:
+                for arm, each in tuned:
+                    _ask(query, arm, each, plan, workspace, runs)
+            if plan.off_topic is not None:
+                sampled = identifiers.sample(map(library.note, notes)) if sampled is None else sampled
+                answerable = [query.text for query in plan.queries if query.answerable]
+                runs.checks |= checks.run(tuned, checks.Probes(sampled, plan.off_topic, answerable, plan.literal))
+            # Hybrid falls back on text without raising, so a side that died on the way would go unseen.
+            for arm, each in tuned:
+                gate.admit(arm, each)
+    return runs
+
+
+def absent(queries: Sequence[Query], ids: set[str]) -> tuple[set[str], set[str]]:
+    """The ids that are judged relevant, and those of them that name no note."""
+    relevant = {id for query in queries for id, grade in query.grades.items() if grade > 0}
+    return relevant, {id for id in relevant if id not in ids and id.rpartition("#^")[0] not in ids}
+
+
+def _require_notes(ids: set[str], queries: Sequence[Query], library: Library) -> None:
+    if not ids:
+        raise NotetuiError(f"There are no notes in {library.notes}. Name their folder with --notes.")
+    relevant, missing = absent(queries, ids)
+    if relevant and missing == relevant:
+        raise NotetuiError(
+            f"None of the judged notes, such as {min(missing)!r}, is in {library.notes}. "
+            "Name their folder with --notes, or correct the judgements."
+        )
+
+
+def _sharing_a_library(arms: Sequence[Arm]) -> list[list[Arm]]:
+    groups: dict[object, list[Arm]] = {}
+    for arm in arms:
+        groups.setdefault((arm.settings.model, arm.settings.ignore), []).append(arm)
+    return list(groups.values())
+
+
+def _ask(query: Query, arm: Arm, library: Library, plan: Plan, workspace: Workspace, runs: Runs) -> None:
+    try:
+        rows = library.order(Request(query.text, arm.mode, literal=plan.literal), plan.depth)
+    except QueryError as error:
+        rows = []
+        runs.refused[query.id] = str(error)
+    runs.rankings[arm.name][query.id] = [(workspace.judged_id(row), score) for row, score in rows]
+    for row, _ in rows[: plan.pool_depth]:
+        if (id := workspace.judged_id(row)) not in runs.descriptions:
+            note = library.note(row)
+            runs.descriptions[id] = note.title, " ".join(note.prose.split())[:_OPENING_CHARACTERS]

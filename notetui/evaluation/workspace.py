@@ -1,0 +1,52 @@
+"""The indexes of an evaluation: its own, so that the user's is never written, and kept for the next run."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from notetui import locations
+from notetui.evaluation import beir, files
+from notetui.evaluation.datasets import DataSet
+from notetui.indexing.events import Listener
+from notetui.library import Library
+from notetui.settings import Settings
+
+
+class Workspace:
+    def __init__(self, data: DataSet, root: Path, listener: Listener) -> None:
+        self._data = data
+        self._listener = listener
+        self.folder = root / locations.label(data.folder)
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise files.cannot_write(self.folder, error) from error
+        self._notes = self.folder / "notes" if data.is_corpus else data.folder
+        self._documents = beir.write_notes(data.folder / beir.CORPUS, self._notes) if data.is_corpus else {}
+
+    def judged_id(self, row: str) -> str:
+        """What the judgements call a row."""
+        return self._documents.get(row, row)
+
+    @contextmanager
+    def library(self, settings: Settings, *, vectors: bool) -> Iterator[Library]:
+        """A library with these settings, up to date."""
+        if self._data.is_corpus:  # the patterns are about the user's notes, and would drop documents
+            settings = replace(settings, ignore=())
+        index = self.folder / _index_name(settings)
+        with Library(self._notes, index, settings=settings, listener=self._listener) as library:
+            library.sync(vectors=False)
+            if vectors:
+                for lender in filter(None, [self._data.index, *sorted(self.folder.glob("index-*"))]):
+                    if lender != index and library.status().vector_coverage < 1:
+                        library.borrow_vectors(lender)
+                library.sync()
+            yield library
+
+
+def _index_name(settings: Settings) -> str:
+    model = settings.model
+    recipe = (model.name, model.query_prefix, model.passage_prefix, model.passage_size, model.passage_context)
+    return "index-" + hashlib.sha256(ascii((recipe, settings.ignore)).encode()).hexdigest()[:12]
