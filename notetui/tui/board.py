@@ -1,0 +1,145 @@
+"""What the three panes hold and what is selected. No widgets, threads or I/O."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from notetui.library.history import Search
+from notetui.note import Span
+from notetui.ranking.results import Hit, Mode, Page, Request
+from notetui.tui.filters import as_typed
+
+TEXT, VECTOR, HYBRID = range(3)
+
+
+@dataclass(frozen=True)
+class Ask:
+    """All that decides what the panes show. A reply to any other than the latest is stale."""
+
+    search: Search
+    rerank: bool = False
+    page: int = 1
+    page_size: int = 10
+    around: str | None = None
+    """The note whose similar notes, links and backlinks are shown in place of the rankings."""
+
+    @property
+    def kind(self) -> Literal["rankings", "recent", "related"]:
+        return "related" if self.around else "rankings" if self.search.query.strip() else "recent"
+
+    def request(self, mode: Mode) -> Request:
+        query, filters, sort = self.search
+        rerank = self.rerank and mode == "hybrid"
+        return Request(query, mode, self.page, self.page_size, as_typed(filters), sort, rerank, typing=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One pane's answer."""
+
+    ask: Ask
+    hits: list[Hit] = field(default_factory=list)
+    total: int = 0
+    page: Page | None = None
+    title_marks: list[list[Span]] = field(default_factory=list)
+    ranks: Mapping[str, int] = field(default_factory=dict)
+    """Of the ranking's first rows, well past this page, and in order."""
+    reranked: bool = False
+    subject: str = ""
+    """The title of the note that the hits are related to."""
+    warnings: list[str] = field(default_factory=list)
+    error: str | None = None
+
+    @property
+    def pages(self) -> int:
+        return math.ceil(self.total / self.ask.page_size)
+
+    @property
+    def weak(self) -> bool:
+        return self.page is not None and self.page.verdict == "weak"
+
+
+@dataclass
+class Board:
+    ask: Ask
+    columns: tuple[Column | None, ...] = (None, None, None)
+    """Each stays until its next answer comes, so that typing doesn't make the panes blink."""
+    wanted: int = HYBRID
+    row: int = 0
+    chosen: str | None = None
+    """The id that the user went to, which stays selected when the rows change round it."""
+
+    @property
+    def shown(self) -> Ask:
+        first = self.columns[0]
+        return first.ask if first else self.ask
+
+    @property
+    def pane(self) -> int:
+        """The first stands in while the wanted one has nothing to show, as when the model loads."""
+        return self.wanted if self.columns[self.wanted] else 0
+
+    @property
+    def column(self) -> Column | None:
+        return self.columns[self.pane]
+
+    @property
+    def hit(self) -> Hit | None:
+        hits = self.column.hits if self.column else []
+        return hits[min(self.row, len(hits) - 1)] if hits else None
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the selection is among the answers to the latest ask."""
+        return self.answers(0 if self.ask.kind == "recent" else self.wanted)
+
+    def answers(self, pane: int) -> bool:
+        column = self.columns[pane]
+        return column is not None and column.ask == self.ask
+
+    def restart(self, ask: Ask) -> None:
+        self.ask, self.row, self.chosen = replace(ask, page=1), 0, None
+
+    def receive(self, columns: Mapping[int, Column]) -> None:
+        kept = self.columns if self.shown.kind == self.ask.kind else (None, None, None)
+        self.columns = tuple(columns.get(pane, old) for pane, old in enumerate(kept))
+        ids = [hit.id for hit in self.column.hits] if self.column else []
+        if self.chosen in ids:
+            self.row = ids.index(self.chosen)
+
+    def select(self, row: int) -> None:
+        self.row = row
+        self.chosen = self.hit.id if self.hit else None
+
+    def step(self, by: int) -> None:
+        """Past either end of the page, turns it."""
+        if not self.column or not self.column.hits:
+            return
+        count = len(self.column.hits)
+        row = min(self.row, count - 1) + by
+        if 0 <= row < count:
+            self.select(row)
+        elif self.turn(by):
+            self.row = 0 if by > 0 else self.ask.page_size - 1
+
+    def turn(self, by: int) -> bool:
+        if not self.column or not 1 <= self.ask.page + by <= self.column.pages:
+            return False
+        self.ask, self.row, self.chosen = replace(self.ask, page=self.ask.page + by), 0, None
+        return True
+
+    def go_to(self, pane: int) -> None:
+        if self.ask.kind != "recent":
+            self.wanted, self.chosen = pane % 3, None
+
+    def keep_within_pages(self) -> None:
+        """After notes have gone, or on coming to a shorter ranking, the page may be past the end."""
+        if self.is_current and self.column and self.ask.page > max(self.column.pages, 1):
+            self.ask = replace(self.ask, page=max(self.column.pages, 1))
+
+    def resize(self, page_size: int) -> None:
+        """Turns to the page that holds the selected rank."""
+        if page_size != self.ask.page_size:
+            page, self.row = divmod((self.ask.page - 1) * self.ask.page_size + self.row, page_size)
+            self.ask = replace(self.ask, page=page + 1, page_size=page_size)

@@ -1,0 +1,29 @@
+"""Making sure that the UI has a terminal, inside `$(...)` too."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from notetui.errors import NotetuiError
+
+_NO_TERMINAL = "The UI needs a terminal. In a script, use `notetui search QUERY`; inside $(...), add --pick."
+
+
+@contextmanager
+def attached(*, borrow: bool) -> Iterator[None]:
+    """With `borrow`, redirected streams point at the terminal meanwhile, as Textual measures standard output."""
+    redirected = [stream for stream in (0, 1, 2) if not os.isatty(stream)]
+    if not borrow and {0, 1} & set(redirected):
+        raise NotetuiError(_NO_TERMINAL)
+    with ExitStack() as undo:
+        for stream in redirected:
+            try:
+                terminal = os.open("/dev/tty", os.O_RDWR)
+            except OSError as error:
+                raise NotetuiError(_NO_TERMINAL) from error
+            kept = os.dup(stream)
+            undo.callback(os.close, kept)
+            undo.callback(os.dup2, kept, stream)
+            os.dup2(terminal, stream)
+            os.close(terminal)
+        yield

@@ -1,0 +1,85 @@
+"""The line above the panes, which says how the query was read, and the footer, which says what keys do."""
+
+from notetui.tui.filters import CHIPS
+from notetui.tui.messages import Target
+from notetui.tui.state import State
+from notetui.tui.views.cells import Cell, Line, fit, joined, spread, width_of
+
+
+def notice(state: State, width: int) -> Line:
+    if state.chip is not None:
+        return [Cell(" " + CHIPS[state.chip].about, "dim")]
+    if offered := [each for each in state.completions if each.value]:
+        values = ([Cell(each.value), Cell(f" {each.notes:,}" if each.notes else "", "dim")] for each in offered)
+        return [Cell(" → ", "key"), *joined(values)]
+    first = state.board.columns[0]
+    if first and first.error:
+        return [Cell(f" ✗ {first.error}", "error")]
+    left = _trail(state) if state.browser.trail else []
+    if first and first.page and first.page.understood and first.ask.kind == "rankings":
+        left = [Cell(f" {first.page.understood}", "dim italic")]
+    elif state.board.shown.kind == "recent":
+        left = [Cell(' Try words, a question, "a phrase", -word, tag:work or after:7d', "dim italic")]
+    if not (warnings := state.browser.warnings):
+        return left
+    target = Target("action", "status")
+    said = [Cell(" ! " + " ".join(warnings), "warning", target)]
+    left = fit(left, min(width_of(left), max(width - width_of(said), width // 3)))
+    cut = width_of([*left, *said]) > width
+    return spread([*left, *said], [Cell(f" {state.keymap.hint('status')} ", "key", target)] * cut, width)
+
+
+def _trail(state: State) -> Line:
+    boards = [*state.browser.trail[1:], state.board]
+    names = [column.subject if (column := board.columns[0]) else "…" for board in boards]
+    earlier = [[Cell(name, "dim")] for name in ("…" if len(names) > 3 else "results", *names[-3:-1])]
+    return [Cell(" "), *joined([*earlier, [Cell(names[-1], "bold")]], " › ")]
+
+
+def footer(state: State, width: int) -> Line:
+    if state.news.said:
+        text, ink = state.news.said
+        more = _hint(state, "status", "more") if ink == "warning" and len(text) >= width else []
+        return spread([Cell(f" {text}", ink)], more, width)
+    last = [] if state.picker or state.inspector.sheet else _hint(state, "help", "help")
+    line: Line = []
+    for id, label in _hints(state):
+        hint = _hint(state, id, label)
+        if width_of([*line, *hint, *last]) <= width:
+            line += hint
+    return spread(line, last, width)
+
+
+def _hint(state: State, id: str, label: str) -> Line:
+    """An id that begins with a colon is a fixed key, and no action."""
+    key, target = (id[1:], None) if id.startswith(":") else (state.keymap.hint(id), Target("action", id))
+    return [Cell(f" {key}", "accent", target), Cell(f" {label} ", "dim", target)] if key else []
+
+
+def _hints(state: State) -> list[tuple[str, str]]:
+    """The most useful first, as those that don't fit are left out."""
+    inspector, opens = state.inspector, ("open", "pick" if state.pick else "open")
+    if picker := state.picker:
+        ticks = [(":space", "tick")] * (picker.ticked is not None)
+        forgets = [(":delete", "forget")] * bool(picker.option and picker.option.forget)
+        return [("open", "choose"), *ticks, *forgets, ("back", "close")]
+    if state.chip is not None:
+        return [(":←→", "move"), (":space", "change"), (":backspace", "clear"), ("back", "done")]
+    if inspector.fills_window:
+        scrolls = [("back", "back"), (":↑↓", "scroll"), ("next_page", "page")]
+        if inspector.sheet:
+            return scrolls
+        if inspector.explaining:
+            return [*scrolls, ("full_screen", "with the panes"), ("why_not", "why not")]
+        return [*scrolls, opens, ("next_match", "next match"), ("previous_match", "previous match")]
+    usual = [("full_screen", "view"), ("copy_path", "copy"), ("palette", "actions")]
+    if state.board.ask.kind == "related":
+        return [("back", "back"), opens, ("next_pane", "pane"), ("related", "go on"), *usual]
+    filters = [("filters", "filters"), *[("clear_filters", "clear")] * bool(state.search.filters)]
+    if state.board.ask.kind == "recent":
+        return [opens, *filters, ("recall", "recall"), ("related", "related"), *usual[::-1], ("quit", "quit")]
+    return [
+        *(opens, ("next_pane", "pane"), *filters, ("explain", "why"), ("related", "related"), ("palette", "actions")),
+        *(("why_not", "why not"), ("rerank", "rerank"), ("judge", "judge"), ("next_match", "next match")),
+        *(("full_screen", "view"), ("copy_path", "copy"), ("recall", "recall"), ("save", "save"), ("quit", "quit")),
+    ]

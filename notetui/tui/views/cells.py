@@ -1,0 +1,71 @@
+"""Lines of styled text. Nothing here reads markup, and `fit` makes every character harmless."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+
+from notetui.text.display import printable
+from notetui.tui.document import Document, Styled
+from notetui.tui.messages import Target
+
+
+class Cell(NamedTuple):
+    text: str
+    ink: str = ""
+    """Classes of the stylesheet, with spaces between."""
+    target: Target | None = None
+
+
+Line = list[Cell]
+
+
+def width_of(line: Iterable[Cell]) -> int:
+    return sum(cell_len(printable(cell.text)) for cell in line)
+
+
+def fit(line: Line, width: int, fill: str = " ") -> Line:
+    """Exactly that wide: padded, or cut with an ellipsis."""
+    fitted, room = [], width
+    cells = [cell for cell in line if cell.text]
+    for index, (text, ink, target) in enumerate(cells, 1):
+        if room <= 0:
+            break
+        text = printable(text[: 8 * room])
+        size = cell_len(text)
+        if size > room or (size == room and index < len(cells)):
+            text, size = set_cell_size(text, room - 1) + "…", room
+        fitted.append(Cell(text, ink, target))
+        room -= size
+    return [*fitted, Cell(fill * room, "" if fill == " " else "rule")] if room > 0 else fitted
+
+
+def spread(left: Line, right: Line, width: int, fill: str = " ") -> Line:
+    """One at each end. The left one is cut first."""
+    size = width_of(right)
+    return [*fit(left, width - size, fill), *fit(right, min(size, width))]
+
+
+def joined(parts: Iterable[Line], between: str = " · ") -> Line:
+    return [cell for part in parts if part for cell in (Cell(between, "dim"), *part)][1:]
+
+
+def inked(line: Line, ink: str = "", target: Target | None = None) -> Line:
+    """With an ink beneath each cell's own, and a target for those that have none."""
+    return [Cell(cell.text, f"{ink} {cell.ink}", cell.target or target) for cell in line]
+
+
+def painted(text: str, start: int, end: int, spans: Sequence[Styled]) -> Line:
+    """That part of the text. Where spans overlap, the later is on top."""
+    spans = [span for span in spans if span[0] < end and span[1] > start]
+    edges = sorted({start, end, *(edge for span in spans for edge in span[:2] if start < edge < end)})
+    return [
+        Cell(text[left:right], " ".join(ink for first, last, ink in spans if first <= left < last))
+        for left, right in pairwise(edges)
+    ]
+
+
+def paragraph(text: str, width: int, ink: str) -> list[Line]:
+    rows = Document(text).rows_from(0, width - 2)
+    return [[Cell(" "), Cell(text[row.start : row.end].rstrip(), ink)] for row in rows]
