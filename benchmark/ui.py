@@ -1,0 +1,92 @@
+"""Rows that drive the real UI, in a process of its own on a terminal. It gets a copy of the index, which it writes."""
+
+import json
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from benchmark import processes, targets, terminal
+from benchmark.bench import Bench
+from benchmark.figures import MB, Figure
+from benchmark.typist import SAVED, Task
+from notetui.errors import NotetuiError
+from notetui.store.folder import IndexFolder
+
+_RARE_KEY = "ѯ"
+_PATIENCE = 60
+
+
+def start(bench: Bench) -> Iterator[Figure]:
+    index = _copy(bench)
+    _, *seconds = (_time_to_a_key(bench, index) for _ in range(max(bench.samples // 20, 1) + 1))
+    yield Figure.of_times("start to a prompt that takes keys", seconds).held_to("value", bench.scaled(targets.START))
+
+
+def keys(bench: Bench) -> Iterator[Figure]:
+    yield _key_press(bench, "key press to text hits", _drive(bench, _copy(bench), "idle", bench.samples))
+
+
+def keys_indexing(bench: Bench) -> Iterator[Figure]:
+    count = max(bench.samples // 2, 1)
+    yield _key_press(bench, "key press to text hits, in a first run", _drive(bench, _empty(bench), "indexing", count))
+    folder = IndexFolder(_copy(bench))
+    if manifest := folder.manifest():
+        folder.publish(replace(manifest, vectors={}))
+    yield _key_press(bench, "key press to text hits, while embedding", _drive(bench, folder.path, "indexing", count))
+
+
+def saved_note(bench: Bench) -> Iterator[Figure]:
+    try:
+        seconds = _drive(bench, _copy(bench), "saved", max(bench.samples // 20, 1))
+    finally:
+        (bench.set.notes / SAVED).unlink(missing_ok=True)
+    figure = Figure.of_times("a saved note is found in the open UI", seconds)
+    yield figure.held_to("value", bench.scaled(bench.targets.saved_note))
+
+
+def memory(bench: Bench) -> Iterator[Figure]:
+    count = bench.samples * 5
+    before, after = _drive(bench, _copy(bench), "memory", count)
+    yield Figure("memory of the UI with vectors", "MB", max(before, after) / MB).held_to("value", bench.targets.ui_mb)
+    growth = Figure(f"its growth in {count:,} searches", "MB", (after - before) / MB)
+    yield growth.held_to("value", targets.UI_GROWTH_MB)
+
+
+def _key_press(bench: Bench, what: str, seconds: list[float]) -> Figure:
+    return Figure.of_times(what, seconds).held_to("p95", bench.scaled(bench.targets.key_press))
+
+
+def _empty(bench: Bench) -> Path:
+    shutil.rmtree(bench.scratch / "ui-index", ignore_errors=True)
+    return bench.scratch / "ui-index"
+
+
+def _copy(bench: Bench) -> Path:
+    return Path(shutil.copytree(bench.library.index, _empty(bench)))
+
+
+def _time_to_a_key(bench: Bench, index: Path) -> float:
+    """Until the installed command shows a key that was pressed as it started."""
+    started = time.perf_counter()
+    with terminal.running([processes.command()], processes.environment(bench.set.notes, index)) as ui:
+        ui.type(_RARE_KEY)
+        while _RARE_KEY.encode() not in ui.tail:
+            if not ui.read(1) or time.perf_counter() - started > _PATIENCE:
+                raise NotetuiError(f"The UI did not take a key. Its last output: {ui.tail[-600:]!r}")
+        return time.perf_counter() - started
+
+
+def _drive(bench: Bench, index: Path, name: str, count: int) -> list[float]:
+    file = bench.scratch / "task.json"
+    file.write_text(json.dumps(asdict(Task(name, count, bench.all_queries[:1000], bench.synthetic))))
+    command = [sys.executable, "-m", "benchmark.typist", str(file)]
+    with terminal.running(command, processes.environment(bench.set.notes, index)) as ui:
+        while ui.read(1):
+            pass
+    result = json.loads(file.read_text())
+    if "values" not in result:
+        raise NotetuiError(f"Driving the UI failed: {result.get('error') or ui.tail[-2000:]!r}")
+    return [float(value) for value in result["values"]]
