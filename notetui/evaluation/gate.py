@@ -21,7 +21,7 @@ def admit(arm: Arm, library: Library) -> None:
         fault = str(error)
     if fault:
         raise NotetuiError(
-            f"Refusing to measure the arm {arm.name}. {fault}\nCheck the arm's model, or delete {library.index}."
+            f"Refusing to measure the arm {arm.name}. {fault} Check the arm's model, or delete {library.index}."
         )
 
 
