@@ -58,6 +58,7 @@ class NotesApp(App[str]):
         self._search_screen = SearchScreen(self.state)
         self._follow, self._on_text_painted = follow, on_text_painted
         self._follower: Follower | None = None
+        self._redrawing = False
         self.failure: Exception | None = None
 
     def get_default_screen(self) -> SearchScreen:
@@ -107,15 +108,25 @@ class NotesApp(App[str]):
         if self._follower:
             self._search_screen.measure(self.size)
             self._controls.drain()
-            self._search_screen.redraw(self.size)
-            self._report_paint()
+            # One drawing serves a whole burst of keys and replies.
+            if not self._redrawing:
+                self._redrawing = self.call_later(self._redraw)
+
+    def _redraw(self) -> None:
+        self._redrawing = False
+        self._search_screen.redraw(self.size)
+        self._report_paint()
+
+    @property
+    def _is_painted(self) -> bool:
+        return not self._redrawing and self._search_screen.is_painted
 
     def post_display_hook(self) -> None:
         self._report_paint()
 
     def _report_paint(self) -> None:
         typed_at = self._controls.typed_at
-        if self._on_text_painted and typed_at and self.state.board.answers(TEXT) and self._search_screen.is_painted:
+        if self._on_text_painted and typed_at and self.state.board.answers(TEXT) and self._is_painted:
             self._controls.typed_at = None
             self._on_text_painted(self.state.search.query, time.monotonic() - typed_at)
 
@@ -131,7 +142,7 @@ class NotesApp(App[str]):
             handled = asyncio.Event()
             self.call_later(handled.set)
             await handled.wait()
-            if self._follower and self._search_screen.is_painted and not any(lane.busy for lane in self.state.lanes):
+            if self._follower and self._is_painted and not any(lane.busy for lane in self.state.lanes):
                 return
             await asyncio.sleep(0.002)
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from notetui.library.history import Search
 from notetui.note import Span
@@ -34,6 +34,13 @@ class Ask:
         return Request(query, mode, self.page, self.page_size, as_typed(filters), sort, rerank, typing=True)
 
 
+class Order(NamedTuple):
+    """The rank of each of a ranking's first rows, to well past the page."""
+
+    ranks: Mapping[str, int]
+    is_whole: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """One pane's answer."""
@@ -43,8 +50,8 @@ class Column:
     total: int = 0
     page: Page | None = None
     title_marks: list[list[Span]] = field(default_factory=list)
-    ranks: Mapping[str, int] = field(default_factory=dict)
-    """Of the ranking's first rows, well past this page, and in order."""
+    orders: Mapping[int, Order] = field(default_factory=dict)
+    """By pane: its own, and the text pane's, whose hits don't wait for theirs."""
     reranked: bool = False
     subject: str = ""
     """The title of the note that the hits are related to."""
@@ -97,6 +104,10 @@ class Board:
     def answers(self, pane: int) -> bool:
         column = self.columns[pane]
         return column is not None and column.ask == self.ask
+
+    def order(self, pane: int) -> Order | None:
+        column = self.columns[VECTOR if pane == TEXT else pane]
+        return column.orders.get(pane) if column else None
 
     def restart(self, ask: Ask) -> None:
         self.ask, self.row, self.chosen = replace(ask, page=1), 0, None

@@ -110,7 +110,7 @@ class Commands:
     def scroll(self, by: int) -> None:
         shape = self._state.shape
         if reading := self._state.inspector.reading:
-            reading.scroll(by, shape.reader_width - reading.gutter - 1, shape.reader_height - 1)
+            reading.scroll(by, shape.reader_width - reading.gutter(shape.reader_width), shape.reader_height - 1)
 
     def next_match(self) -> None:
         self._step(1)

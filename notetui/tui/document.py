@@ -18,7 +18,7 @@ _FRONT_MATTER = re.compile(r"---\n.*?\n---$", re.DOTALL | re.MULTILINE)
 _LEAD = re.compile(r"[ \t]*(?:(?:[-*+>]|\d{1,3}[.)]) (?:\[[ xX]\] )?)?")
 _HEADINGS = {"markdown": re.compile(r"#{1,6} "), "org": re.compile(r"\*+ |#\+(?i:title):")}
 _INLINE = re.compile(
-    r"(?P<code>`[^`]+`)|(?P<bold>\*\*[^*]+\*\*)|(?P<italic>(?<![\w*])[*_][^\s*_][^*_]*[*_](?![\w*]))"
+    r"(?P<code>(?<!\w)`[^`]+`)|(?P<bold>\*\*[^*]+\*\*)|(?P<italic>(?<![\w*])[*_][^\s*_][^*_]*[*_](?![\w*]))"
     r"|(?P<link>\[\[[^\[\]]+\]\]|\[[^\[\]]+\](?=\()|https?://[^\s)>]+|(?<!\S)#[^\W\d][\w/-]*)"
     r"|(?P<dim>(?<=\])\([^()\s]+\))"
 )

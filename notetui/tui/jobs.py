@@ -10,13 +10,13 @@ from notetui.library import Library
 from notetui.library.judgements import Judgements
 from notetui.note import Span
 from notetui.ranking.results import MODES, Hit, Request
-from notetui.tui.board import HYBRID, TEXT, VECTOR, Ask, Column
+from notetui.tui.board import HYBRID, TEXT, VECTOR, Ask, Column, Order
 from notetui.tui.document import Document
 from notetui.tui.filters import FACETS
 from notetui.tui.lanes import Job
 from notetui.tui.messages import Answered, Explained, Indexed, Listed, Loaded, Outdated, Surveyed
 
-_RANKS_PAST_PAGE = 200
+_RANKS_PAST_PAGE = 100
 _MOST_RELATED = 200
 # Marks are found this many characters at a time, those round the hit first.
 _MARKED_AT_ONCE = 16_000
@@ -41,15 +41,23 @@ def rerank(library: Library, ask: Ask) -> Job:
 
 
 def _column(library: Library, ask: Ask, pane: int) -> Column:
-    request = ask.request(MODES[pane])
+    request, orders = ask.request(MODES[pane]), {}
     try:
+        if pane != TEXT:
+            orders[TEXT] = _order(library, ask.request("text"))
         page = library.search(request)
-        order = library.order(request, ask.page * ask.page_size + _RANKS_PAST_PAGE) if ask.kind == "rankings" else []
+        if pane != TEXT:
+            orders[pane] = _order(library, request)
         marks = _title_marks(library, request, page.hits)
     except NotetuiError as error:
-        return Column(ask, error=str(error))
-    ranks = {id: rank for rank, (id, _) in enumerate(order, 1)}
-    return Column(ask, page.hits, page.total, page, marks, ranks, warnings=page.warnings)
+        return Column(ask, orders=orders, error=str(error))
+    return Column(ask, page.hits, page.total, page, marks, orders, warnings=page.warnings)
+
+
+def _order(library: Library, request: Request) -> Order:
+    depth = request.page * request.page_size + _RANKS_PAST_PAGE
+    rows = library.order(request, depth)
+    return Order({id: rank for rank, (id, _) in enumerate(rows, 1)}, is_whole=len(rows) < depth)
 
 
 def _title_marks(library: Library, request: Request, hits: list[Hit]) -> list[list[Span]]:
@@ -100,8 +108,7 @@ def _anchor(text: str, hit: Hit) -> int:
     """A hit names only a line, which may be enormous, so its snippet says where in it."""
     line = len(text) - len(text.split("\n", hit.line - 1)[-1])
     end = text.find("\n", line)
-    start, stop = hit.highlights[0] if hit.highlights else (0, 0)
-    for words in (hit.snippet[start : stop + 24], hit.snippet[start:stop]):
+    for words in (hit.snippet[start : stop + context] for context in (24, 0) for start, stop in hit.highlights):
         if (found := text.find(words, line, end if end >= 0 else None)) >= 0:
             return found
     return line

@@ -19,10 +19,10 @@ class Reading:
     stepped: int | None = None
     """The offset of the match that the user went to."""
 
-    @property
-    def gutter(self) -> int:
-        """The columns before the text: a note's line numbers, or a margin."""
-        return max(len(str(self.document.lines)), 3) + 2 if self.document.note else 1
+    def gutter(self, width: int) -> int:
+        """The columns before the text. Line numbers get them only if a note wrapped at 80 still fits."""
+        numbers = max(len(str(self.document.lines)), 3) + 2
+        return numbers if self.document.note and width >= 80 + numbers else 1
 
     @property
     def focus(self) -> int:

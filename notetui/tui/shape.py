@@ -28,7 +28,7 @@ def shape_of(width: int, height: int, filter_lines: int, *, full: bool) -> Shape
     beside = width >= 160
     if beside:
         pane_height, hit_height = room, min(max((room - PANE_FRAME) // 9, 1), 4)
-        reader = (width * 3 // 8, room)
+        reader = (min(width * 41 // 100, 100), room + 1)
     else:
         rows = room - PANE_FRAME if room < 12 else (room - PANE_FRAME) // 2
         hit_height = 2 if rows >= 16 else 1

@@ -1,9 +1,9 @@
-"""The line above the panes, which says how the query was read, and the footer, which says what keys do."""
+"""The single lines: how the query was read, what the selected hit's score is made of, and what keys do."""
 
 from notetui.tui.filters import CHIPS
 from notetui.tui.messages import Target
 from notetui.tui.state import State
-from notetui.tui.views.cells import Cell, Line, fit, joined, spread, width_of
+from notetui.tui.views.cells import Cell, Line, fit, inked, joined, spread, width_of
 
 
 def notice(state: State, width: int) -> Line:
@@ -34,6 +34,33 @@ def _trail(state: State) -> Line:
     names = [column.subject if (column := board.columns[0]) else "…" for board in boards]
     earlier = [[Cell(name, "dim")] for name in ("…" if len(names) > 3 else "results", *names[-3:-1])]
     return [Cell(" "), *joined([*earlier, [Cell(names[-1], "bold")]], " › ")]
+
+
+def summary(state: State, width: int) -> Line:
+    """The selected hit's score as a sum."""
+    return spread(_summary(state), [Cell("│", "rule")] * state.shape.beside, width)
+
+
+def _summary(state: State) -> Line:
+    hit, explained = state.board.hit, state.inspector.explained
+    if not hit:
+        return []
+    if state.board.shown.kind != "rankings" or not hit.score:
+        facts = (hit.date[:10], hit.type, hit.platform, " ".join(f"#{tag}" for tag in hit.tags))
+        return [Cell(" " + " · ".join(filter(None, facts)), "dim")]
+    if not explained:
+        return []
+    # The last hit's sum stays, dimmed, for the moment until this one's comes.
+    text, target = explained.summary, Target("action", "explain")
+    if explained.id != hit.id:
+        return [Cell(f" {explained.title}: " if state.inspector.other else " ", "dim"), Cell(text, "dim", target)]
+    total, equals, terms = text.partition(" = ")
+    parts = [
+        [Cell(term, term.split()[0] if term.startswith(("text ", "vector ")) else "")] for term in terms.split(" + ")
+    ]
+    return inked(
+        [Cell(f" {total}", "bold" if equals else ""), Cell(equals, "dim"), *joined(parts, " + ")], target=target
+    )
 
 
 def footer(state: State, width: int) -> Line:

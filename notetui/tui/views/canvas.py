@@ -20,37 +20,49 @@ class Canvas(Widget):
         self.auto_links = False
         self._style_of = style_of
         self._lines: list[Line] = []
-        self._basis: object = None
+        self._strips: dict[int, Strip] = {}
+        self._place: Region | None = None
         self._waiting = False
 
     @property
     def is_painted(self) -> bool:
-        return not (self._waiting and self.display and self.region.overlaps(self.screen.region))
+        return not (self._waiting and self._place)
+
+    def place(self, region: Region) -> None:
+        """An empty region hides it."""
+        if region != self._place:
+            self._place, self._strips, self._waiting = region, {}, True
+            self.display = bool(region)
+            self.styles.offset, self.styles.width, self.styles.height = region.offset, region.width, region.height
 
     def show(self, lines: list[Line]) -> None:
         old, self._lines = self._lines, lines
-        changed = [y for y in range(max(len(old), len(lines))) if old[y : y + 1] != lines[y : y + 1]]
+        height = self._place.height if self._place else 0
+        changed = [y for y in range(height) if old[y : y + 1] != lines[y : y + 1]]
+        for y in changed:
+            self._strips.pop(y, None)
         if changed:
-            self._waiting |= changed[0] < self.size.height
+            self._waiting = True
             self.refresh(Region(0, changed[0], self.size.width, changed[-1] - changed[0] + 1))
 
-    def show_once(self, basis: object, draw: Callable[[], list[Line]]) -> None:
-        """For the costly views: draws only if what the drawing is based on has changed."""
-        if basis != self._basis:
-            self._basis = basis
-            self.show(draw())
-
     def render_lines(self, crop: Region) -> list[Strip]:
+        """Without Textual's borders and padding, which a canvas doesn't have and which cost as much as the rest."""
         self._waiting = False
-        return super().render_lines(crop)
+        width, filters, background = self.size.width, self.get_line_filters(), self.background_colors[1]
+        for y in crop.line_range:
+            if y not in self._strips or self._strips[y].cell_length != width:
+                strip = Strip([Segment(text, self._style_of(ink)) for text, ink, _ in self._line(y, width)], width)
+                for each in filters:
+                    strip = strip.apply_filter(each, background)
+                self._strips[y] = strip
+        return [self._strips[y].crop(crop.x, crop.right) for y in crop.line_range]
 
-    def render_line(self, y: int) -> Strip:
-        line = fit(self._lines[y] if y < len(self._lines) else [], self.size.width)
-        return Strip([Segment(cell.text, self._style_of(cell.ink)) for cell in line], self.size.width)
+    def _line(self, y: int, width: int) -> Line:
+        return fit(self._lines[y] if y < len(self._lines) else [], width)
 
     def on_click(self, event: events.Click) -> None:
         x = event.x
-        for cell in fit(self._lines[event.y] if event.y < len(self._lines) else [], self.size.width):
+        for cell in self._line(event.y, self.size.width):
             if (x := x - cell_len(cell.text)) < 0:
                 self.app.post_message(Clicked(cell.target, double=event.chain == 2))
                 return

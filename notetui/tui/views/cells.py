@@ -1,5 +1,6 @@
 """Lines of styled text. Nothing here reads markup, and `fit` makes every character harmless."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -20,25 +21,41 @@ class Cell(NamedTuple):
 
 Line = list[Cell]
 
+# Harmless and one column wide: most Latin text, and the UI's own signs. Measuring the rest is slow.
+_NARROW = re.compile("[ -~À-ɏ·–—‘’“”…‹›↑↓─-▓▸]*")
+
 
 def width_of(line: Iterable[Cell]) -> int:
-    return sum(cell_len(printable(cell.text)) for cell in line)
+    return sum(_width(cell.text) for cell in line)
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() or _NARROW.fullmatch(text) else cell_len(printable(text))
 
 
 def fit(line: Line, width: int, fill: str = " ") -> Line:
     """Exactly that wide: padded, or cut with an ellipsis."""
-    fitted, room = [], width
-    cells = [cell for cell in line if cell.text]
+    whole = "".join([cell.text for cell in line])
+    if len(whole) <= width and _NARROW.fullmatch(whole):
+        fitted, room = [cell for cell in line if cell.text], width - len(whole)
+    else:
+        fitted, room = _cut(line, width)
+    return [*fitted, Cell(fill * room, "" if fill == " " else "rule")] if room > 0 else fitted
+
+
+def _cut(line: Line, room: int) -> tuple[Line, int]:
+    """What fits, and the room that is left."""
+    fitted, cells = [], [cell for cell in line if cell.text]
     for index, (text, ink, target) in enumerate(cells, 1):
         if room <= 0:
             break
         text = printable(text[: 8 * room])
-        size = cell_len(text)
+        size = _width(text)
         if size > room or (size == room and index < len(cells)):
             text, size = set_cell_size(text, room - 1) + "…", room
         fitted.append(Cell(text, ink, target))
         room -= size
-    return [*fitted, Cell(fill * room, "" if fill == " " else "rule")] if room > 0 else fitted
+    return fitted, room
 
 
 def spread(left: Line, right: Line, width: int, fill: str = " ") -> Line:

@@ -1,18 +1,59 @@
 """One hit in a pane, on one to four lines."""
 
+from functools import lru_cache
 from itertools import islice
 
 from notetui.ranking.results import Hit
-from notetui.tui.board import HYBRID, TEXT, VECTOR, Board, Column
+from notetui.tui.board import HYBRID, TEXT, VECTOR, Column, Order
 from notetui.tui.document import Document
-from notetui.tui.views.cells import Cell, Line, fit, joined, painted, spread, width_of
+from notetui.tui.messages import Target
+from notetui.tui.views.cells import Cell, Line, fit, inked, joined, painted, spread, width_of
 
 INKS = ("text", "vector", "hybrid")
+SELECTED, ECHO = "▌", "▸"
 _SHARES = {"text": ("█", "text"), "vector": ("▒", "vector"), "estimate": ("░", "vector")}
 
 
-def headline(board: Board, column: Column, pane: int, row: int, grade: int | None, width: int) -> Line:
-    """The title and the figures, which are what a narrow pane shows."""
+@lru_cache(256)
+def lines(column: Column, pane: int, row: int, size: tuple[int, int], edge: Cell, grade: int | None) -> list[Line]:
+    """Most rows are as they were after a key, so they are kept. `edge` is the mark of a selection, or a space."""
+    first = (column.ask.page - 1) * column.ask.page_size + 1
+    digits = len(str(first + len(column.hits) - 1))
+    head, *rest = _body(column, pane, row, grade, size[0] - digits - 3, size[1])
+    ink = {SELECTED: "selected", ECHO: "bold"}.get(edge.text, "")
+    drawn = [inked([edge, Cell(f"{first + row:>{digits}} ", "" if ink else "dim"), *head, Cell(" ")], ink)]
+    margin = [edge if edge.text == SELECTED else Cell(" "), Cell(" " * (digits + 1))]
+    drawn += [[*margin, *line, Cell(" ")] for line in rest]
+    target, weak = Target("hit", place=pane, row=row), " dim" * column.weak
+    return [[Cell(cell.text, cell.ink + weak, target) for cell in line] for line in drawn]
+
+
+def _body(column: Column, pane: int, row: int, grade: int | None, width: int, count: int) -> list[Line]:
+    """The title and the score; with room for them, the snippet and what the score is made of."""
+    hit = column.hits[row]
+    is_ranked = column.ask.kind == "rankings" and bool(hit.score or hit.components.vector)
+    figures = [Cell(f" {hit.date[:10]}", "dim")] * (width >= 32 or column.ask.kind != "related")
+    if is_ranked or hit.score:
+        figures = [Cell(f" {score_text(hit.score, bm25=is_ranked and pane == TEXT)}", "dim")]
+    shares: Line = []
+    if is_ranked and pane == HYBRID:
+        shares = [Cell(" "), *_bar(hit, column, 8 if width >= 44 else 4), _moved(hit, column.orders[TEXT])]
+    title = inked(_title(column, row, grade, width), "bold" * (count > 1))
+    drawn = [spread(title, figures + shares * (count < 3), width)]
+    if count > 1:
+        snippet = _snippet(hit, width, max(count - 2, 1))
+        drawn += [fit([Cell(text, "faint-mark" if ink else "dim") for text, ink, _ in line], width) for line in snippet]
+    if count > 2:
+        tags = [Cell(" ".join(f"#{tag}" for tag in hit.tags), "dim accent")]
+        drawn.append(spread(_sum(hit, pane, width - width_of(shares)) if is_ranked else tags, shares, width))
+    return drawn
+
+
+def score_text(score: float, *, bm25: bool) -> str:
+    return f"{score:.1f}" if bm25 and score >= 0.1 else f"{score:.2f}"
+
+
+def _title(column: Column, row: int, grade: int | None, width: int) -> Line:
     hit = column.hits[row]
     marks = column.title_marks[row] if column.title_marks else []
     title = painted(hit.title, 0, len(hit.title), [(*mark, "mark") for mark in marks])
@@ -21,45 +62,29 @@ def headline(board: Board, column: Column, pane: int, row: int, grade: int | Non
     if grade is not None:
         title.insert(0, Cell("✓ ", "good") if grade else Cell("✗ ", "error"))
     if column.ask.kind == "recent" and width >= 70:
-        title = [*fit(title, width // 2), Cell(f"  {hit.path}", "dim")]
-    if column.ask.kind == "recent" or not hit.score:
-        figures = [Cell(f" {hit.date[:10]}", "dim")] * (width >= 32 or column.ask.kind != "related")
-    else:
-        is_bm25 = pane == TEXT and column.ask.kind == "rankings"
-        figures = [Cell(f" {score_text(hit.score, bm25=is_bm25)}", "dim")]
-        if pane == HYBRID and column.ask.kind == "rankings":
-            figures += [Cell(" "), *_bar(hit, column, 8 if width >= 44 else 4), _moved(hit, board.columns[TEXT])]
-    return spread(title, figures, width)
+        title = [*fit(title, width // 2), Cell(f"  {hit.path}", "plain dim")]
+    return title
 
 
-def details(column: Column, hit: Hit, width: int, count: int) -> list[Line]:
-    """The lines below the headline: the snippet, and with room for it what the score is made of."""
-    snippet = [[cell._replace(ink=cell.ink or "dim") for cell in line] for line in _snippet(hit, width, 1 + count // 3)]
-    if column.ask.kind != "rankings" or not hit.score:
-        about = [
-            Cell(" ".join(f"#{tag}" for tag in hit.tags) or hit.path * (column.ask.kind != "recent"), "dim accent")
-        ]
-    else:
-        parts = hit.components
-        shares = parts.shares if column.page and column.page.mode == "hybrid" else {}
-        about = joined(([_figure(name, value, ".2f")] for name, value in shares.items() if value), " + ")
-        if column.page and column.page.mode == "text":
-            about = joined(
-                ([_figure(name, value, ".1f", "text")] for name, value in parts.fields.items() if value), " + "
-            )
-        elif not about and parts.vector is not None:
-            about = joined(
-                [[_figure("cosine", parts.vector, ".2f", "vector")], [Cell(hit.heading, "dim")] if hit.heading else []]
-            )
-    return [*snippet, about][:count]
+def _sum(hit: Hit, pane: int, width: int) -> Line:
+    """As many whole terms as fit."""
+    parts = hit.components
+    if pane == VECTOR:
+        return joined([[Cell(f"cosine {hit.score:.2f}", "dim")], [Cell(hit.heading or hit.path, "dim")]])
+    terms = [[Cell(f"{name} {share:.2f}", _share(name)[1])] for name, share in parts.shares.items() if share]
+    if pane == TEXT:
+        fields = sorted(parts.fields.items(), key=lambda field: -field[1])
+        terms = [[Cell(f"{name} {score:.1f}", "dim")] for name, score in fields if score >= 0.05]
+    for kept in range(len(terms), 0, -1):
+        line = joined([*terms[:kept], [Cell("…", "dim")] * (kept < len(terms))], " + ")
+        if width_of(line) <= width:
+            return line
+    return joined(terms, " + ")
 
 
-def score_text(score: float, *, bm25: bool) -> str:
-    return f"{score:.1f}" if bm25 and score >= 0.1 else f"{score:.2f}"
-
-
-def _figure(name: str, value: float, form: str, ink: str = "") -> Cell:
-    return Cell(f"{name} {value:{form}}", ink or (name if name in INKS else INKS[HYBRID]))
+def _share(name: str) -> tuple[str, str]:
+    """Its sign in a bar, and its ink."""
+    return _SHARES.get(name, ("+", INKS[HYBRID]))
 
 
 def _snippet(hit: Hit, width: int, count: int) -> list[Line]:
@@ -82,22 +107,22 @@ def _bar(hit: Hit, column: Column, width: int) -> Line:
     best = max(sum(share for share in each.components.shares.values() if share > 0) for each in column.hits)
     cells: Line = []
     reached = 0.0
-    for name, share in sorted(hit.components.shares.items(), key=lambda each: (each[0] not in _SHARES, each[0])):
+    for name, share in sorted(
+        hit.components.shares.items(), key=lambda each: (each[0] not in _SHARES, each[0] != "text")
+    ):
         if share > 0:
             reached += share
-            sign, ink = _SHARES.get(name, ("+", INKS[HYBRID]))
+            sign, ink = _share(name)
             cells.append(Cell(sign * (max(round(reached / best * width), 1) - width_of(cells)), ink))
     return fit(cells, width)
 
 
-def _moved(hit: Hit, text: Column | None) -> Cell:
+def _moved(hit: Hit, text: Order) -> Cell:
     """From its place in the text ranking."""
-    if not text or not text.page:
-        return Cell("    ")
     rank = text.ranks.get(hit.id)
-    if rank is None and (not hit.components.text or len(text.ranks) == text.total):
+    if rank is None and (not hit.components.text or text.is_whole):
         return Cell(" new", INKS[VECTOR])
-    by = (rank or text.total) - hit.rank
+    by = (rank or len(text.ranks) + 1) - hit.rank
     size = str(abs(by)) if abs(by) < 100 else "↑↑" if by > 0 else "↓↓"
     if by == 0:
         return Cell("   =", "dim")

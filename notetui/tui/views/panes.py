@@ -1,4 +1,4 @@
-"""The three panes side by side, and below them the selected hit's score as a sum."""
+"""A pane: its heading, its condition, its hits and its foot."""
 
 from notetui.evaluation.metrics import ndcg
 from notetui.ranking.results import MODES
@@ -11,45 +11,44 @@ from notetui.tui.views.cells import Cell, Line, fit, inked, joined, paragraph, s
 
 _NAMES = {"rankings": ("Text", "Vector", "Hybrid"), "related": ("Similar", "Links", "Backlinks"), "recent": ("Notes",)}
 _ABOUT = {
-    "rankings": ("by words (BM25)", "by meaning (cosine)", ""),
+    "rankings": ("by words", "by meaning", ""),
     "related": ("close in meaning", "it links to these", "these link to it"),
 }
 _LEGEND = [Cell("█", "text"), Cell(" text + ", "dim"), Cell("▒", "vector"), Cell(" vector", "dim")]
-# A hybrid row also holds its bar and how far it moved.
+# A short hybrid row also holds its bar and how far it moved.
 _HYBRID_EXTRA = 9
+# In a small window, the titles of at least one pane should be readable.
+_ACTIVE_EXTRA = 9
 
 
-def basis(state: State) -> object:
-    """All that `draw` reads."""
-    board, survey = state.board, state.news.survey
-    selection = (board.shown, board.columns, board.wanted, board.row)
-    indexing = (survey and survey.notes, state.news.progress is None)
-    return selection, indexing, state.shape, state.browser.grades, state.inspector.explained
+def widths(state: State, width: int) -> dict[int, int]:
+    """Of each pane that shows, with the line at its right."""
+    board, extras = state.board, [0, 0, 0]
+    if state.shape.one_pane or board.shown.kind == "recent":
+        return {board.pane: width}
+    extras[HYBRID] += _HYBRID_EXTRA * (board.shown.kind == "rankings" and state.shape.hit_height < 3)
+    extras[board.wanted] += _ACTIVE_EXTRA * (width < 100)
+    extras[HYBRID] -= not state.shape.beside
+    each, spare = divmod(width - sum(extras), 3)
+    extras[HYBRID] += spare
+    return {pane: each + extra for pane, extra in enumerate(extras)}
 
 
-def draw(state: State, window: int) -> list[Line]:
-    board, shape = state.board, state.shape
-    width = window - (shape.reader_width + 1) * shape.beside
-    if shape.one_pane or board.shown.kind == "recent":
-        drawn = [_pane(state, board.pane, width)]
-    else:
-        each = (width - 2 - _HYBRID_EXTRA * (board.shown.kind == "rankings")) // 3
-        drawn = [_pane(state, pane, size) for pane, size in enumerate((each, each, width - 2 - 2 * each))]
-    lines = [joined(parts, "│") for parts in zip(*drawn, strict=True)]
-    lines[0], lines[-1] = (joined((pane[y] for pane in drawn), edge) for y, edge in ((0, "┬"), (-1, "┴")))
-    lines.append(fit(_summary(state), width))
-    if shape.beside:
-        edges = ["┬", *"│" * (len(lines) - 3), "┤", "│"]
-        return [[*line, Cell(edge, "rule")] for line, edge in zip(lines, edges, strict=True)]
-    return lines
-
-
-def _pane(state: State, pane: int, width: int) -> list[Line]:
+def draw(state: State, pane: int, width: int, *, last: bool) -> list[Line]:
     column, height = state.board.columns[pane], state.shape.pane_height - PANE_FRAME
-    body = _rows(state, pane, column, width) if column and column.hits else _emptiness(state, pane, column, width)
-    body = (body + [[]] * height)[:height]
-    lines = [_heading(state, pane, width), _condition(state, pane, width), *body, _foot(state, pane, width)]
-    return [inked(fit(line, width), target=Target("pane", place=pane)) for line in lines]
+    has_edge = state.shape.beside or not last
+    width -= has_edge
+    frame = (_heading(state, pane, width), _condition(state, pane, width), _foot(state, pane, width), [Cell("")])
+    heading, condition, foot, blank = (inked(fit(line, width), target=Target("pane", place=pane)) for line in frame)
+    if column and column.hits:
+        body = _rows(state, pane, column, width)
+    else:
+        body = [fit(line, width) for line in _emptiness(state, pane, column, width)]
+    lines = [heading, condition, *(body + [blank] * height)[:height], foot]
+    if not has_edge:
+        return lines
+    edges = [Cell("┬", "rule"), *[Cell("│", "rule")] * (height + 1), Cell("┤" if last else "┴", "rule")]
+    return [[*line, edge] for line, edge in zip(lines, edges, strict=True)]
 
 
 def _heading(state: State, pane: int, width: int) -> Line:
@@ -78,8 +77,8 @@ def _condition(state: State, pane: int, width: int) -> Line:
     faults = _faults(state, pane, column) if column and ask.kind == "rankings" else []
     line = joined([Cell(*fault)] for fault in faults) or about
     figure: Line = []
-    if column and column.page and any(state.browser.grades.values()):
-        figure = [Cell(f" nDCG {ndcg(list(column.ranks), state.browser.grades):.2f} ", "bold")]
+    if (order := state.board.order(pane)) and any(state.browser.grades.values()):
+        figure = [Cell(f" nDCG {ndcg(list(order.ranks), state.browser.grades):.2f} ", "bold")]
         line = line if faults or width_of([*line, *figure]) < width else []
     return spread([Cell(" "), *line], figure, width)
 
@@ -89,11 +88,11 @@ def _faults(state: State, pane: int, column: Column) -> list[tuple[str, str]]:
     if column.error:
         return [] if text and text.error else [("off", "error")]
     if pane == HYBRID and any(warning.startswith("Text ranking only") for warning in column.warnings):
-        faults.append(("text only: vectors are off", "warning"))
+        faults.append(("text only: no vectors", "warning"))
     elif pane != TEXT and column.page and column.page.vector_coverage < 1:
         faults.append((f"partial: {int(column.page.vector_coverage * 100)}%", "warning"))
     if column.weak:
-        faults.insert(0, ("weak" if faults else "weak: no good match", "warning"))
+        faults.insert(0, ("weak" if faults else "weak: no answer", "warning"))
     if pane == HYBRID and column.ask.rerank:
         if not column.reranked:
             faults.append(("reranking…", "accent"))
@@ -105,24 +104,15 @@ def _faults(state: State, pane: int, column: Column) -> list[tuple[str, str]]:
 
 
 def _rows(state: State, pane: int, column: Column, width: int) -> list[Line]:
-    board, lines = state.board, []
-    first = (column.ask.page - 1) * column.ask.page_size + 1
-    digits = len(str(first + len(column.hits) - 1))
-    room = width - digits - 3
+    board, size = state.board, (width, state.shape.hit_height)
+    selected = board.hit and board.hit.id
+    mark = Cell(hits.SELECTED if pane == board.pane else hits.ECHO, f"{hits.INKS[board.pane]} bold")
     grades = state.browser.grades if column.ask.kind == "rankings" else {}
-    for row, hit in enumerate(column.hits):
-        same = board.hit is not None and hit.id == board.hit.id
-        selected = same and pane == board.pane
-        edge = Cell("▌" if selected else "▸" if same else " ", f"{hits.INKS[board.pane]} bold")
-        rank = Cell(f"{first + row:>{digits}} ", "" if same else "dim")
-        head = [edge, rank, *hits.headline(board, column, pane, row, grades.get(hit.id), room), Cell(" ")]
-        drawn = [inked(head, "selected" if selected else "bold" if same else "")]
-        for detail in hits.details(column, hit, room, state.shape.hit_height - 1) if state.shape.hit_height > 1 else ():
-            drawn.append([edge if selected else Cell(" "), Cell(" " * (digits + 1)), *fit(detail, room), Cell(" ")])
-        if column.weak:
-            drawn = [[cell._replace(ink=f"{cell.ink} dim") for cell in line] for line in drawn]
-        lines += [inked(line, target=Target("hit", place=pane, row=row)) for line in drawn]
-    return lines
+    return [
+        line
+        for row, hit in enumerate(column.hits)
+        for line in hits.lines(column, pane, row, size, mark if hit.id == selected else Cell(" "), grades.get(hit.id))
+    ]
 
 
 def _emptiness(state: State, pane: int, column: Column | None, width: int) -> list[Line]:
@@ -153,11 +143,11 @@ def _foot(state: State, pane: int, width: int) -> Line:
     left, right = [Cell("─", "rule")], []
     if not column or not column.page or column.ask.kind != "rankings":
         return fit(left, width, "─")
-    if hit and all(each.id != hit.id for each in column.hits):
-        rank = column.ranks.get(hit.id)
+    if hit and (order := board.order(pane)) and all(each.id != hit.id for each in column.hits):
+        rank = order.ranks.get(hit.id)
         if explained and explained.id == hit.id:
             rank = rank or explained.ranks.get(MODES[pane])
-        if rank or len(column.ranks) == column.total:
+        if rank or order.is_whole:
             left.append(Cell(f"▸ #{rank} " if rank else "▸ none ", f"{hits.INKS[board.pane]} bold"))
     page = column.page
     sides = [(page.score_before, "previous_page"), (page.score_after, "next_page")]
@@ -170,25 +160,3 @@ def _foot(state: State, pane: int, width: int) -> Line:
         if width >= 54:
             break
     return spread(left, [*right, Cell("─", "rule")], width, "─")
-
-
-def _summary(state: State) -> Line:
-    hit, explained = state.board.hit, state.inspector.explained
-    if not hit:
-        return []
-    if state.board.shown.kind != "rankings" or not hit.score:
-        facts = (hit.date[:10], hit.type, hit.platform, " ".join(f"#{tag}" for tag in hit.tags))
-        return [Cell(" " + " · ".join(filter(None, facts)), "dim")]
-    if not explained:
-        return []
-    # The last hit's sum stays, dimmed, for the moment until this one's comes.
-    text, target = explained.summary, Target("action", "explain")
-    if explained.id != hit.id:
-        return [Cell(f" {explained.title}: " if state.inspector.other else " ", "dim"), Cell(text, "dim", target)]
-    total, equals, terms = text.partition(" = ")
-    parts = [
-        [Cell(term, term.split()[0] if term.startswith(("text ", "vector ")) else "")] for term in terms.split(" + ")
-    ]
-    return inked(
-        [Cell(f" {total}", "bold" if equals else ""), Cell(equals, "dim"), *joined(parts, " + ")], target=target
-    )

@@ -25,9 +25,9 @@ def draw(state: State) -> list[Line]:
     reading, width, height = state.inspector.reading, state.shape.reader_width, state.shape.reader_height - 1
     if not reading:
         return [spread([], [], width, "─"), *paragraph(_error(state) or "", width, "error")]
-    rows = reading.rows(width - reading.gutter - 1, height)
+    rows = reading.rows(width - reading.gutter(width), height)
     title = [Cell("─ ", "rule"), *_title(state, reading, rows), Cell(" ")]
-    return [spread(title, _position(reading, rows), width, "─"), *_lines(reading, rows)]
+    return [spread(title, _position(reading, rows), width, "─"), *_lines(reading, rows, reading.gutter(width))]
 
 
 def _title(state: State, reading: Reading, rows: list[Row]) -> Line:
@@ -56,7 +56,7 @@ def _position(reading: Reading, rows: list[Row]) -> Line:
     return [*line, Cell("─", "rule")]
 
 
-def _lines(reading: Reading, rows: list[Row]) -> list[Line]:
+def _lines(reading: Reading, rows: list[Row], margin: int) -> list[Line]:
     document, text = reading.document, reading.document.text
     lines: list[Line] = []
     number = text.count("\n", 0, rows[0].start) if rows else 0
@@ -64,11 +64,9 @@ def _lines(reading: Reading, rows: list[Row]) -> list[Line]:
     for row in rows:
         begins = row.start == 0 or text[row.start - 1] == "\n"
         number += begins or not lines
-        gutter = Cell(" ")
-        if document.note:
-            here = row.start <= reading.focus < max(row.end, row.start + 1)
-            label = f"{number if begins or not lines or here else '':>{reading.gutter - 1}} "
-            gutter = Cell(label, "key" if here else "dim")
+        here = document.note is not None and row.start <= reading.focus < max(row.end, row.start + 1)
+        label = f"{number if begins or not lines or here else '':>{margin - 1}} "
+        gutter = Cell(label if margin > 1 else "›" if here else " ", "key" if here else "dim")
         end = row.start + len(text[row.start : row.end].rstrip(" "))
         cells = painted(text, row.start, end, [*styles[row.piece], *_marks(reading, row)])
         lines.append(

@@ -4,21 +4,23 @@ from typing import ClassVar
 
 from rich.style import Style
 from textual.app import ComposeResult
-from textual.containers import Container
-from textual.geometry import Offset, Size
+from textual.geometry import Offset, Region, Size
 from textual.screen import Screen
 
 from notetui.tui.shape import shape_of
 from notetui.tui.state import State
 from notetui.tui.views import bars, chips, panes, picker, prompt, reader
 from notetui.tui.views.canvas import Canvas
+from notetui.tui.views.cells import Line
 
-_VIEWS = ("prompt", "chips", "notice", "panes", "reader", "footer", "picker")
+_PANES = ("text", "vector", "hybrid")
+_VIEWS = ("prompt", "chips", "notice", *_PANES, "summary", "reader", "footer", "picker")
 
 
 class SearchScreen(Screen[None]):
     COMPONENT_CLASSES: ClassVar[set[str]] = {
-        *("dim", "bold", "italic", "rule", "cursor", "accent", "key", "selected", "mark", "current"),
+        *("dim", "bold", "italic", "rule", "cursor", "accent", "key", "selected", "plain"),
+        *("mark", "faint-mark", "current"),
         *("text", "vector", "hybrid", "good", "warning", "error", "heading", "code", "link"),
     }
 
@@ -26,63 +28,78 @@ class SearchScreen(Screen[None]):
         super().__init__()
         self._state = state
         self._inks: dict[str, Style] = {}
+        self._styles: dict[str, Style] = {}
         self._views = {name: Canvas(name, self._style_of) for name in _VIEWS}
-        self._body = Container(self._views["panes"], self._views["reader"], id="body")
-        self._arranged: object = None
+        self._reader_basis: object = None
 
     def compose(self) -> ComposeResult:
-        views = self._views
-        yield from (views["prompt"], views["chips"], views["notice"], self._body, views["footer"], views["picker"])
+        yield from self._views.values()
 
     def on_mount(self) -> None:
         self.redraw(self.app.size)
 
     @property
     def is_painted(self) -> bool:
-        return self._views["panes"].is_painted
+        return all(self._views[name].is_painted for name in _PANES)
 
     def _style_of(self, ink: str) -> Style:
-        if ink not in self._inks:
-            inks = (self.get_component_rich_style(name, partial=True) for name in ink.split())
-            self._inks[ink] = Style.chain(self.rich_style, *inks)
-        return self._inks[ink]
+        if not self._inks:
+            self._inks = {name: self.get_component_rich_style(name, partial=True) for name in self.COMPONENT_CLASSES}
+            self._styles[""] = self.rich_style
+        if ink not in self._styles:
+            self._styles[ink] = Style.chain(self._styles[""], *(self._inks[name] for name in ink.split()))
+        return self._styles[ink]
 
-    def measure(self, size: Size) -> None:
-        state = self._state
-        self._chips = chips.draw(state, size.width)
-        state.shape = shape_of(*size, len(self._chips), full=state.inspector.fills_window)
+    def measure(self, size: Size) -> list[Line]:
+        """Settles the shape, and returns the filter row, whose height it depends on."""
+        state, filter_row = self._state, chips.draw(self._state, size.width)
+        state.shape = shape_of(*size, len(filter_row), full=state.inspector.fills_window)
+        state.board.resize(state.shape.page_size)
+        return filter_row
 
     def redraw(self, size: Size) -> None:
-        state, views, width = self._state, self._views, size.width
-        self.measure(size)
-        state.board.resize(state.shape.page_size)
-        self._arrange(size)
-        line, cursor = prompt.draw(state, width)
-        views["prompt"].show([line])
+        filter_row = self.measure(size)
+        state, regions = self._state, self._regions(size, 1 + len(filter_row))
+        line, cursor = prompt.draw(state, size.width)
         self.app.cursor_position = Offset(cursor, 0)  # where an input method shows its window
-        views["chips"].show(self._chips)
-        views["notice"].show([bars.notice(state, width)])
-        views["footer"].show([bars.footer(state, width)])
-        if not state.inspector.fills_window:
-            views["panes"].show_once((panes.basis(state), size), lambda: panes.draw(state, width))
-        views["reader"].show_once((reader.basis(state), size), lambda: reader.draw(state))
+        drawn = {
+            "prompt": [line],
+            "chips": filter_row,
+            "notice": [bars.notice(state, size.width)],
+            "footer": [bars.footer(state, size.width)],
+        }
+        if "summary" in regions:
+            drawn["summary"] = [bars.summary(state, regions["summary"].width)]
+            shown = [name for name in _PANES if name in regions]
+            for name in shown:
+                drawn[name] = panes.draw(state, _PANES.index(name), regions[name].width, last=name == shown[-1])
+        if (basis := reader.basis(state)) != self._reader_basis:
+            drawn["reader"], self._reader_basis = reader.draw(state), basis
         if state.picker:
-            views["picker"].show(picker.draw(state.picker, *picker.size_in(state.picker, size)))
+            drawn["picker"] = picker.draw(state.picker, *regions["picker"].size)
+        for name, view in self._views.items():
+            view.place(regions.get(name, Region()).intersection(size.region))
+            if name in drawn:
+                view.show(drawn[name])
 
-    def _arrange(self, size: Size) -> None:
-        state, views = self._state, self._views
-        shape, full = state.shape, state.inspector.fills_window
-        box = state.picker and picker.size_in(state.picker, size)
-        if (shape, full, box, size, len(self._chips)) == self._arranged:
-            return
-        self._arranged = (shape, full, box, size, len(self._chips))
-        self._body.set_class(shape.beside, "-beside")
-        views["chips"].styles.height = len(self._chips)
-        views["panes"].display = not full
-        views["panes"].styles.height = shape.pane_height + 1
-        views["reader"].styles.width = shape.reader_width
-        views["picker"].display = box is not None
-        if box:
-            styles = views["picker"].styles
-            styles.width, styles.height = box
-            styles.offset = ((size.width - box[0]) // 2, len(self._chips) + 1)
+    def _regions(self, size: Size, notice: int) -> dict[str, Region]:
+        """Of the views that show. `notice` is the line below the filter row."""
+        state, shape, (width, height), top = self._state, self._state.shape, size, notice + 1
+        regions = {
+            "prompt": Region(0, 0, width, 1),
+            "chips": Region(0, 1, width, notice - 1),
+            "notice": Region(0, notice, width, 1),
+            "reader": Region(0, top, shape.reader_width, shape.reader_height),
+            "footer": Region(0, height - 1, width, 1),
+        }
+        if not state.inspector.fills_window:
+            room, x = width - shape.reader_width * shape.beside, 0
+            for pane, pane_width in panes.widths(state, room).items():
+                regions[_PANES[pane]] = Region(x, top, pane_width, shape.pane_height)
+                x += pane_width
+            regions["summary"] = Region(0, top + shape.pane_height, room, 1)
+            regions["reader"] = regions["reader"].translate((room, 0) if shape.beside else (0, shape.pane_height + 1))
+        if state.picker:
+            box = picker.size_in(state.picker, size)
+            regions["picker"] = Region((width - box[0]) // 2, notice, *box)
+        return regions
