@@ -1,6 +1,5 @@
 """The embedding row: real tokens a second, against fastembed's manner and against what the machine can multiply."""
 
-import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -31,7 +30,7 @@ def embedding(bench: Bench) -> Iterator[Figure]:
     embedder.passages(texts[:CORES])
     seconds = _seconds(lambda: embedder.passages(texts))
     padded = Figure("baseline: padded batches in file order", "tokens/s", _padded(embedder.files, texts))
-    matrix = Figure("baseline: matrix speed", "GFLOP/s", _matrix_speed(max(bench.samples // 20, 1)) / 1e9)
+    matrix = Figure("baseline: matrix speed", "GFLOP/s", _matrix_speed(max(bench.samples // 5, 1)) / 1e9)
     yield padded
     ours = Figure("embedding", "tokens/s", sum(lengths) / seconds)
     yield ours.over(padded, "padded").held_to("ratio", targets.EMBEDDING_OF_PADDED, least=True)
@@ -90,7 +89,7 @@ def _matrix_speed(rounds: int) -> float:
     import onnxruntime
 
     random = np.random.default_rng(0)
-    left, right = random.random((2048, 384), np.float32), random.random((384, 1536), np.float32)
+    left, right = random.random((_LONGEST, 384), np.float32), random.random((384, 1536), np.float32)
     floats = [onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in ("left", "product")]
     node = onnx.helper.make_node("MatMul", ["left", "right"], ["product"])
     graph = onnx.helper.make_graph(
@@ -103,8 +102,9 @@ def _matrix_speed(rounds: int) -> float:
 
     def speed(multiply: Callable[[int], object]) -> float:
         with ThreadPoolExecutor(CORES) as pool:
-            seconds = [_seconds(lambda: list(pool.map(multiply, range(4 * CORES)))) for _ in range(rounds)]
-        return 4 * CORES * 2 * left.size * len(right.T) / statistics.median(seconds)
+            seconds = [_seconds(lambda: list(pool.map(multiply, range(32 * CORES)))) for _ in range(rounds)]
+        # The best round, since a slow one would flatter the embedding.
+        return 32 * CORES * 2 * left.size * len(right.T) / min(seconds)
 
     return max(speed(lambda _: session.run(None, {"left": left})), speed(lambda _: left @ right))
 

@@ -51,9 +51,10 @@ class Typist:
         return list(islice(self._keys(), self._task.count))
 
     def indexing(self) -> list[float]:
-        """Only keys that are pressed while the UI shows progress count."""
+        """Only keys that are pressed while the UI shows progress count, and only once there are notes to find."""
         news = self.app.state.news
-        self._until(lambda: bool(news.progress) or (news.survey is not None and self._is_complete()))
+        self._until(lambda: news.survey is not None and news.survey.notes > 0)
+        self._until(lambda: bool(news.progress) or self._is_complete())
         self._settle()
         seconds = []
         for each in islice(self._keys(), self._task.count):
@@ -87,8 +88,8 @@ class Typist:
         return [before, _resident()]
 
     def _is_complete(self) -> bool:
-        status = self._library.status()
-        return status.notes > 0 and status.vector_coverage == 1
+        survey = self.app.state.news.survey
+        return survey is not None and survey.coverage == 1
 
     def _shows_saved_note(self) -> bool:
         column = self.app.state.board.columns[TEXT]
