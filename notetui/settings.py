@@ -40,10 +40,10 @@ class RankingSettings:
     phrase: float = _between(0.5, 0, 100)  # nearness
     stop_words: bool = True  # stop-words
     fusion: str = field(default="score", metadata={"choices": ("score", "rank")})  # fusion
-    vector: float = _between(0.6, 0, 1)  # fusion
-    centroid: float = _between(0.5, 0, 1)  # fusion
-    adaptive: float = _between(0.0, 0, 1)  # adaptive
-    feedback: float = _between(0.0, 0, 1)  # feedback
+    vector: float = _between(0.55, 0, 1)  # fusion
+    centroid: float = _between(0.25, 0, 1)  # fusion
+    adaptive: float = _between(1.0, 0, 1)  # adaptive
+    feedback: float = _between(0.2, 0, 1)  # feedback
     rerank: bool = False  # rerank
     rerank_weight: float = _between(0.2, 0, 100)  # rerank
     mmr: float = _between(0.0, 0, 1)  # mmr

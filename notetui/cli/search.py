@@ -13,7 +13,7 @@ from notetui.cli.progress import reporting
 from notetui.cli.terminal import counted, say, say_json, styled, tell
 from notetui.errors import NotetuiError, QueryError
 from notetui.library import Library
-from notetui.query import filter_text
+from notetui.query import filter_flag
 from notetui.ranking.results import MAX_PAGE_SIZE, MODES, SORTS, Page, Request, mode_named, sort_named
 from notetui.text.display import printable
 
@@ -86,7 +86,7 @@ def search(query: tuple[str, ...], **given: Any) -> int:
     forms = {given["form"], "json" if given["as_json"] else None, "paths" if given["null"] else None} - {None}
     if len(forms) > 1:
         raise click.UsageError("--format, --json and -0 ask for different formats. Give one.")
-    printer = _Printer(forms.pop() if forms else "pretty", given["null"], given["explain"], given["why"])
+    printer = _Printer(str(forms.pop()) if forms else "pretty", given["null"], given["explain"], given["why"])
     if printer.form in ("grep", "paths") and (printer.explain or printer.why):
         raise click.UsageError(f"--explain and --why can't be shown as {printer.form}. Use --json, or the default.")
     request = Request(
@@ -126,11 +126,9 @@ def search(query: tuple[str, ...], **given: Any) -> int:
 
 
 def _filter(name: str, value: str) -> str:
-    """A comma means any of, as in a query; and a path may hold one."""
-    values = [each.strip() for each in value.split(",") if each.strip()]
-    if not values:
-        raise QueryError(f"--{name} has no value. Give one, or leave it out.")
-    return filter_text(name, [*values, value] if name == "path" and len(values) > 1 else values)
+    if text := filter_flag(name, value):
+        return text
+    raise QueryError(f"--{name} has no value. Give one, or leave it out.")
 
 
 def _lines() -> Iterator[str]:

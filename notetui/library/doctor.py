@@ -10,7 +10,6 @@ from notetui.library.searcher import NO_INDEX, Searcher, VectorGate
 from notetui.library.status import Status, status
 from notetui.query.lexer import has_token
 from notetui.ranking.results import Mode, Request
-from notetui.ranking.search import VectorSearch
 from notetui.store import files
 from notetui.store.reader import Snapshot
 
@@ -152,8 +151,8 @@ class Doctor:
                 continue
             ranking = self._searcher.ranking(found, request)[0]
             is_back = ranking.find(key) is not None
-            if isinstance(found.vectors, VectorSearch):
-                near = found.vectors.side.rows([key]).get(key)
+            if found.vectors and not isinstance(found.vectors, str):
+                near = found.vectors.side.measure([key]).row(0)
                 if found.coverage < 1 and not (near and near.similarity and near.similarity.best >= _SAME_TEXT):
                     continue
                 # Hundreds of notes may be as near as this one.

@@ -12,12 +12,13 @@ from notetui.models.loader import Models
 from notetui.query import parse
 from notetui.ranking.results import Page, Request
 from notetui.ranking.rows import Ranking
-from notetui.ranking.search import Meaning, TextSearch, VectorSearch, View
+from notetui.ranking.search import TextSearch, View
 from notetui.settings import Settings
 from notetui.store.reader import Reader, Snapshot
 from notetui.text import analyzer
 
 if TYPE_CHECKING:
+    from notetui.ranking.vector_search import VectorSearch
     from notetui.store.space import Space
 
 NO_INDEX = "There is no index yet. Run `notetui index`."
@@ -82,7 +83,7 @@ class VectorGate:
 class Found(NamedTuple):
     snapshot: Snapshot
     text: TextSearch
-    vectors: VectorSearch | str | None
+    vectors: "VectorSearch | str | None"
     """Or why there are none; None where the request needs none."""
     view: View
     coverage: float
@@ -149,6 +150,8 @@ class Searcher:
         if space is None:
             coverage = 0.0 if vectors else snapshot.manifest.coverage_by(self._settings.model.name)
             return Found(snapshot, search, vectors, view, coverage)
+        from notetui.ranking.vector_search import Meaning, VectorSearch
+
         models = self._gate.models
         meaning = Meaning(space, models.query_vector, models.embedder().unrelated_cosine)
         live = self._vectors.get(space, key, lambda: VectorSearch(search, meaning, self._rerank))
@@ -163,7 +166,7 @@ class Searcher:
             warnings.append(f"Only the hybrid ranking is reranked, not the {request.mode} one.")
         if not _has_rows(found.text, request):
             return Ranking([], 0), warnings
-        if not isinstance(found.vectors, VectorSearch):
+        if isinstance(found.vectors, str | None):
             off = [f"Text ranking only. {found.vectors}"] if found.vectors else []
             return found.text.ranking(request.sort), [*off, *warnings]
         if found.coverage < 1:

@@ -26,6 +26,12 @@ def filter_text(name: str, values: Sequence[str]) -> str:
     return f"{name}:{','.join(map(quoted, values))}" if values else ""
 
 
+def filter_flag(name: str, value: str) -> str:
+    """The filter for the value of a flag. A comma means any of, as in a query; and a path may hold one."""
+    values = [each.strip() for each in value.split(",") if each.strip()]
+    return filter_text(name, [*values, value] if name == "path" and len(values) > 1 else values)
+
+
 def filter_node(name: str, values: Sequence[str], today: date, *, unfinished: bool) -> Node | None:
     """None for a filter that has no value yet. `unfinished` says that its last value may still be being typed."""
     if values and unfinished and _is_beginning(name, values[-1], today):

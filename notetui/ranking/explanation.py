@@ -7,15 +7,16 @@ from typing import Any
 from notetui.ranking.hits import nearest_passage
 from notetui.ranking.results import MODES, Mode
 from notetui.ranking.rows import Ranking, Row
-from notetui.ranking.search import TextSearch, VectorSearch, View
+from notetui.ranking.search import TextSearch, View
 from notetui.ranking.text import POOL, TermScore
+from notetui.ranking.vector_search import VectorSearch
 from notetui.store.catalogue import ITEM_MASK
 from notetui.text.markup import plain
 
 _SHARES = {
     "exact": "for an exact match",
     "estimate": "in place of a vector that is not made yet, from its neighbours in the text ranking",
-    "feedback": "for its likeness to the best few hits",
+    "feedback": "for its likeness to the first hit",
     "mmr": "for being unlike the hits above it",
 }
 
@@ -83,7 +84,8 @@ class Explanation:
 
     def _vector_lines(self) -> Iterator[str]:
         if self.vector is not None:
-            yield f"cosine {self.vector:.3f}: nearest passage {self.passage_cosine:.3f}, whole note {self.note_cosine:.3f}"
+            parts = f"nearest passage {self.passage_cosine:.3f}, whole note {self.note_cosine:.3f}"
+            yield f"cosine {self.vector:.3f}: {parts}"
             yield f"line {self.line}: {self.passage}"
 
     def _hybrid_lines(self) -> Iterator[str]:
@@ -121,7 +123,7 @@ def explain(key: int, search: TextSearch, vectors: VectorSearch | str | None, vi
                 found.absent[mode] = shut_out or vectors
         return found
 
-    near = vectors.side.rows([key]).get(key)
+    near = vectors.side.measure([key]).row(0)
     beyond = f"it is not among the {POOL} nearest" if near else "it has no vector yet"
     if near and near.similarity and (span := nearest_passage(stored, near)):
         found.vector, found.passage_cosine, found.note_cosine = near.vector, *near.similarity[:2]
@@ -153,7 +155,8 @@ def _sums(row: Row, search: TextSearch, vectors: VectorSearch) -> dict[str, str]
     if settings.fusion == "rank":
         sums = dict.fromkeys(("text", "vector"), "= 1 / (60 + its rank there)")
     else:
-        base = search.side.tier_and_base(row.text or 0.0)[1]
+        score = row.text or 0.0
+        base = score - search.side.tier(score) * search.side.step
         sums["text"] = f"= {vectors.hybrid.text_weight:.2f} × BM25 {base:.2f} / the best {search.side.best:.2f}"
         floor = vectors.side.unrelated
         sums["vector"] = f"= {settings.vector:g} × (cosine {row.vector or 0:.3f} − {floor:.3f}) / {1 - floor:.3f}"

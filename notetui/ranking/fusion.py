@@ -1,34 +1,33 @@
 """The arithmetic of the hybrid ranking. Each step adds a named share to a row's score, so the score can be shown."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from statistics import fmean
+from collections.abc import Callable, Sequence
+
+import numpy as np
 
 from notetui.ranking.rows import Row
+from notetui.store.space import Reals
 
 RANK_CONSTANT = 60
 _NEIGHBOURS = 3
 
 
-def by_rank(row: Row, text_rank: int | None, vector_rank: int | None) -> Row:
-    """Reciprocal rank fusion."""
-    ranks = {"text": text_rank, "vector": vector_rank}
-    return row.with_shares(**{name: 1 / (RANK_CONSTANT + rank) if rank else 0.0 for name, rank in ranks.items()})
+def by_rank(ranks: Reals) -> Reals:
+    """Reciprocal rank fusion's share for each rank; nothing for an infinite one."""
+    return 1 / (RANK_CONSTANT + ranks)
 
 
-def estimates(order: Sequence[int], shares: Mapping[int, float], otherwise: float) -> dict[int, float]:
-    """A vector share for each row that has no vector yet: the mean of its neighbours' in the text ranking.
+def filled_in(shares: Reals, otherwise: float) -> Reals:
+    """Each NaN replaced by the mean of its neighbours.
 
-    With none it would sink below every note that happened to be embedded before it.
+    With no share, a note that has no vector yet would sink below every note that happened to be embedded before it.
     """
-    known = [shares[key] for key in order if key in shares]
-    found, passed = {}, 0
-    for key in order:
-        if key in shares:
-            passed += 1
-        else:
-            found[key] = fmean(known[max(passed - _NEIGHBOURS, 0) : passed + _NEIGHBOURS] or [otherwise])
-    return found
+    missing = np.isnan(shares)
+    known, filled = shares[~missing], shares.copy()
+    for at, passed in zip(np.flatnonzero(missing), np.cumsum(~missing)[missing], strict=True):
+        neighbours = known[max(passed - _NEIGHBOURS, 0) : passed + _NEIGHBOURS]
+        filled[at] = neighbours.mean() if len(neighbours) else otherwise
+    return filled
 
 
 def reranked(rows: Sequence[Row], logits: Sequence[float], weight: float) -> list[Row]:

@@ -2,86 +2,115 @@
 
 import heapq
 from collections.abc import Iterator
-from statistics import fmean
+from itertools import islice
+
+import numpy as np
 
 from notetui.ranking import fusion
 from notetui.ranking.rows import Row
 from notetui.ranking.text import POOL, TextSide
-from notetui.ranking.vector import VectorSide
+from notetui.ranking.vector import Pool, VectorSide, descending
 from notetui.settings import RankingSettings
-from notetui.store.catalogue import Catalogue
+from notetui.store.space import Reals
+from notetui.store.text import Text
 
 _CORRECTED = 0.25
 """The most of the text's weight that corrected words may have, so that a guess never outweighs meaning."""
-_FEEDBACK_ROWS = 3  # chosen by the `feedback` experiment
 
 
 class Hybrid:
     def __init__(
-        self, text: TextSide, vector: VectorSide, nearest: list[Row], catalogue: Catalogue, settings: RankingSettings
+        self, side: TextSide, vector: VectorSide, nearest: Pool, text: Text, settings: RankingSettings
     ) -> None:
-        self._text = text
+        self._side = side
         self._vector = vector
+        self._text = text
         self._settings = settings
-        top = text.ranking.rows(0, POOL)
-        scores = {row.key: row.score for row in top}
-        others = [row.key for row in nearest if row.key not in scores]
-        if text.ranking.total > POOL:
-            scores |= text.scores(others)
-        self.total = text.ranking.total + sum(key not in scores for key in others)
-        self.text_weight = self._text_weight([row.key for row in top[:1]])
+        scores = {row.key: row.score for row in side.ranking.rows(0, POOL)}
+        from_text = len(scores)
+        self._keys = keys = [*scores, *(key for key in nearest.keys if key not in scores)]
+        if side.ranking.total > POOL:
+            scores |= side.scores(keys[from_text:])
+        self.total = side.ranking.total + len(keys) - len(scores)
+        self.text_weight = self._text_weight(keys[0]) if from_text else 1 - settings.vector
 
-        keys = [*(row.key for row in top), *others]
-        known = vector.rows(keys)
-        rows = [known.get(key, Row(key, 0, {}))._replace(text=scores.get(key, 0.0), shares={}) for key in keys]
+        self._scores = np.array([scores.get(key, np.nan) for key in keys])
+        self._measured = vector.measure(keys)
         if settings.fusion == "rank":
-            ranks = [{row.key: rank for rank, row in enumerate(side, 1)} for side in (top, nearest)]
-            rows = [fusion.by_rank(row, ranks[0].get(row.key), ranks[1].get(row.key)) for row in rows]
-        else:
-            shares = {key: settings.vector * vector.nearness(row.score) for key, row in known.items()}
-            usual = fmean([shares[row.key] for row in nearest[:10]] or [0.0])
-            guessed = fusion.estimates(keys[: len(top)], shares, usual) if len(known) < len(keys) else {}
-            rows = [
-                row.with_shares(**self._text_shares(row.text or 0.0, matches=row.key in scores), **share)
-                for row in rows
-                for share in [{"vector": shares[row.key]} if row.key in shares else {"estimate": guessed[row.key]}]
-            ]
-        rows.sort(key=lambda row: (-row.score, catalogue.sort_key(row.key)))
-        if settings.feedback and settings.fusion == "score" and rows:
-            rows = sorted(self._fed_back(rows), key=lambda row: -row.score)
-        self.pool = rows
+            ranks = {key: rank for rank, key in enumerate(nearest.keys, 1)}
+            self._shares = {
+                "text": fusion.by_rank(np.array([n + 1 if n < from_text else np.inf for n in range(len(keys))])),
+                "vector": fusion.by_rank(np.array([ranks.get(key, np.inf) for key in keys])),
+            }
+            return
+        near = vector.nearness(self._measured.cosines)
+        usual = float(np.sort(near[~np.isnan(near)])[-10:].mean()) if nearest.keys else 0.0
+        near[:from_text] = fusion.filled_in(near[:from_text], usual)
+        text_shares = self._text_shares(self._scores)
+        self._shares = {"text": text_shares.pop("text"), "vector": settings.vector * near, **text_shares}
+        if settings.feedback and keys:
+            self._shares["feedback"] = settings.feedback * self._likeness()
 
     def rows(self) -> Iterator[Row]:
-        return heapq.merge(self.pool, self._rest(), key=lambda row: -row.score)
+        pool = map(self._row, descending(self._sums(), self._keys, self._text))
+        return heapq.merge(pool, self._rest(), key=lambda row: -row.score)
 
-    def _text_weight(self, first: list[int]) -> float:
-        weight = 1 - self._settings.vector
-        if self._settings.adaptive and first:
-            weight *= 1 - self._settings.adaptive * (1 - self._text.coverage(first).get(first[0], 0.0))
-        corrected = max(branch.scoring.corrected_share() for branch in self._text.branches)
+    def _sums(self) -> Reals:
+        sums: Reals = np.sum([share.round(6) for share in self._shares.values()], axis=0).round(6)
+        return sums
+
+    def _row(self, at: int) -> Row:
+        row = self._measured.row(at)
+        shares = {
+            name: float(share[at].round(6)) for name, share in self._shares.items() if name != "exact" or share[at]
+        }
+        if row is None and self._settings.fusion == "score":
+            shares["estimate"] = shares.pop("vector")
+        text = float(np.nan_to_num(self._scores[at]))
+        return (row or Row(self._keys[at], 0.0, {}))._replace(text=text, shares={}).with_shares(**shares)
+
+    def _text_weight(self, first: int) -> float:
+        """The best text match sets the scale of BM25. If it holds little of the query, text counts for little."""
+        settings = self._settings
+        covered = self._side.coverage([first], corrected=True).get(first, 0.0) if settings.adaptive else 1.0
+        weight = (1 - settings.vector) * (1 - settings.adaptive * (1 - min(covered, 1.0)))
+        corrected = max(branch.scoring.corrected_share() for branch in self._side.branches)
         return weight * min(1.0, _CORRECTED / corrected) if corrected else weight
 
-    def _text_shares(self, score: float, *, matches: bool) -> dict[str, float]:
-        text = self._text
-        tier, base = text.tier_and_base(score)
-        shares = {"text": self.text_weight * min(base / text.best, 1.0) if text.best else 0.0}
+    def _text_shares(self, scores: Reals) -> dict[str, Reals]:
+        """A score is NaN where the row has none of the words."""
+        side = self._side
+        known = np.nan_to_num(scores)
+        tiers = side.tier(known)
+        base = ((known - tiers * side.step) / (side.best or 1.0)).clip(0, 1)
         # Each match of a query of one plain word holds that word, and so needs no tier to say it.
-        sole = text.branches[0].scoring.sole
-        tier += bool(matches and sole and sole.is_plain_word)
-        return {**shares, "exact": tier * (1 + self._settings.feedback)} if tier else shares
+        if side.is_one_plain_word:
+            tiers = tiers + ~np.isnan(scores)
+        return {"text": self.text_weight * base, "exact": tiers * (1 + self._settings.feedback)}
 
-    def _fed_back(self, rows: list[Row]) -> Iterator[Row]:
-        """Rows that resemble the best few are likely to be on the subject too."""
-        centroids = self._vector.space.centroids([row.key for row in rows])
-        likeness = (centroids * centroids[:_FEEDBACK_ROWS].mean(axis=0)).sum(axis=1).tolist()
-        for row, cosine in zip(rows, likeness, strict=True):
-            yield row.with_shares(feedback=self._settings.feedback * self._vector.nearness(cosine))
+    def _likeness(self) -> Reals:
+        """To the first hit, since what resembles it is likely to be on the subject too."""
+        order = np.fromiter(descending(self._sums(), self._keys, self._text), int)
+        space = self._vector.space
+        likeness = self._vector.nearness(
+            space.similarities(space.centroids([self._keys[order[0]]])[0], self._keys).centroid
+        )
+        likeness[order] = fusion.filled_in(likeness[order], 0.0)
+        return likeness
 
     def _rest(self) -> Iterator[Row]:
-        pooled = {row.key for row in self.pool}
-        for rank, row in enumerate(self._text.ranking.after(POOL), POOL + 1):
-            if row.key not in pooled:
-                if self._settings.fusion == "rank":
-                    yield fusion.by_rank(row._replace(shares={}), rank, None)
-                else:
-                    yield row._replace(shares={}).with_shares(**self._text_shares(row.score, matches=True))
+        pooled = set(self._keys)
+        rest = (
+            (rank, row) for rank, row in enumerate(self._side.ranking.after(POOL), POOL + 1) if row.key not in pooled
+        )
+        size = 1
+        while some := list(islice(rest, size)):
+            if self._settings.fusion == "rank":
+                shares = {"text": fusion.by_rank(np.array([rank for rank, _ in some], float))}
+            else:
+                shares = self._text_shares(np.array([row.score for _, row in some]))
+            listed = {name: share.tolist() for name, share in shares.items()}
+            for at, (_, row) in enumerate(some):
+                own = {name: share[at] for name, share in listed.items() if name == "text" or share[at]}
+                yield row._replace(shares={}).with_shares(**own)
+            size = min(size * 4, 1024)

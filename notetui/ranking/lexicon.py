@@ -8,7 +8,7 @@ from typing import Literal
 
 from notetui.query.tree import Query, Words
 from notetui.store.text import Table, Text
-from notetui.text.analyzer import ALONE, JOINERS, Compound, Token, compounds, fold, stem, tokens
+from notetui.text.analyzer import ALONE, JOINERS, Compound, Token, compounds, fold, stem
 from notetui.text.stop_words import STOP_WORDS
 
 _HYPHENATED = re.compile(r"[^\W\d_]+-[^\W\d_]+")
@@ -124,7 +124,7 @@ class Lexicon:
             )
             if word.isalpha() and word not in STOP_WORDS and notes.has("words", word)
         ]
-        return min(near)[2] if near and next(tokens(min(near)[2]), None) else None
+        return min(near)[2] if near else None
 
 
 def _matching(table: Table, field: Literal["words", "joints"], pattern: str) -> tuple[str, ...]:

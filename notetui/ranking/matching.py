@@ -98,8 +98,9 @@ class Matcher:
     def _near(self, near: Near) -> Clause:
         sides = [self._lexicon.read(words) for words in (near.left, near.right)]
         asked = near.left.field or near.right.field
+        fields = (asked,) if asked else _NEAR_FIELDS
         found = []
-        for field, first, second in product((asked,) if asked else _NEAR_FIELDS, *map(_alternatives, sides)):
+        for field, first, second in product(fields, _alternatives(sides[0]), _alternatives(sides[1])):
             for a, b in ((first, second), (second, first)):
                 if len(a) == len(b) == 1 and a != b:
                     found.append(clauses.phrase(field, a + b, near.distance))

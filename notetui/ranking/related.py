@@ -9,7 +9,6 @@ from notetui.note import Note
 from notetui.ranking.hits import hit
 from notetui.ranking.results import Hit
 from notetui.ranking.rows import Row
-from notetui.ranking.vector import VectorSide
 from notetui.store import clauses
 from notetui.store.schema import caseless, facet
 from notetui.store.text import Text
@@ -20,6 +19,8 @@ if TYPE_CHECKING:
 
 def similar(text: Text, space: "Space", key: int, limit: int) -> list[Hit] | None:
     """None if the note has no vector yet."""
+    from notetui.ranking.vector import VectorSide
+
     [centroid] = space.centroids([key])
     if not centroid.any():
         return None

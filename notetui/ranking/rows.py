@@ -1,14 +1,21 @@
 """A ranking: one order of rows, of which a page is a slice."""
 
 import threading
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby, islice
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from notetui.ranking.results import Verdict
 
-if TYPE_CHECKING:
-    from notetui.store.space import Similarity
+
+class Similarity(NamedTuple):
+    best: float
+    """The cosine of the row's nearest vector."""
+    centroid: float
+    """The cosine of the mean of a note's passages."""
+    slot: int
+    """Which of the note's vectors is the nearest: 0 for the opening, then its passages, then its items."""
 
 
 class Row(NamedTuple):
@@ -18,13 +25,20 @@ class Row(NamedTuple):
     shares: dict[str, float]
     text: float | None = None
     vector: float | None = None
-    similarity: "Similarity | None" = None
+    similarity: Similarity | None = None
     rerank: float | None = None
 
     def with_shares(self, **shares: float) -> "Row":
         """The score is always their sum, rounded so that a tie is a tie on every machine."""
         merged = {**self.shares, **{name: round(share, 6) for name, share in shares.items()}}
         return self._replace(shares=merged, score=round(sum(merged.values()), 6))
+
+
+def untied(ordered: Iterable[tuple[float, int]], tie: Callable[[int], Any]) -> Iterator[tuple[float, int]]:
+    """(score, row) as they come, but with each run of equal scores in the order of `tie`."""
+    for _, group in groupby(ordered, itemgetter(0)):
+        level = list(group)
+        yield from level if len(level) == 1 else sorted(level, key=lambda pair: tie(pair[1]))
 
 
 class Ranking:
@@ -47,7 +61,7 @@ class Ranking:
         return self.after(0)
 
     def after(self, start: int) -> Iterator[Row]:
-        while rows := self.rows(start, start + 16 + start // 4):
+        while rows := self.rows(start, start + 16):
             yield from rows
             start += len(rows)
 

@@ -136,22 +136,23 @@ class Scoring:
             found.append(("has the query as its title, alias or file name", clauses.all_of(titled)))
         return found
 
+    @cached_property
     def rarities(self) -> dict[str, float]:
         return {term: self._table.rarity(self._table.frequency("all", term)) for _, term in self.keywords}
 
     def corrected_share(self) -> float:
         """How much of the query's weight lies on words that the user did not type."""
-        rarities = self.rarities()
+        rarities = self.rarities
         corrected = {term for reading, term in self.keywords if reading.corrected}
         return sum(rarities[term] for term in corrected) / sum(rarities.values()) if corrected else 0.0
 
-    def coverage(self) -> Clause:
-        """Scores the share of the query's words, by their rarity, that a row holds as they were typed."""
-        rarities = self.rarities()
+    def coverage(self, *, corrected: bool) -> Clause:
+        """Scores the share of the query's words, by their rarity, that a row holds."""
+        rarities = self.rarities
         total = sum(rarities.values())
         found: dict[str, Clause] = {}
         for reading, term in self.keywords:
-            if not reading.corrected:
+            if corrected or not reading.corrected:
                 completions = [clauses.one_of("words", reading.expansions)] if reading.expansions else []
                 found[term] = clauses.any_of([clauses.term("all", term), *completions])
         if not self.keywords:

@@ -4,17 +4,23 @@ import heapq
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from operator import itemgetter
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from notetui.query.tree import Query
 from notetui.ranking.lexicon import Lexicon
 from notetui.ranking.matching import Matcher, tables_of
-from notetui.ranking.rows import Ranking, Row
+from notetui.ranking.rows import Ranking, Row, untied
 from notetui.ranking.scoring import Scoring
 from notetui.settings import RankingSettings
 from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.text import Table, Text
+
+if TYPE_CHECKING:
+    from notetui.store.space import Reals
+
+_Score = TypeVar("_Score", float, "Reals")
 
 POOL = 200
 """The rows that each side gives to the hybrid ranking, whatever page is asked for."""
@@ -66,30 +72,15 @@ class TextSide:
         listing = not self.lexicon.ranked
         streams, total = [], 0
         for branch, clause in self._clauses.items():
-            first, count = branch.table.top(clause, POOL + 50, by_date=listing)
-            streams.append(self._ordered(branch.table, clause, first, count, listing))
+            first, count = branch.table.top(clause, POOL + 40, by_date=listing)
+            streams.append(_deepening(branch.table, clause, first, count, by_date=listing))
             total += count
-        keys = heapq.merge(*streams)
+        merged = streams[0] if len(streams) == 1 else heapq.merge(*streams, key=itemgetter(0), reverse=True)
+        # tantivy orders ties anew in each build.
+        ordered = untied(merged, self._text.catalogue.sort_key)
         if listing:
-            return Ranking((Row(key, 0.0, {}) for _, _, key in keys), total)
-        return Ranking((Row(key, -score, {"text": -score}, -score) for score, _, key in keys), total)
-
-    def _ordered(
-        self, table: Table, clause: Clause, found: list[tuple[float, int]], total: int, by_date: bool
-    ) -> Iterator[tuple[float, tuple[str, int], int]]:
-        """tantivy orders ties anew in each build, so a tie is given out only when all of it has been fetched."""
-        sort_key = self._text.catalogue.sort_key
-        given, tied, score = 0, list[int](), math.inf
-        while True:
-            for value, row in found[given:]:
-                if (value := value if by_date else _rounded(value)) != score:
-                    yield from sorted((-score, sort_key(each), each) for each in tied)
-                    given, tied, score = given + len(tied), [], value
-                tied.append(row)
-            if len(found) >= total:
-                yield from sorted((-score, sort_key(each), each) for each in tied)
-                return
-            found, tied = table.top(clause, len(found) * 8, by_date=by_date)[0], []
+            return Ranking((Row(key, 0.0, {}) for _, key in ordered), total)
+        return Ranking((Row(key, score, {"text": score}, score) for score, key in ordered), total)
 
     @property
     def best(self) -> float:
@@ -98,9 +89,14 @@ class TextSide:
             self._best = max((row.score for row in self.ranking.rows(0, 1)), default=0.0)
         return self._best
 
-    def tier_and_base(self, score: float) -> tuple[int, float]:
-        tier = int((score + 0.1) // self.step) if self.step else 0
-        return tier, max(score - tier * self.step, 0.0)
+    @property
+    def is_one_plain_word(self) -> bool:
+        sole = self.branches[0].scoring.sole
+        return sole is not None and sole.is_plain_word
+
+    def tier(self, score: _Score) -> _Score:
+        """How many steps are in a score, or in each of an array."""
+        return (score + 0.1) // (self.step or math.inf)
 
     def scores(self, rows: list[int]) -> dict[int, float]:
         """Of those rows that match."""
@@ -109,10 +105,10 @@ class TextSide:
             found |= branch.table.scores(rows, [clause])[0]
         return {row: _rounded(score) for row, score in found.items()}
 
-    def coverage(self, rows: list[int]) -> dict[int, float]:
+    def coverage(self, rows: list[int], *, corrected: bool = False) -> dict[int, float]:
         found: dict[int, float] = {}
         for branch in self.branches:
-            found |= branch.table.scores(rows, [branch.scoring.coverage()])[0]
+            found |= branch.table.scores(rows, [branch.scoring.coverage(corrected=corrected)])[0]
         return found
 
     def fields(self, rows: list[int]) -> dict[int, dict[str, float]]:
@@ -139,6 +135,21 @@ class TextSide:
             for part, scores in zip(parts, branch.table.scores([row], [part[3] for part in parts]), strict=True):
                 found += [TermScore(*part[:3], round(score, 4)) for score in scores.values()]
         return found
+
+
+def _deepening(
+    table: Table, clause: Clause, found: list[tuple[float, int]], total: int, *, by_date: bool
+) -> Iterator[tuple[float, int]]:
+    """Every match, from the best down, fetched only as deep as it is asked for."""
+    given: set[int] = set()
+    while True:
+        for value, row in found:
+            if row not in given:
+                yield value if by_date else _rounded(value), row
+        if len(found) >= total:
+            return
+        given = {row for _, row in found}
+        found = table.top(clause, len(found) * 8, by_date=by_date)[0]
 
 
 def _rounded(score: float) -> float:

@@ -1,47 +1,81 @@
 """The vector side of a search: the nearest rows that the operators and filters allow."""
 
 import math
-from collections.abc import Collection
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
 
-from notetui.ranking.rows import Row
+import numpy as np
+
+from notetui.ranking.rows import Row, Similarity, untied
 from notetui.ranking.text import POOL
 from notetui.store.clauses import Clause
+from notetui.store.space import Reals, Space
 from notetui.store.text import Table, Text
+from notetui.store.vectors import Floats
 
-if TYPE_CHECKING:
-    from notetui.store.space import Space
-    from notetui.store.vectors import Floats
+_Cosine = TypeVar("_Cosine", float, Reals)
 
 _CROSSOVER = 750
 """Scanning n of N rows costs as much as over-fetching for them from the graph when n * n is this times N."""
 _PASSAGES_A_NOTE = 2
 
 
+class Measured:
+    """The exact cosines of some rows. Rows are made of them only when they are asked for, which few are."""
+
+    def __init__(self, space: Space, query: Floats, keys: Sequence[int], centroid: float) -> None:
+        self.keys = keys
+        self._found = found = space.similarities(query, keys)
+        self.cosines: Reals = (found.best + centroid * (found.centroid - found.best)).round(6)
+
+    def row(self, at: int) -> Row | None:
+        """None if it has no vector."""
+        cosine, found = float(self.cosines[at]), self._found
+        if math.isnan(cosine):
+            return None
+        similarity = Similarity(float(found.best[at]), float(found.centroid[at]), int(found.slot[at]))
+        return Row(self.keys[at], cosine, {"vector": cosine}, None, cosine, similarity)
+
+
+class Pool:
+    """The nearest rows, nearest first."""
+
+    def __init__(self, measured: Measured, text: Text) -> None:
+        self._measured = measured
+        self._order = list(islice(descending(measured.cosines, measured.keys, text), POOL))
+        self.keys = [measured.keys[at] for at in self._order]
+
+    def __iter__(self) -> Iterator[Row]:
+        return filter(None, map(self._measured.row, self._order))
+
+
+def descending(scores: Reals, keys: Sequence[int], text: Text) -> Iterator[int]:
+    """The indexes of the scores that are numbers, from the highest down."""
+    order = np.argsort(-scores)[: np.count_nonzero(~np.isnan(scores))]
+    pairs = zip(scores[order].tolist(), order.tolist(), strict=True)
+    return (at for _, at in untied(pairs, lambda at: text.catalogue.sort_key(keys[at])))
+
+
 class VectorSide:
-    def __init__(self, text: Text, space: "Space", query: "Floats", unrelated: float, centroid: float) -> None:
+    def __init__(self, text: Text, space: Space, query: Floats, unrelated: float, centroid: float) -> None:
         self.space = space
         self.unrelated = unrelated
         self._text = text
         self._query = query
         self._centroid = centroid
-        self._known: dict[int, Row] = {}
 
-    def pool(self, allowed: list[tuple[Table, Clause | None]]) -> list[Row]:
-        rows = self.rows([key for table, clause in allowed for key in self._candidates(table, clause)]).values()
-        sort_key = self._text.catalogue.sort_key
-        return sorted(rows, key=lambda row: (-row.score, sort_key(row.key)))[:POOL]
+    def pool(self, allowed: list[tuple[Table, Clause | None]]) -> Pool:
+        keys = [key for table, clause in allowed for key in self._candidates(table, clause)]
+        return Pool(self.measure(keys), self._text)
 
-    def rows(self, keys: Collection[int]) -> dict[int, Row]:
-        """Of those that have a vector."""
-        for key, each in self.space.similarities(self._query, [key for key in keys if key not in self._known]).items():
-            cosine = round(each.best + self._centroid * (each.centroid - each.best), 6)
-            self._known[key] = Row(key, cosine, {"vector": cosine}, None, cosine, each)
-        return {key: self._known[key] for key in keys if key in self._known}
+    def measure(self, keys: Sequence[int]) -> Measured:
+        return Measured(self.space, self._query, keys, self._centroid)
 
-    def nearness(self, cosine: float) -> float:
+    def nearness(self, cosine: _Cosine) -> _Cosine:
         """From 0 for unrelated texts to 1 for the same, whatever the model."""
-        return max(cosine - self.unrelated, 0.0) / (1 - self.unrelated)
+        scaled = (cosine - self.unrelated) / (1 - self.unrelated)
+        return (scaled + abs(scaled)) / 2
 
     def _candidates(self, table: Table, allowed: Clause | None) -> list[int]:
         count = table.count(allowed) if allowed else table.size
@@ -57,9 +91,9 @@ class VectorSide:
                 if allowed and count < table.size:
                     found = list(filter(table.scores(found, [allowed])[0].__contains__, found))
                 if len(found) >= min(POOL, count):
-                    return self.space.closest(self._query, found, POOL, self._text.catalogue.sort_key)
+                    return self.space.closest(self._query, found, 2 * POOL)
                 # The graph may not reach every vector, and past a point it is the slower way.
                 if exhausted or wanted > max(count, 10_000):
                     break
                 wanted *= 3
-        return self.space.closest(self._query, table.rows(allowed), POOL, self._text.catalogue.sort_key)
+        return self.space.closest(self._query, table.rows(allowed), 2 * POOL)

@@ -1,5 +1,6 @@
 """Whether any of the best rows seems to answer the query."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -7,8 +8,8 @@ from notetui.ranking.results import Verdict
 
 ROWS = 5
 # Chosen by the `verdict` experiment in docs/ranking.md.
-_COVERAGE_WEIGHT = 0.3
-_FLOOR = 0.45
+_COVERAGE_WEIGHT = 0.2
+_FLOOR, _FLOOR_A_DECADE, _HIGHEST_FLOOR = 0.22, 0.055, 0.45
 
 
 class Evidence(NamedTuple):
@@ -23,8 +24,13 @@ class Evidence(NamedTuple):
         return (self.nearness or 0.0) + _COVERAGE_WEIGHT * self.coverage
 
 
-def verdict(best: Iterable[Evidence], *, complete: bool) -> Verdict:
+def floor(passages: int) -> float:
+    """The more passages there are, the nearer the nearest comes to any query by chance."""
+    return min(_FLOOR + _FLOOR_A_DECADE * math.log10(max(passages, 1)), _HIGHEST_FLOOR)
+
+
+def verdict(best: Iterable[Evidence], passages: int, *, complete: bool) -> Verdict:
     """While vectors are missing, the answer may lie in a note that has none, so finding nothing proves nothing."""
-    if any(each.exact or each.strength >= _FLOOR for each in best):
+    if any(each.exact or each.strength >= floor(passages) for each in best):
         return "match"
     return "weak" if complete else "unchecked"

@@ -30,7 +30,7 @@ def described(folder: Path, name: str) -> File:
 
 
 def verify(folder: Path, file: File, *, again: bool = False) -> None:
-    """Raise DamageError unless the file is as it was written. It is read only if it has been touched since last time."""
+    """Raise DamageError unless the file is as it was written. It is read again only if it has been touched."""
     try:
         status = os.stat(f"{folder}/{file.name}")  # noqa: PTH116
         state = (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns)

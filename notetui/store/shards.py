@@ -1,4 +1,4 @@
-"""The layout of a file of vectors: the number of dimensions, each vector's key, then the vectors, a byte a dimension."""
+"""A file of vectors: the number of dimensions, each vector's key, then the vectors, at a byte a dimension."""
 
 from array import array
 from collections.abc import Iterable

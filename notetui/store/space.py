@@ -1,25 +1,27 @@
 """The notes of one snapshot as vectors: which are near a query, and how near."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from notetui.store.catalogue import ITEM_BITS, ITEM_MASK, Catalogue
 from notetui.store.graph import Graph
 from notetui.store.vectors import Floats, Ints, Vectors
 
-_ROWS_AT_ONCE = 1024
-_CENTROID_SAMPLE = 64
+Reals = NDArray[np.float64]
 
 
-class Similarity(NamedTuple):
-    best: float
+class Similarities(NamedTuple):
+    """A value for each of some rows; NaN for one that has no vector."""
+
+    best: Reals
     """The cosine of the row's nearest vector."""
-    centroid: float
+    centroid: Reals
     """The cosine of the mean of a note's passages."""
-    slot: int
+    slot: Ints
     """Which of the note's vectors is the nearest: 0 for the opening, then its passages, then its items."""
 
 
@@ -37,6 +39,7 @@ class Space:
         self._owners = np.repeat(np.arange(len(sizes)), sizes)
         self._offsets = np.arange(len(self._keys)) - self._starts[self._owners]
         self._is_item = self._offsets > self._passages[self._owners]
+        self._lengths = np.full(len(sizes), np.nan)
 
         self._places = vectors.places(self._keys)
         self._lacking = (self._places < 0) & (self._offsets > 0)
@@ -106,49 +109,60 @@ class Space:
         present = self._places[slots] >= 0
         return slots[present], whose[present]
 
-    def closest(self, query: Floats, rows: Sequence[int], count: int, tie: Callable[[int], Any]) -> list[int]:
-        """Of the rows, those with the nearest vectors, by an exact scan. `tie` decides among equals at the cut."""
+    def closest(self, query: Floats, rows: Sequence[int], count: int) -> list[int]:
+        """Of the rows, those with the nearest vectors, by an exact scan. More than `count` if some are level."""
         if len(rows) <= count:
             return list(rows)
         slots, whose = self._slots(rows)
-        best = np.full(len(rows), -2.0, np.float32)
+        best = np.full(len(rows), -np.inf, np.float32)
         np.maximum.at(best, whose, self.vectors.cosines(query, self._places[slots]))
-        cut = np.partition(best, -count)[-count]
-        above = [rows[index] for index in np.flatnonzero(best > cut)]
-        level = [rows[index] for index in np.flatnonzero(best == cut)] if cut > -2 else []
-        return above + sorted(level, key=tie)[: count - len(above)]
+        cut = max(np.partition(best, -count)[-count], -2)
+        return [rows[index] for index in np.flatnonzero(best >= cut).tolist()]
 
-    def similarities(self, query: Floats, rows: Collection[int]) -> dict[int, Similarity]:
-        """Exactly, for those of the rows that have a vector."""
-        listed = list(rows)
-        slots, whose = self._slots(listed)
-        if not len(slots):
-            return {}
+    def similarities(self, query: Floats, rows: Sequence[int]) -> Similarities:
+        slots, whose = self._slots(rows)
         cosines = self.vectors.cosines(query, self._places[slots])
-        firsts = np.flatnonzero(np.diff(whose, prepend=-1))
-        best = np.lexsort((-cosines, whose))[firsts]
-        found = [listed[index] for index in whose[firsts].tolist()]
-        centroids = [
-            np.einsum("ij,j->i", self.centroids(found[at : at + _ROWS_AT_ONCE]), query)
-            for at in range(0, len(found), _ROWS_AT_ONCE)
-        ]
-        columns = cosines[best].tolist(), np.concatenate(centroids).tolist(), self._offsets[slots[best]].tolist()
-        return dict(zip(found, map(Similarity, *columns), strict=True))
+        nearest = np.lexsort((-cosines, whose))[np.flatnonzero(np.diff(whose, prepend=-1))]
+        best, slot = np.full(len(rows), np.nan), np.zeros(len(rows), np.int64)
+        best[whose[nearest]], slot[whose[nearest]] = cosines[nearest], self._offsets[slots[nearest]]
+
+        # The cosine with a sum of vectors is the sum of their cosines over its length, and the length can be kept.
+        chosen = self._of_centroid(slots, whose)
+        sums = np.bincount(whose[chosen], cosines[chosen], len(rows))
+        lengths = np.ones(len(rows))
+        several = np.flatnonzero(np.bincount(whose[chosen], minlength=len(rows)) > 1)
+        positions = np.searchsorted(self._numbers, np.array(rows, np.int64)[several] >> ITEM_BITS)
+        if (unknown := np.isnan(self._lengths[positions])).any():
+            self._lengths[positions[unknown]] = np.linalg.norm(self._sums([rows[n] for n in several[unknown]]), axis=1)
+        lengths[several] = np.maximum(self._lengths[positions], 1e-9)
+        return Similarities(best, np.where(np.isnan(best), np.nan, sums / lengths), slot)
 
     def centroids(self, rows: Sequence[int]) -> Floats:
         """The direction of each row as a whole; zero for one without vectors."""
-        slots, whose = self._slots(rows)
-        offsets, passages = self._offsets[slots], self._passages[self._owners[slots]]
-        # A note's passages, evenly thinned if it is very long; failing those, whatever it has.
-        chosen = ~self._is_item[slots] & ((offsets - 1) % -(-passages // _CENTROID_SAMPLE) == 0)
-        chosen |= np.bincount(whose[chosen], minlength=len(rows))[whose] == 0
-        slots, whose = slots[chosen], whose[chosen]
-        sums = np.zeros((len(rows), self.vectors.dimensions), np.float32)
-        if len(slots):
-            firsts = np.flatnonzero(np.diff(whose, prepend=-1))
-            sums[whose[firsts]] = np.add.reduceat(self.vectors.take(self._places[slots]), firsts)
+        sums = self._sums(rows)
         centroids: Floats = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), np.float32(1e-9))
         return centroids
+
+    def _of_centroid(self, slots: Ints, whose: Ints) -> NDArray[np.bool_]:
+        """A note's passages; failing those, whatever the row has."""
+        chosen: NDArray[np.bool_] = ~self._is_item[slots]
+        chosen |= np.bincount(whose, chosen)[whose] == 0
+        return chosen
+
+    def _sums(self, rows: Sequence[int]) -> Floats:
+        slots, whose = self._slots(rows)
+        chosen = self._of_centroid(slots, whose)
+        places, bounds = self._places[slots[chosen]], np.searchsorted(whose[chosen], np.arange(len(rows) + 1)).tolist()
+        sums = np.zeros((len(rows), self.vectors.dimensions), np.float32)
+        start = row = 0
+        for _, block in self.vectors.blocks(places):
+            while row < len(rows):
+                sums[row] += block[max(bounds[row] - start, 0) : bounds[row + 1] - start].sum(axis=0)
+                if bounds[row + 1] > start + len(block):
+                    break
+                row += 1
+            start += len(block)
+        return sums
 
 
 def _ranges(starts: Ints, stops: Ints) -> Ints:

@@ -14,7 +14,7 @@ Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
 Codes = NDArray[np.int8]
 
-_BLOCK = 4096
+_BLOCK = 512
 
 
 class Shard:
@@ -75,23 +75,32 @@ class Vectors:
         at = np.searchsorted(self._sorted, keys).clip(max=len(self.keys) - 1)
         return np.where(self._sorted[at] == keys, self._order[at], -1)
 
+    def _by_shard(self, places: Ints) -> Iterator[tuple[Ints, Shard, Ints]]:
+        """Indexes into `places`, their shard, and their places within it; in blocks that stay in the cache."""
+        start = 0
+        for shard in self.shards:
+            inside = np.flatnonzero((places >= start) & (places < start + len(shard)))
+            for at in range(0, len(inside), _BLOCK):
+                yield inside[at : at + _BLOCK], shard, places[inside[at : at + _BLOCK]] - start
+            start += len(shard)
+
     def take(self, places: Ints) -> Floats:
         """As unit vectors."""
         found = np.empty((len(places), self.dimensions), np.float32)
-        start = 0
-        for shard in self.shards:
-            inside = (places >= start) & (places < start + len(shard))
-            local = places[inside] - start
-            found[inside] = shard.codes[local] * shard.scales[local, None]
-            start += len(shard)
+        for indexes, shard, local in self._by_shard(places):
+            found[indexes] = shard.codes[local] * shard.scales[local, None]
         return found
 
     def blocks(self, places: Ints) -> Iterator[tuple[Ints, Floats]]:
         """Keys and vectors, a few at a time, since as floats they take four times the memory."""
-        for start in range(0, len(places), _BLOCK):
-            yield self.keys[places[start : start + _BLOCK]], self.take(places[start : start + _BLOCK])
+        for start in range(0, len(places), 4 * _BLOCK):
+            some = places[start : start + 4 * _BLOCK]
+            yield self.keys[some], self.take(some)
 
     def cosines(self, query: Floats, places: Ints) -> Floats:
-        # Unlike a matrix product, this gives a vector the same last digits wherever it stands.
-        found = [np.einsum("ij,j->i", block, query) for _, block in self.blocks(places)]
-        return np.concatenate([np.empty(0, np.float32), *found])
+        found = np.zeros(len(places), np.float32)
+        for indexes, shard, local in self._by_shard(places):
+            # Unlike a matrix product, this gives a vector the same last digits wherever it stands.
+            products = np.einsum("ij,j->i", shard.codes[local].astype(np.float32), query)
+            found[indexes] = products * shard.scales[local]
+        return found

@@ -42,7 +42,8 @@ _DROPPED = [(0x300, 0x36F), (0x591, 0x5C7), (0x64B, 0x65F), (0x670, 0x670), (0x6
 _FOLDED: dict[int, str | None] = {
     **{code: None for low, high in [*_DROPPED, (0x200C, 0x200D), (0xFE00, 0xFE0F)] for code in range(low, high + 1)},
     **{ord(old): new for old, new in zip("øłđðı’‘ʼ‐‑", "olddi'''--", strict=True)},
-    **{ord("æ"): "ae", ord("œ"): "oe"},
+    ord("æ"): "ae",
+    ord("œ"): "oe",
 }
 _HYPHENS = str.maketrans("‐‑", "--")
 
