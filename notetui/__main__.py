@@ -1,5 +1,6 @@
 """The program: it joins the command line to the other two front ends, so that none of them imports another."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -32,6 +33,8 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # numpy's threads would spin beside the embedder's, for products too small to gain from them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Indexing makes millions of small objects and hardly a cycle.
+    gc.set_threshold(20_000, 20, 20)
     status = run(sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError, AttributeError):

@@ -67,7 +67,7 @@ class _Tools:
         before: str = "",
         sort: str = "relevance",
     ) -> dict[str, Any]:
-        """Search the notes. mode is hybrid, text (exact words) or vector (meaning); sort is relevance, newest or oldest.
+        """Search the notes. mode is hybrid, text (words) or vector (meaning); sort is relevance, newest or oldest.
 
         The query takes plain words, "a phrase", +required, -excluded, AND, OR, NOT, wild*cards, title:word and
         [property:value]. In a filter a comma means any of. kind is note, observation or relation; type is the note's

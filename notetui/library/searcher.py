@@ -63,7 +63,7 @@ class VectorGate:
             raise NotetuiError(NO_INDEX)
         snapshot, space = found
         listed = snapshot.vectors(embedder.fingerprint)
-        if len(space.needed) and not space.is_usable:
+        if len(space.needed) and not space.vectors_in_use:
             raise ModelError(f"No note has a vector from {embedder.name} yet. Run `notetui index` to make them.")
         if (listed.graph, listed.shards[:1]) != self._probed:
             from notetui.indexing import probe

@@ -7,12 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from notetui.models.files import ModelFiles
+from notetui.models.files import INT8, MINILM, ModelFiles
 from notetui.models.network import Floats, Network, on_all_cores
 
 PROBE = "The quick brown fox jumps over the lazy dog."
-# How the probe's vector begins, for the models that are pinned.
-_KNOWN = {"Xenova/all-MiniLM-L6-v2": (0.0439, 0.0589, 0.0482, 0.0775, 0.0267, -0.0376, -0.0026, -0.0599)}
+# How MiniLM's vector for it begins, and how far from that each build of the model may be.
+_KNOWN = (0.0439, 0.0589, 0.0482, 0.0775, 0.0267, -0.0376, -0.0026, -0.0599)
+_TOLERANCES = {MINILM: 0.005, MINILM + INT8: 0.03}
 
 # Texts with nothing in common, to learn which cosine means "unrelated" to a model.
 _UNRELATED = (
@@ -59,13 +60,13 @@ class Embedder:
 
     def prove(self) -> bool:
         """Raise unless the model works. True if there was a known vector to hold it to."""
-        known = _KNOWN.get(self.name)
+        tolerance = _TOLERANCES.get(self.name)
         vector = self._embed(PROBE)
-        if known and not np.allclose(vector[: len(known)], known, atol=0.005):
+        if tolerance and not np.allclose(vector[: len(_KNOWN)], _KNOWN, atol=tolerance):
             raise self.files.broken("it gives a wrong vector for a known text")
         if self.unrelated_cosine > 0.98:
             raise self.files.broken("it gives the same vector for any text")
-        return known is not None
+        return tolerance is not None
 
     def count_tokens(self, text: str) -> int:
         return len(self._network.tokenizer.encode(text))

@@ -20,13 +20,25 @@ class Pin(NamedTuple):
     checksums: Mapping[str, str]
 
 
+MINILM = "Xenova/all-MiniLM-L6-v2"
+INT8 = ":int8"
+_MINILM_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_MINILM_FILES = {
+    "config.json": "7135149f7cffa1a573466c6e4d8423ed73b62fd2332c575bf738a0d033f70df7",
+    "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+}
+
+# The weights stand last.
 PINS = {
-    "Xenova/all-MiniLM-L6-v2": Pin(
-        "751bff37182d3f1213fa05d7196b954e230abad9",
+    MINILM: Pin(
+        _MINILM_REVISION,
+        {**_MINILM_FILES, "onnx/model.onnx": "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e"},
+    ),
+    MINILM + INT8: Pin(
+        _MINILM_REVISION,
         {
-            "config.json": "7135149f7cffa1a573466c6e4d8423ed73b62fd2332c575bf738a0d033f70df7",
-            "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-            "onnx/model.onnx": "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+            **_MINILM_FILES,
+            "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
         },
     ),
     "cross-encoder/ms-marco-MiniLM-L6-v2": Pin(
@@ -90,7 +102,7 @@ def sha256(path: Path) -> str:
 
 def find(name: str, downloading: Downloading | None = None) -> ModelFiles:
     """The files of a model, given by folder or hub name. They are downloaded only if `downloading` is given."""
-    if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
+    if name not in PINS and not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
         if found := _in_folder(name, locations.expanded(name)):
             return found
         raise ModelError(
@@ -109,7 +121,9 @@ def find(name: str, downloading: Downloading | None = None) -> ModelFiles:
 
 
 def _hub_name(name: str) -> str:
-    return name if "/" in name else f"{'intfloat' if 'e5-' in name else 'sentence-transformers'}/{name}"
+    return (
+        name.removesuffix(INT8) if "/" in name else f"{'intfloat' if 'e5-' in name else 'sentence-transformers'}/{name}"
+    )
 
 
 def _repository(name: str) -> Path:

@@ -19,6 +19,8 @@ _Cosine = TypeVar("_Cosine", float, Reals)
 _CROSSOVER = 750
 """Scanning n of N rows costs as much as over-fetching for them from the graph when n * n is this times N."""
 _PASSAGES_A_NOTE = 2
+_SCAN_GAIN = 4
+"""How many vectors a scan reads in the time that the graph takes to give one."""
 
 
 class Measured:
@@ -92,8 +94,8 @@ class VectorSide:
                     found = list(filter(table.scores(found, [allowed])[0].__contains__, found))
                 if len(found) >= min(POOL, count):
                     return self.space.closest(self._query, found, 2 * POOL)
+                wanted = math.ceil(wanted * 1.5 * POOL / max(len(found), POOL / 20))
                 # The graph may not reach every vector, and past a point it is the slower way.
-                if exhausted or wanted > max(count, 10_000):
+                if exhausted or wanted > self.space.vectors_in_use * count / everything / _SCAN_GAIN:
                     break
-                wanted *= 3
         return self.space.closest(self._query, table.rows(allowed), 2 * POOL)

@@ -1,6 +1,7 @@
 """The files and notes of one generation of the text index, in columns: what is needed of all of them at once."""
 
 import json
+import zlib
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -139,13 +140,13 @@ class Catalogue:
         places = {path: n for n, path in enumerate(self.files.stamps)}
         head = {**vars(self.files), "stamps": list(places), "suffixes": self.suffixes}
         stamps, owners = array("q", self.files.stamps.values()), array("q", map(places.__getitem__, self.paths))
-        line = json.dumps(head, separators=(",", ":")).encode()
-        return b"".join([line, b"\n", stamps, owners, *self._columns, self.keys])
+        packed = zlib.compress(json.dumps(head, separators=(",", ":")).encode(), 1)
+        return b"".join([len(packed).to_bytes(8, "little"), packed, stamps, owners, *self._columns, self.keys])
 
 
 def decoded(data: bytes) -> Catalogue:
-    at = data.index(b"\n") + 1
-    head = json.loads(data[:at])
+    at = 8 + int.from_bytes(data[:8], "little")
+    head = json.loads(zlib.decompress(data[8:at]))
     names, suffixes = head["stamps"], head["suffixes"]
     columns = []
     for length in (len(names), *[len(suffixes)] * 6, len(data)):

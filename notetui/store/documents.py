@@ -1,6 +1,7 @@
 """A note as tantivy's documents, and back."""
 
 import json
+import zlib
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
@@ -13,7 +14,10 @@ from notetui.store.schema import PART, Positional, facet, seconds
 from notetui.text.analyzer import Analysis, analyze
 
 _SAID_ELSEWHERE = frozenset(("title", "tag", "tags", "alias", "aliases", "filetags"))
+_RAW = -15
+"""Deflate without a header. It packs prose tighter than tantivy's own LZ4."""
 _LISTS = ("tags", "aliases", "links", "handles")
+_FIELDS = tuple(Note.__dataclass_fields__)
 _PAIRS = ("properties", "hidden")
 
 
@@ -24,14 +28,16 @@ class Stored(NamedTuple):
 
 def encoded(note: Note) -> bytes:
     """The note's fields that are set, as a line of JSON, then its text."""
-    fields = {name: value for name, value in vars(note).items() if value and name not in ("text", "prose")}
+    implied = {"text": note.text, "id": note.path, "format": "markdown", "type": "note"}
+    fields = {name: value for name in _FIELDS if (value := getattr(note, name)) and value != implied.get(name)}
     head = json.dumps({**fields, "date": note.date.isoformat()}, ensure_ascii=False, separators=(",", ":"))
     return f"{head}\n{note.text}".encode("utf-8", "surrogatepass")
 
 
 def decoded(data: bytes) -> Stored:
-    spans, head, text = data.decode("utf-8", "surrogatepass").split("\n", 2)
+    spans, head, text = zlib.decompress(data, _RAW).decode("utf-8", "surrogatepass").split("\n", 2)
     fields = {"title": "", **json.loads(head), "text": text}
+    fields.setdefault("id", fields["path"])
     fields["date"] = datetime.fromisoformat(fields["date"])
     fields |= {name: tuple(fields[name]) for name in _LISTS if name in fields}
     fields |= {name: tuple(map(tuple, fields[name])) for name in _PAIRS if name in fields}
@@ -42,7 +48,8 @@ def decoded(data: bytes) -> Stored:
 
 def note_document(number: int, note: Note, data: bytes, passages: list[Span]) -> Document:
     document = _document(number, 0, note)
-    document.add_bytes("stored", json.dumps(passages, separators=(",", ":")).encode() + b"\n" + data)
+    spans = json.dumps(passages, separators=(",", ":")).encode()
+    document.add_bytes("stored", zlib.compress(b"%s\n%s" % (spans, data), 4, _RAW))
     titles = _add(document, "title", (note.title, *note.aliases))
     searched = [*titles, *_add(document, "tags", note.tags), *_add(document, "content", [note.prose])]
     _add(document, "headings", [section.heading for section in note.sections if note.format != "pdf"])

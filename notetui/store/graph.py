@@ -13,7 +13,7 @@ from notetui.store.folder import IndexFolder
 from notetui.store.vectors import Floats, Ints
 
 # `doctor` measures the recall that these give.
-_LINKS = 16
+_LINKS = 12
 _BUILD_EFFORT = 128
 _SEARCH_EFFORT = 400
 _REPRODUCIBLE = 50_000

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from binascii import b2a_base64
 from datetime import date, datetime
+from hashlib import blake2b
 from typing import Literal
 
 from tantivy import Schema, SchemaBuilder
@@ -16,6 +18,7 @@ Facet = Literal["tag", "kind", "type", "path", "in", "platform", "category", "ha
 PART = "^"
 """Marks a part of a word in a positional field, so that no phrase takes it for a word."""
 
+_LISTED = frozenset(("tag", "kind", "type", "platform", "category"))
 _LONGEST_FACET = 2000
 _LINKED = re.compile(r"\[\[([^\[\]|]*)(?:\|[^\[\]]*)?\]\]")
 
@@ -44,7 +47,11 @@ def facet(name: Facet, value: str) -> str:
         value = analyze(value).terms
     elif name == "is":
         value = fold(_LINKED.sub(r"\1", value))
-    return f"{name}:{caseless(value)[:_LONGEST_FACET]}"
+    term = f"{name}:{caseless(value)}"
+    if name in _LISTED:
+        return term[:_LONGEST_FACET]
+    # Paths and titles would be a tenth of the index, and nothing reads them back.
+    return b2a_base64(blake2b(term.encode(), digest_size=6).digest(), newline=False).decode()
 
 
 def caseless(text: str) -> str:

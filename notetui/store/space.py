@@ -52,7 +52,7 @@ class Space:
         """The keys of all passages and items."""
         self.missing: Ints = np.unique(self._keys[self._lacking])
         in_use = np.unique(self._places[self._places >= 0])
-        self.is_usable = len(in_use) > 0
+        self.vectors_in_use = len(in_use)
         self.fresh: Ints = in_use[~np.isin(vectors.keys[in_use], graph.keys)] if graph else in_use
         """The places of the vectors that the graph lacks. Each search scans them."""
 

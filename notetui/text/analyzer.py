@@ -183,11 +183,12 @@ def _compound(run: list[Token], joints: list[str], spelt: list[str]) -> Compound
     return Compound(run, joints, ALONE + whole if 0 < len(whole) <= _LONGEST else None)
 
 
-def _read_chunk(chunk: str) -> Analysis:
+def _read_chunk(chunk: str) -> tuple[str, str, str, str]:
+    """An `Analysis` as a plain tuple, which the garbage collector need not follow."""
     bare = chunk.strip(",;()[]{}\"'`*!?").rstrip(".:")
     if bare.isascii() and bare.isalnum():
         term, word, inside = _words[bare]
-        return Analysis(term, " ".join(inside), word, "")
+        return term, " ".join(inside), word, ""
     terms: list[str] = []
     parts: list[str] = []
     words: list[str] = []
@@ -200,20 +201,16 @@ def _read_chunk(chunk: str) -> Analysis:
         joints += compound.joints
         if compound.alone:
             joints.append(compound.alone)
-    return Analysis(" ".join(terms), " ".join(parts), " ".join(words), " ".join(joints))
+    return " ".join(terms), " ".join(parts), " ".join(words), " ".join(joints)
 
 
 _chunks = _Memo(_read_chunk)
+_COLUMNS = [itemgetter(n) for n in range(4)]
 
 
 def analyze(text: str) -> Analysis:
     found = list(map(_chunks.__getitem__, text.split()))
-    return Analysis(
-        " ".join(filter(None, map(itemgetter(0), found))),
-        " ".join(filter(None, map(itemgetter(1), found))),
-        " ".join(set(map(itemgetter(2), found))),
-        " ".join(set(map(itemgetter(3), found))),
-    )
+    return Analysis(*(" ".join(filter(None, map(column, found))) for column in _COLUMNS))
 
 
 def forget() -> None:

@@ -15,6 +15,7 @@ _MARKUP = re.compile(
     )""",
     re.VERBOSE,
 )
+_SIGN = re.compile(r"[`~\[<*#|=_{}]")
 _LINE_MARK = re.compile(r"^[ \t]*(?:[-+>][ \t]+(?:\[[ xX]\] )?)+", re.MULTILINE)
 # Tags that close a line label it rather than say something, so changing them changes no vector.
 _CLOSING_TAGS = re.compile(rf"(?<!\S)(?=#\w)(?:(?>{_TAG})[ \t]*){{1,30}}+(?=$|\()", re.MULTILINE)
@@ -24,7 +25,12 @@ def plain(text: str) -> str:
     """The text on one line, without markup and link targets."""
     if "#" in text:
         text = _CLOSING_TAGS.sub("", text)
-    return " ".join(_MARKUP.sub(_kept, _LINE_MARK.sub("", text)).split())
+    # Most prose has no markup, and looking for a sign of it is ten times quicker than matching.
+    if "- " in text or "+ " in text or "> " in text or "\t" in text:
+        text = _LINE_MARK.sub("", text)
+    if _SIGN.search(text) or "://" in text or "--" in text:
+        text = _MARKUP.sub(_kept, text)
+    return " ".join(text.split())
 
 
 def _kept(match: re.Match[str]) -> str:
