@@ -42,11 +42,11 @@ class RankingSettings:
     fusion: str = field(default="score", metadata={"choices": ("score", "rank")})  # fusion
     vector: float = _between(0.55, 0, 1)  # fusion
     centroid: float = _between(0.25, 0, 1)  # fusion
-    adaptive: float = _between(1.0, 0, 1)  # adaptive
-    feedback: float = _between(0.2, 0, 1)  # feedback
+    adaptive: float = _between(1.0, 0, 1)  # fusion
+    feedback: float = _between(0.2, 0, 1)  # fusion
     rerank: bool = False  # rerank
     rerank_weight: float = _between(0.2, 0, 100)  # rerank
-    mmr: float = _between(0.0, 0, 1)  # mmr
+    mmr: float = _between(0.0, 0, 1)  # fusion
 
 
 @dataclass(frozen=True)

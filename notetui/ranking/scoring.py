@@ -1,5 +1,6 @@
 """A query's text score as a sum of named parts, so that the sum can be shown."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -12,6 +13,7 @@ from notetui.settings import RankingSettings
 from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.schema import PART, Positional, TextField, facet
+from notetui.text.analyzer import stem
 
 _EXPANSIONS = 48
 """The commonest expansions of a wildcard get BM25. The rest get what a weak match gets."""
@@ -119,22 +121,32 @@ class Scoring:
 
     def tiers(self) -> list[tuple[str, Clause]]:
         """Each of these that a row meets lifts it above all rows that meet fewer, whatever their BM25."""
-        found: list[tuple[str, Clause]] = []
         sole = self.sole
-        if sole and not sole.is_plain_word:
-            # Two identifiers may share a stem, so the words count as written.
-            written = [clauses.term("words", token.word) for token in sole.tokens if sole.is_identifier]
-            holds = clauses.all_of([self._matcher.whole(sole, sole.joints), *written])
-            found.append((f"holds {sole.words.text}", holds))
-            if len(sole.compounds) == 1 and (alone := sole.compounds[0].alone):
-                found.append(
-                    ("not as a part of something longer", clauses.all_of([holds, clauses.term("joints", alone)]))
-                )
+        found = list(self._holding(sole)) if sole else []
         name = facet("titled", " ".join(reading.words.text for reading in self._readings))
         if len(self._plain) == len(self._readings) and self._table.frequency("facets", name):
-            titled = [clauses.term("facets", name), *(clause for _, clause in found[:1])]
-            found.append(("has the query as its title, alias or file name", clauses.all_of(titled)))
+            # A title may have an identifier's words without being it.
+            holds = [clause for _, clause in found[:1] if sole and sole.is_identifier]
+            titled = clauses.all_of([clauses.term("facets", name), *holds])
+            found.append(("has the query as its title, alias or file name", titled))
         return found
+
+    def _holding(self, sole: Reading) -> Iterator[tuple[str, Clause]]:
+        label, whole = f"holds {sole.words.text}", self._matcher.whole(sole, sole.joints)
+        if len(sole.tokens) == 1 and not sole.is_identifier:
+            # `liter` and `literal` share a stem. A plural is the same word.
+            word = sole.tokens[0].word
+            forms = {word, f"{word}s", f"{word}es", word.removesuffix("s"), word.removesuffix("es")}
+            forms |= {re.sub("y$", "ies", word), re.sub("ies$", "y", word)}
+            written = clauses.one_of("words", [form for form in forms if stem(form) == sole.terms[0]])
+            if sole.expansions or 0 < self._table.count(written) < self._table.count(whole):
+                yield label, clauses.all_of([whole, written])
+            return
+        as_written = [clauses.term("words", token.word) for token in sole.tokens if sole.is_identifier]
+        holds = clauses.all_of([whole, *as_written])
+        yield label, holds
+        if len(sole.compounds) == 1 and (alone := sole.compounds[0].alone):
+            yield "not as a part of something longer", clauses.all_of([holds, clauses.term("joints", alone)])
 
     @cached_property
     def rarities(self) -> dict[str, float]:

@@ -1,0 +1,52 @@
+"""Compare signals for the verdict: how many answerable queries each keeps, and how many off-topic ones it flags.
+
+The constants were chosen on the first, third, fifth... query of each list. This reports on the others.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmark.ranking import subject
+from notetui.library.searcher import Searcher, VectorGate
+from notetui.models.loader import Models
+from notetui.ranking import verdict
+from notetui.ranking.rows import Row
+from notetui.store.folder import IndexFolder
+from notetui.store.reader import Reader
+
+Rule = Callable[[verdict.Evidence, Row, int], bool]
+
+RULES: dict[str, Rule] = {
+    "cosine": lambda seen, *_: (seen.nearness or 0) >= 0.33,
+    "word coverage": lambda seen, *_: seen.coverage >= 0.4,
+    "cross-encoder": lambda _, row, __: row.rerank is not None and row.rerank >= -6,
+    "cosine and coverage": lambda seen, _, passages: seen.strength >= verdict.floor(passages),
+}
+
+
+def main() -> None:
+    parser = subject.parser(__doc__)
+    parser.add_argument("--off-topic", type=Path, default=Path(__file__).parent / "judged" / "off-topic.txt")
+    arguments = parser.parse_args()
+    with subject.opened(arguments) as tried:
+        library = tried.library
+        gate = VectorGate(Reader(IndexFolder(library.index)), Models(library.settings.model, lambda *_: None))
+        searcher, passages = Searcher(gate, library.settings), library.status().passages
+
+        def passes(text: str) -> list[bool]:
+            found = searcher.find(tried.request(text, rerank=True))
+            if not found or isinstance(found.vectors, str | None):
+                raise SystemExit(f"The vector side gave no answer to {text!r}.")
+            rows = found.vectors.ranking(found.view).rows(0, verdict.ROWS)
+            pairs = list(zip(found.vectors.evidence(rows), rows, strict=True))
+            return [any(seen.exact or rule(seen, row, passages) for seen, row in pairs) for rule in RULES.values()]
+
+        kept = [passes(query.text) for query in tried.queries[1::2]]
+        missed = [passes(line) for line in arguments.off_topic.read_text("utf-8").splitlines()[1::2]]
+    for n, name in enumerate(RULES):
+        shares = sum(each[n] for each in kept) / len(kept), sum(not each[n] for each in missed) / len(missed)
+        print(f"{name:20} keeps {shares[0]:6.1%} of {len(kept)}, flags {shares[1]:6.1%} of {len(missed)}")
+
+
+if __name__ == "__main__":
+    main()
