@@ -17,9 +17,10 @@ def run(library: Library, *, query: str = "", pick: bool = False) -> str | None:
     usual = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
     try:
-        with terminal.attached(borrow=pick):
+        with terminal.attached(borrow=pick), terminal.ending_tidily():
             picked = app.run()
     finally:
+        app.close()
         sys.setswitchinterval(usual)
     if app.failure:
         raise app.failure

@@ -71,6 +71,10 @@ class NotesApp(App[str]):
         self._update()
 
     def on_unmount(self) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Tells the threads to stop, without waiting for them, and removes the editor's copies."""
         for each in (*self.state.lanes, self._follower, self._editor):
             if each:
                 each.close()

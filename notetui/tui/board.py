@@ -63,6 +63,12 @@ class Column:
         return math.ceil(self.total / self.ask.page_size)
 
     @property
+    def is_text_only(self) -> bool:
+        """The text ranking, or a hybrid one that has fallen back on it."""
+        is_text = self.page is not None and self.page.mode == "text"
+        return is_text or any(warning.startswith("Text ranking only") for warning in self.warnings)
+
+    @property
     def weak(self) -> bool:
         return self.page is not None and self.page.verdict == "weak"
 

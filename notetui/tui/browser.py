@@ -1,5 +1,6 @@
 """Keeping the panes in step with what is asked: text first, then vector and hybrid, then the rerank."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ from notetui.tui.messages import Answered
 _MEANING_REST = 0.02
 # The reranker takes about a second, so it waits for a pause in the typing.
 _RERANK_REST = 0.35
+_REACTION_SECONDS = 0.25
 
 
 class Browser:
@@ -28,6 +30,7 @@ class Browser:
         # Each has its own, so that the quicker never waits for the slower.
         self._text, self._meaning, self._rerank = self.lanes = [Lane(n, post) for n in ("text", "meaning", "rerank")]
         self._sent: Ask | None = None
+        self._shown_at = 0.0
 
     def search(self, search: Search) -> None:
         """Also ends any wandering."""
@@ -41,6 +44,12 @@ class Browser:
 
     def go_back(self) -> None:
         self.board = self.trail.pop()
+
+    def take_what_is_seen(self, at: float) -> None:
+        """While the model loads the text pane stands in. A key from someone who has had time to see it means it."""
+        board = self.board
+        if board.ask.kind == "rankings" and board.answers(TEXT) and at - self._shown_at > _REACTION_SECONDS:
+            board.wanted = board.pane
 
     def refresh(self) -> None:
         """Asks the same again. The rows shown stay current meanwhile."""
@@ -61,6 +70,8 @@ class Browser:
         ask = reply.ask
         if ask != self.board.ask:
             return
+        if not self.board.answers(TEXT):
+            self._shown_at = time.monotonic()
         self.board.receive(reply.columns)
         if reply.grades is not None:
             self.grades = reply.grades

@@ -60,9 +60,7 @@ class Commands:
 
     def copy_link(self) -> None:
         if hit := self._used():
-            library = self._state.library
-            is_chat = library.note(hit.id).format == "conversation"
-            self._copy(f"[[{hit.title}]]" if is_chat else opening.wiki_link(hit.path, library.titles()))
+            self._copy(opening.wiki_link(self._state.library, self._state.library.note(hit.id)))
 
     def _copy(self, text: str) -> None:
         text = text.encode(errors="replace").decode()

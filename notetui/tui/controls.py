@@ -44,8 +44,11 @@ class Controls:
         elif action and action.id == "back" and self.held and at - self.held[0].at > _PATIENCE_SECONDS:
             self.held.clear()
         else:
-            if text and not self._state.picker and all(each.action and each.action.looks for each in self.held):
+            edits = not action and (text or key == "backspace") and not self._state.picker
+            if edits and all(each.action and each.action.looks for each in self.held):
                 self.held.clear()
+            if action and action.needs != "nothing" and not (self.held or self._state.picker):
+                self._state.browser.take_what_is_seen(at)
             self.held.append(Stroke(key, "" if action else text, action, at))
 
     def run(self, action: Action) -> None:

@@ -1,5 +1,6 @@
 """The calls to the library that may take time. Each is a generator, which a lane runs on its thread."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
@@ -20,6 +21,7 @@ _RANKS_PAST_PAGE = 100
 _MOST_RELATED = 200
 # Marks are found this many characters at a time, those round the hit first.
 _MARKED_AT_ONCE = 16_000
+_RUN_INDEX = re.compile(r"(?:; |(?<=\.) Run )`notetui index`[^.]*\.")
 
 
 def text(library: Library, ask: Ask) -> Job:
@@ -50,8 +52,13 @@ def _column(library: Library, ask: Ask, pane: int) -> Column:
             orders[pane] = _order(library, request)
         marks = _title_marks(library, request, page.hits)
     except NotetuiError as error:
-        return Column(ask, orders=orders, error=str(error))
-    return Column(ask, page.hits, page.total, page, marks, orders, warnings=page.warnings)
+        return Column(ask, orders=orders, error=_unadvised(str(error)))
+    return Column(ask, page.hits, page.total, page, marks, orders, warnings=list(map(_unadvised, page.warnings)))
+
+
+def _unadvised(message: str) -> str:
+    """Without the advice to index, which the UI is doing."""
+    return _RUN_INDEX.sub(lambda found: "." * found[0].startswith(";"), message)
 
 
 def _order(library: Library, request: Request) -> Order:
@@ -75,10 +82,12 @@ def related(library: Library, ask: Ask, id: str) -> Job:
     except NotetuiError as error:
         yield Answered(ask, dict.fromkeys(range(3), Column(ask, error=str(error))))
         return
-    unresolved = [f"It links to no such note: {', '.join(found.unresolved)}"] if found.unresolved else []
+    warnings = list(map(_unadvised, found.warnings))
+    if found.unresolved:
+        warnings.append(f"Links to no note: {', '.join(found.unresolved)}")
     first = (ask.page - 1) * ask.page_size
     columns = [
-        Column(ask, hits[first:][: ask.page_size], len(hits), subject=found.title, warnings=found.warnings + unresolved)
+        Column(ask, hits[first:][: ask.page_size], len(hits), subject=found.title, warnings=warnings)
         for hits in (found.similar, found.links, found.backlinks)
     ]
     yield Answered(ask, dict(enumerate(columns)))
@@ -136,7 +145,10 @@ def _marks(library: Library, request: Request, text: str, piece: Span) -> list[S
 def explain(library: Library, ask: Ask, id: str, *, reranked: bool) -> Job:
     try:
         found = library.explain(replace(ask, rerank=reranked).request("hybrid"), id)
-        yield Explained(ask, id, found.title, found.summary(), found.lines(), found.ranks)
+        # The account is long, so what it comes to takes the place of its first line, the title.
+        ranks = " · ".join(f"{mode} {f'#{rank}' if rank else 'none'}" for mode, rank in found.ranks.items())
+        lines = [f"ranks   {ranks}", *map(_unadvised, found.lines()[1:])]
+        yield Explained(ask, id, found.title, found.summary(), lines, found.ranks)
     except NotetuiError as error:
         yield Explained(ask, id, id, str(error), [str(error)], {})
 

@@ -29,6 +29,8 @@ class News:
         self.said: tuple[str, str] | None = None
         """A message for the footer, and its style."""
         self._said_until = 0.0
+        self._passing: str | None = None
+        """A notice that the next event makes untrue."""
         self._progress: dict[Stage, Progress] = {}
         self._outdated = False
         names = ("survey", "titles", "refresh", "warm")
@@ -43,6 +45,8 @@ class News:
         self._titles.submit(jobs.titles(self._library))
 
     def hear(self, event: Event) -> None:
+        if self.said and self.said[0] == self._passing:
+            self.said = None
         if isinstance(event, Progress):
             self._progress.pop(event.stage, None)
             if event.done < event.total:
@@ -50,6 +54,7 @@ class News:
         elif isinstance(event, Notice):
             self._progress.clear()  # work that has failed reports no end, and work that goes on reports again
             self.complain(event.text)
+            self._passing = event.text if event.passing else None
             self._said_until = time.monotonic() + _NOTICE_SECONDS
         elif not self._outdated:
             self._outdated = True
@@ -70,6 +75,10 @@ class News:
     def hush(self) -> None:
         if time.monotonic() >= self._said_until:
             self.said = None
+
+    @property
+    def is_warming(self) -> bool:
+        return self._warming.busy
 
     @property
     def progress(self) -> str | None:

@@ -1,5 +1,6 @@
 """Handing a note to other programs. There is no shell, and a path is absolute, so it can't pass for an option."""
 
+import glob
 import os
 import re
 import shlex
@@ -15,7 +16,10 @@ from urllib.parse import quote
 
 from notetui import locations
 from notetui.errors import NotetuiError, reason
+from notetui.library import Library
 from notetui.note import Note
+from notetui.query import filter_text
+from notetui.ranking.results import Request
 from notetui.text.display import printable
 
 _AT_LINE = {
@@ -92,7 +96,7 @@ def run_in_terminal(command: list[str]) -> str | None:
     # Ctrl+C is the editor's. A handler, unlike SIG_IGN, is not inherited.
     usual = signal.signal(signal.SIGINT, lambda *_: None)
     try:
-        status = subprocess.call(command)
+        status = subprocess.Popen(command).wait()  # `call` would kill the editor, and its edits, if we are killed
     except OSError as error:
         return f"Can't run {command[0]} ({reason(error)}). Set $VISUAL, or ui.editor in the config."
     finally:
@@ -107,12 +111,13 @@ def open_in_obsidian(file: Path) -> None:
     _run_aside([opener, f"obsidian://open?path={quote(os.fsencode(file), safe='')}"])
 
 
-def wiki_link(hit_path: str, titles: list[tuple[str, str]]) -> str:
+def wiki_link(library: Library, note: Note) -> str:
     """By the file's name, or by its path where another note has that name."""
-    path = PurePosixPath(hit_path)
-    namesakes = [id for id, _ in titles if f"/{id}".lower().endswith(f"/{path.name}".lower())]
-    target = hit_path if len(namesakes) > 1 else path.name
-    return f"[[{target.removesuffix('.md')}]]"
+    if note.format == "conversation":
+        return f"[[{note.title}]]"
+    name = PurePosixPath(note.path).name
+    namesakes = library.search(Request("", "text", filters=filter_text("path", [f"**/{glob.escape(name)}"])))
+    return f"[[{(note.path if namesakes.total > 1 else name).removesuffix('.md')}]]"
 
 
 def copy_to_desktop(text: str) -> None:

@@ -54,8 +54,8 @@ class State:
             self.prompt.set(search.query)
         self.browser.search(search._replace(query=self.prompt.text))
         self.inspector.sheet = None
-        # An explanation stays, to be watched as the query changes.
-        self.inspector.full &= self.inspector.explaining
+        # A "why not" stays, to be watched as the query changes.
+        self.inspector.full &= self.inspector.other is not None
 
     def filter(self, filters: Filters) -> None:
         self.look_for(self.search._replace(filters=filters))

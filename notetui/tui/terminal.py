@@ -1,6 +1,8 @@
 """Making sure that the UI has a terminal, inside `$(...)` too."""
 
 import os
+import signal
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -26,4 +28,14 @@ def attached(*, borrow: bool) -> Iterator[None]:
             undo.callback(os.dup2, kept, stream)
             os.dup2(terminal, stream)
             os.close(terminal)
+        yield
+
+
+@contextmanager
+def ending_tidily() -> Iterator[None]:
+    """A closed window or a `kill` unwinds the UI, which restores the terminal and removes private copies."""
+    with ExitStack() as undo:
+        for number in (getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)):
+            usual = signal.signal(number, lambda number, _: sys.exit(128 + number))
+            undo.callback(signal.signal, number, usual)
         yield

@@ -34,7 +34,7 @@ def _body(column: Column, pane: int, row: int, grade: int | None, width: int, co
     is_ranked = column.ask.kind == "rankings" and bool(hit.score or hit.components.vector)
     figures = [Cell(f" {hit.date[:10]}", "dim")] * (width >= 32 or column.ask.kind != "related")
     if is_ranked or hit.score:
-        figures = [Cell(f" {score_text(hit.score, bm25=is_ranked and pane == TEXT)}", "dim")]
+        figures = [Cell(f" {score_text(hit.score, bm25=column.is_text_only)}", "dim")]
     shares: Line = []
     if is_ranked and pane == HYBRID:
         shares = [Cell(" "), *_bar(hit, column, 8 if width >= 44 else 4), _moved(hit, column.orders[TEXT])]
@@ -71,20 +71,17 @@ def _sum(hit: Hit, pane: int, width: int) -> Line:
     parts = hit.components
     if pane == VECTOR:
         return joined([[Cell(f"cosine {hit.score:.2f}", "dim")], [Cell(hit.heading or hit.path, "dim")]])
-    terms = [[Cell(f"{name} {share:.2f}", _share(name)[1])] for name, share in parts.shares.items() if share]
+    inks = {name: ink for name, (_, ink) in _SHARES.items()}
+    shares = sorted(parts.shares.items(), key=lambda share: share[0] not in inks)
+    terms = [[Cell(f"{name} {share:.2f}", inks.get(name, INKS[HYBRID]))] for name, share in shares if share]
     if pane == TEXT:
         fields = sorted(parts.fields.items(), key=lambda field: -field[1])
         terms = [[Cell(f"{name} {score:.1f}", "dim")] for name, score in fields if score >= 0.05]
     for kept in range(len(terms), 0, -1):
-        line = joined([*terms[:kept], [Cell("…", "dim")] * (kept < len(terms))], " + ")
+        line = joined(terms[:kept], " + ")
         if width_of(line) <= width:
-            return line
+            return [*line, Cell(" …" * (kept < len(terms) and width_of(line) + 2 <= width), "dim")]
     return joined(terms, " + ")
-
-
-def _share(name: str) -> tuple[str, str]:
-    """Its sign in a bar, and its ink."""
-    return _SHARES.get(name, ("+", INKS[HYBRID]))
 
 
 def _snippet(hit: Hit, width: int, count: int) -> list[Line]:
@@ -103,18 +100,16 @@ def _snippet(hit: Hit, width: int, count: int) -> list[Line]:
 
 
 def _bar(hit: Hit, column: Column, width: int) -> Line:
-    """Each share's length, where the page's best score fills the bar."""
-    best = max(sum(share for share in each.components.shares.values() if share > 0) for each in column.hits)
+    """The text and vector shares, where the page's best fill the bar. A bonus, which may dwarf them, is one sign."""
+    best = max(sum(max(each.components.shares.get(name, 0), 0) for name in _SHARES) for each in column.hits)
     cells: Line = []
     reached = 0.0
-    for name, share in sorted(
-        hit.components.shares.items(), key=lambda each: (each[0] not in _SHARES, each[0] != "text")
-    ):
-        if share > 0:
+    for name, (sign, ink) in _SHARES.items():
+        if (share := hit.components.shares.get(name, 0)) > 0:
             reached += share
-            sign, ink = _share(name)
             cells.append(Cell(sign * (max(round(reached / best * width), 1) - width_of(cells)), ink))
-    return fit(cells, width)
+    has_bonus = any(share > 0 for name, share in hit.components.shares.items() if name not in _SHARES)
+    return fit([*cells, Cell("+" * has_bonus, INKS[HYBRID])], width + 1)
 
 
 def _moved(hit: Hit, text: Order) -> Cell:

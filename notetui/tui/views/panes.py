@@ -16,7 +16,7 @@ _ABOUT = {
 }
 _LEGEND = [Cell("█", "text"), Cell(" text + ", "dim"), Cell("▒", "vector"), Cell(" vector", "dim")]
 # A short hybrid row also holds its bar and how far it moved.
-_HYBRID_EXTRA = 9
+_HYBRID_EXTRA = 10
 # In a small window, the titles of at least one pane should be readable.
 _ACTIVE_EXTRA = 9
 
@@ -87,9 +87,9 @@ def _faults(state: State, pane: int, column: Column) -> list[tuple[str, str]]:
     text, faults = state.board.columns[TEXT], []
     if column.error:
         return [] if text and text.error else [("off", "error")]
-    if pane == HYBRID and any(warning.startswith("Text ranking only") for warning in column.warnings):
+    if pane == HYBRID and column.is_text_only:
         faults.append(("text only: no vectors", "warning"))
-    elif pane != TEXT and column.page and column.page.vector_coverage < 1:
+    elif pane != TEXT and column.page and column.page.understood and column.page.vector_coverage < 1:
         faults.append((f"partial: {int(column.page.vector_coverage * 100)}%", "warning"))
     if column.weak:
         faults.insert(0, ("weak" if faults else "weak: no answer", "warning"))
@@ -119,7 +119,7 @@ def _emptiness(state: State, pane: int, column: Column | None, width: int) -> li
     board, survey = state.board, state.news.survey
     first = board.columns[TEXT]
     if column is None:
-        text = "…"
+        text = "Loading the model…" if pane != TEXT and state.news.is_warming else "…"
     elif column.error:
         # The reader has room to show an error that stops all three.
         return [] if first and first.error else paragraph(column.error, width, "warning")
@@ -153,7 +153,7 @@ def _foot(state: State, pane: int, width: int) -> Line:
     sides = [(page.score_before, "previous_page"), (page.score_after, "next_page")]
     for forms in (("previous ended {}", "next begins {}"), ("‹{}", "{}›")):
         right = [
-            Cell(f" {form.format(hits.score_text(score, bm25=pane == TEXT))} ", "dim", Target("action", action))
+            Cell(f" {form.format(hits.score_text(score, bm25=column.is_text_only))} ", "dim", Target("action", action))
             for (score, action), form in zip(sides, forms, strict=True)
             if score
         ]
