@@ -1,0 +1,99 @@
+import re
+
+
+def titles(user):
+    return re.findall(r"^[ ▌] *\d+ (\w[\w ]*?)  ", "\n".join(user.lines[3:13]), re.MULTILINE)
+
+
+async def test_several_tags_are_ticked_from_a_list_with_counts(ui):
+    async with ui() as user:
+        await user.press("ctrl+f", "right", "right", "space")
+        assert re.search(r"\[ \] log +20", user.screen)
+        await user.type("foo pet ")
+        assert "[x] pets" in user.screen
+        assert "food" not in "".join(user.lines[2:6])
+        await user.press("enter")
+        assert "tags food,pets" in user.lines[1]
+        assert titles(user) == ["Bread", "Hungry cat"]
+
+
+async def test_a_tick_can_be_taken_back_but_not_by_enter(ui):
+    async with ui() as user:
+        await user.press("ctrl+f", "tab", "tab", *"food", "enter")
+        await user.press("ctrl+f", "tab", "tab", "enter", "enter")
+        assert titles(user) == ["Bread"]
+        await user.press("ctrl+f", "tab", "tab", "down", "space", "escape", "escape")
+        assert titles(user)[0] == "OAuth"
+
+
+async def test_a_filter_means_what_the_typed_one_means_in_every_pane(ui):
+    async with ui("token path:work/") as user:
+        typed = [user.pane(index) for index in range(3)]
+        await user.press("ctrl+w", "backspace", "ctrl+f", *["right"] * 3, *"work", "enter")
+        assert [user.pane(index) for index in range(3)] == typed
+        assert user.ranks(1) == [1, 2, 3]
+
+
+async def test_kind_and_type_are_told_apart(ui):
+    async with ui() as user:
+        await user.press("ctrl+f")
+        assert "Row kind (kind:)" in user.lines[2]
+        await user.press("right")
+        assert "Note type (type:)" in user.lines[2]
+        await user.type("deci", "enter")
+        assert titles(user) == ["Queue"]
+        await user.press("ctrl+f", *"obs", "enter")
+        assert "row kind observation · note type decision" in user.lines[1]
+        assert "Jobs live in Postgres" in user.selected
+
+
+async def test_platform(ui):
+    async with ui() as user:
+        await user.press("ctrl+f", *["right"] * 4, "space", "enter")
+        assert titles(user) == ["Hungry cat"]
+
+
+async def test_dates_by_span_and_by_typed_range(ui):
+    async with ui() as user:
+        await user.press("ctrl+f", *["left"] * 3, "space", "down", "enter")
+        assert "date after last-week" in user.lines[1]
+        assert "Nothing matches these filters." in user.screen
+        await user.press("ctrl+f", *["left"] * 3, *"2020-05..2021-01", "enter")
+        assert "after 2020-05 before 2021-01" in user.lines[1]
+        assert titles(user) == ["Bread", "Boiler"]
+        await user.press("ctrl+f", *["left"] * 3, *"junk", "enter")
+        assert "is not a date" in user.lines[2]
+        await user.press("ctrl+f", *["left"] * 3, "backspace", "ctrl+f")
+        assert titles(user)[0] == "OAuth"
+
+
+async def test_one_key_clears_the_filters_and_so_does_escape_after_the_query(ui):
+    async with ui("bake") as user:
+        choose = ("ctrl+f", "right", "right", *"food", "enter")
+        await user.press(*choose, "ctrl+x")
+        assert "food" not in user.lines[1]
+        assert user.lines[0].startswith("❯ bake")
+        await user.press(*choose, "escape")
+        assert titles(user) == ["Bread"]
+        await user.press("escape")
+        assert "food" not in user.lines[1]
+
+
+async def test_the_switches_in_the_row_and_the_keys_that_leave_it(ui):
+    async with ui() as user:
+        await user.press("ctrl+f", "left", "left", "space", "space", "backspace")
+        assert "sort oldest" in user.lines[1]
+        await user.press("pagedown")
+        assert user.selected.startswith("9 Day 09")
+        await user.press("ctrl+f", "left", *"dog")
+        assert user.lines[0].startswith("❯ dog")
+
+
+async def test_active_filters_stay_visible_however_many(ui):
+    async with ui(size=(50, 24)) as user:
+        for place, value in enumerate(("note", "conv", "pets", "chats", "claude", "2020")):
+            await user.press("ctrl+f", *["right"] * place, *value, "enter")
+        for shown in ("row kind note", "note type conversation", "tags pets", "folder chats/", "platform claude"):
+            assert shown in "\n".join(user.lines[1:5])
+        assert "date after 2020" in user.screen
+        assert user.selected.startswith("1 Hungry cat")

@@ -1,0 +1,136 @@
+import stat
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+
+from notetui.errors import NotetuiError
+from notetui.tui import opening
+from notetui.tui.opening import Editor
+
+
+async def test_enter_edits_at_the_line_and_comes_back_to_the_same_place(ui, vault, editor):
+    async with ui("dog") as user:
+        await user.press("pagedown", "down")
+        before, day = user.lines[1:], user.selected.split()[2]
+        await user.press("enter")
+        assert editor() == ["+8", str(vault.notes / f"log/Day {day}.md")]
+        assert user.lines[1:] == before
+
+
+@pytest.mark.parametrize(
+    ("setting", "arguments"),
+    [
+        ("nano", "+7 FILE"),
+        ("emacsclient -t", "-t +7 FILE"),
+        ("hx", "FILE:7"),
+        ("code --wait", "--wait --goto FILE:7"),
+        ("unheard-of", "FILE"),
+        ("kate --line {line} {file}", "--line 7 FILE"),
+        ("kate -l{line}", "-l7 FILE"),
+    ],
+)
+def test_each_editor_is_told_the_line_in_its_own_way(vault, program, monkeypatch, setting, arguments):
+    program(setting.split()[0])
+    monkeypatch.setenv("EDITOR", "second-choice")
+    monkeypatch.setenv("VISUAL", setting)
+    command = Editor(None).command(vault.notes, vault.note("home/Bread.md"), 7)
+    assert " ".join(command[1:]) == arguments.replace("FILE", str(vault.notes / "home/Bread.md"))
+
+
+def test_with_no_editor_named_one_is_found(vault, program):
+    program("nano")
+    assert Editor(None).command(vault.notes, vault.note("home/Bread.md"), 1)[0] == "nano"
+
+
+@pytest.mark.parametrize("name", ["-c quit.md", "+!touch owned.md", "$(touch owned); {line} 'x\".md"])
+async def test_a_file_name_is_one_argument_and_never_an_option(ui, make_library, no_model, program, name):
+    arguments = program("mine")
+    library = make_library({name: "needle"}, model=no_model)
+    async with ui(library=library, config={"ui": {"editor": "mine {line} {file}"}}) as user:
+        await user.press("enter")
+    assert arguments() == ["1", str(library.notes / name)]
+    assert arguments()[1].startswith("/")
+
+
+@pytest.mark.parametrize("setting", ["vim 'unclosed", " ", "sh -c 'vim {file}'"])
+def test_an_editor_setting_that_is_no_safe_command_is_named(setting):
+    with pytest.raises(NotetuiError, match=r"config\.toml: ui\.editor"):
+        Editor(setting)
+
+
+async def test_a_conversation_opens_as_a_private_text_that_is_gone_after_quitting(ui, vault, editor):
+    async with ui("vet") as user:
+        await user.press("enter")
+        line, file = editor()[0], Path(editor()[1])
+        assert "Ring the vet" in file.read_text().splitlines()[int(line) - 1]
+        assert not file.is_relative_to(vault.notes)
+        assert [stat.S_IMODE(each.stat().st_mode) for each in (file, file.parent)] == [0o400, 0o700]
+    assert not file.exists()
+
+
+async def test_what_goes_wrong_is_said_and_the_ui_goes_on(ui, program, monkeypatch, tmp_path):
+    program("failing", "exit 3")
+    (tmp_path / "bin/no-program").touch(0o700)
+    async with ui("vet") as user:
+        for name, said in (("absent", "no editor 'absent'"), ("failing", "status 3"), ("no-program", "Can't run")):
+            monkeypatch.setenv("EDITOR", name)
+            await user.press("enter")
+            assert said in user.lines[-1]
+        await user.press("down")
+        assert user.selected.startswith("2 ")
+
+
+def test_a_copy_that_cannot_be_written_is_explained(vault, monkeypatch, tmp_path):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "absent"))
+    with pytest.raises(NotetuiError, match="TMPDIR"):
+        Editor(None).command(vault.notes, vault.note("chats/conv_20200401_120000_cat.json"), 1)
+
+
+async def test_a_deleted_note_is_not_made_again_by_the_editor(ui, make_library, no_model, editor):
+    library = make_library({"Gone.md": "needle"}, model=no_model)
+    async with ui(library=library) as user:
+        (library.notes / "Gone.md").unlink()
+        await user.press("enter")
+        assert "moved or deleted" in user.lines[-1]
+    assert editor() is None
+
+
+async def test_copying_the_path_and_a_wiki_link(ui, vault, program, tmp_path):
+    ran = program("test-clipboard", 'cat > "$0.text"')
+    async with ui("sourdough") as user:
+        await user.press("f6")
+        assert user.app.clipboard == "[[Bread]]"
+        await user.until(lambda: ran() is not None)
+        assert (tmp_path / "bin/test-clipboard.text").read_text() == "[[Bread]]"
+        await user.press("ctrl+y")
+        assert user.app.clipboard == str(vault.notes / "home/Bread.md")
+        await user.press("escape", *"vet", "f6")
+        assert "Copied [[Hungry cat]]" in user.lines[-1]
+
+
+def test_a_link_has_the_folder_where_the_name_is_shared(make_library):
+    links = {"a/Plan.md": "[[a/Plan]]", "plan.md": "[[plan]]", "b/Floor Plan.md": "[[Floor Plan]]", "b/*.md": "[[*]]"}
+    library = make_library(dict.fromkeys(links, "text"))
+    assert {path: opening.wiki_link(library, library.note(path)) for path in links} == links
+
+
+async def test_opening_in_obsidian(ui, vault, program, monkeypatch):
+    openers = [program("xdg-open"), program("open")]
+    async with ui("dog") as user:
+        await user.press("f7")
+        await user.until(lambda: any(each() for each in openers))
+        (url,) = next(filter(None, (each() for each in openers)))
+        assert " " not in url
+        assert unquote(url) == f"obsidian://open?path={vault.notes}/log/Day {user.selected.split()[2]}.md"
+        monkeypatch.setenv("PATH", "")
+        await user.press("f7")
+        assert "not installed" in user.lines[-1]
+
+
+async def test_escape_cancels_a_pick(ui):
+    async with ui(pick=True) as user:
+        assert "enter pick" in user.lines[-1]
+        user.hurry("escape")
+        await user.until(lambda: user.app.return_code == 0)
+    assert user.app.return_value is None

@@ -1,0 +1,106 @@
+import re
+
+import pytest
+
+SIZES = [(80, 24), (200, 50)]
+
+
+@pytest.mark.parametrize("size", SIZES)
+async def test_snapshots(ui, size):
+    async with ui(size=size) as user:
+        user.matches_snapshot("recent")
+        await user.type("refresh token tag:auth")
+        user.matches_snapshot("search")
+        await user.press("ctrl+v")
+        user.matches_snapshot("full-screen")
+        await user.press("escape", "escape", "ctrl+f", "right", "right", "space", "down", "space")
+        user.matches_snapshot("tags")
+        await user.press("enter", "ctrl+x", "ctrl+p")
+        user.matches_snapshot("palette")
+
+
+async def test_a_narrow_window_shows_one_pane_at_a_time(ui):
+    async with ui("token", size=(60, 20)) as user:
+        assert re.findall("(?i)text  |vector  |hybrid  ", user.screen) == ["HYBRID  "]
+        await user.press("tab")
+        assert re.findall("(?i)text  |vector  |hybrid  ", user.screen) == ["TEXT  "]
+
+
+async def test_resizing_keeps_the_selected_hit_at_any_size(ui):
+    async with ui("dog") as user:
+        await user.press("pagedown", "down", "down", "down")
+        selected = user.selected.split()[:3]
+        for size in [(200, 50), (120, 45), (160, 24), (50, 12), (8, 3), (80, 24)]:
+            await user.resize(*size)
+            assert size[0] < 10 or user.selected.split()[:3] == selected
+
+
+async def test_nothing_breaks_in_a_tiny_window(ui):
+    async with ui("dog", size=(6, 4)) as user:
+        for key in ("ctrl+v", "pagedown", "f1", "f2", "ctrl+f", "space", "escape", "escape", "escape"):
+            await user.press(key)
+        await user.resize(80, 24)
+        assert user.selected.startswith("1 Day")
+
+
+async def test_the_mouse_selects_opens_and_scrolls(ui, editor):
+    async with ui("valve token") as user:
+        await user.click("Cookies")
+        assert "Cookies" in user.selected
+        await user.click("Text")
+        assert "TEXT" in user.screen
+        await user.click("Boiler", times=2)
+        assert editor()[1].endswith("Boiler.md")
+        fourth = user.lines[19]
+        await user.wheel("Step", down=True)
+        assert user.lines[16] == fourth
+        await user.click("2 ", line=6)
+        rank = int(user.selected.split()[0])
+        await user.wheel("▌", down=False)
+        assert int(user.selected.split()[0]) == rank - 1
+
+
+async def test_the_mouse_works_the_filters_the_prompt_and_the_footer(ui):
+    async with ui("dog") as user:
+        await user.click("tags")
+        await user.wheel("] log", down=True)
+        await user.wheel("] log", down=False)
+        assert user.selected.startswith("[ ] log")
+        await user.click("] food")
+        await user.click("dog")
+        assert "tags food" in user.lines[1]
+        assert "[x]" not in user.screen
+        await user.click("dog")
+        await user.type("hot")
+        assert user.lines[0].startswith("❯ hotdog")
+        await user.click("date")
+        await user.click("past year")
+        assert "after last-year" in user.lines[1]
+        await user.click("f1 help")
+        assert "─ Help" in user.screen
+
+
+def colours(user):
+    styles = [segment.style for strip in user.app.screen._compositor.render_strips() for segment in strip]
+    return {colour for style in styles for colour in (style.color, style.bgcolor) if colour and not colour.is_default}
+
+
+async def test_by_default_only_the_terminal_s_own_colours_are_used(ui):
+    async with ui("token") as user:
+        assert {colour.number for colour in colours(user)} <= {*range(1, 7), *range(9, 15)}
+        assert user.style_of("Cookies").bgcolor.is_default
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+async def test_a_theme_sets_the_colours(ui, theme):
+    async with ui("token", config={"ui": {"theme": theme}}) as user:
+        style = user.style_of("Cookies")
+        assert (sum(style.bgcolor.triplet) > sum(style.color.triplet)) == (theme == "light")
+
+
+async def test_without_colour_selection_and_matches_still_show(ui, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with ui("refresh token", config={"ui": {"theme": "nord"}}) as user:
+        assert colours(user) == set()
+        assert user.selected.startswith("1 OAuth")
+        assert user.style_of("token on", 14).underline
