@@ -1,6 +1,8 @@
+import gc
 import re
 
 import pytest
+from textual.strip import Strip
 
 SIZES = [(80, 24), (200, 50)]
 
@@ -11,8 +13,17 @@ async def test_snapshots(ui, size):
         user.matches_snapshot("recent")
         await user.type("refresh token tag:auth")
         user.matches_snapshot("search")
+        await user.press("ctrl+g", "ctrl+s")
+        user.matches_snapshot("judged")
         await user.press("ctrl+v")
         user.matches_snapshot("full-screen")
+        await user.press("f3", *"work/")
+        user.matches_snapshot("why-not")
+        await user.press("escape", "ctrl+t")
+        user.matches_snapshot("recall")
+        await user.press("escape", "f1")
+        user.matches_snapshot("help")
+        await user.press("escape")
         await user.press("escape", "escape", "ctrl+f", "right", "right", "space", "down", "space")
         user.matches_snapshot("tags")
         await user.press("enter", "ctrl+x", "ctrl+p")
@@ -24,6 +35,13 @@ async def test_a_narrow_window_shows_one_pane_at_a_time(ui):
         assert re.findall("(?i)text  |vector  |hybrid  ", user.screen) == ["HYBRID  "]
         await user.press("tab")
         assert re.findall("(?i)text  |vector  |hybrid  ", user.screen) == ["TEXT  "]
+
+
+async def test_a_sum_that_is_too_wide_loses_its_details_and_no_term(ui):
+    async with ui("refresh token", size=(60, 20)) as user:
+        (line,) = [line for line in user.lines if " = text" in line]
+        total, *terms = map(float, re.findall(r"\d+\.\d+", re.sub(r"\(.*?\)", "", line)))
+        assert sum(terms) == pytest.approx(total, abs=0.03)
 
 
 async def test_resizing_keeps_the_selected_hit_at_any_size(ui):
@@ -80,6 +98,21 @@ async def test_the_mouse_works_the_filters_the_prompt_and_the_footer(ui):
         assert "─ Help" in user.screen
 
 
+async def test_searching_leaves_no_old_lines_to_the_garbage_collector(ui):
+    def strips():
+        return sum(isinstance(each, Strip) for each in gc.get_objects())
+
+    async with ui("token") as user:
+        gc.disable()
+        try:
+            before = strips()
+            for word in ("dog", "bread", "valve", "token"):
+                await user.press("ctrl+w", *word)
+            assert strips() - before < 24
+        finally:
+            gc.enable()
+
+
 def colours(user):
     styles = [segment.style for strip in user.app.screen._compositor.render_strips() for segment in strip]
     return {colour for style in styles for colour in (style.color, style.bgcolor) if colour and not colour.is_default}
@@ -94,8 +127,10 @@ async def test_by_default_only_the_terminal_s_own_colours_are_used(ui):
 @pytest.mark.parametrize("theme", ["light", "dark"])
 async def test_a_theme_sets_the_colours(ui, theme):
     async with ui("token", config={"ui": {"theme": theme}}) as user:
-        style = user.style_of("Cookies")
-        assert (sum(style.bgcolor.triplet) > sum(style.color.triplet)) == (theme == "light")
+        plain, selected = user.style_of("Queue"), user.style_of(user.selected)
+        assert plain.bgcolor != selected.bgcolor
+        for style in (plain, selected):
+            assert (sum(style.bgcolor.triplet) - sum(style.color.triplet)) * (1 if theme == "light" else -1) > 300
 
 
 async def test_without_colour_selection_and_matches_still_show(ui, monkeypatch):

@@ -22,7 +22,7 @@ async def test_three_panes_answer_a_half_typed_word(ui):
         assert ["▸1 Bread" in user.pane(0), "▸1 Bread" in user.pane(1), "▌1 Bread" in user.pane(2)] == [True] * 3
         assert re.search(r"\d+ ms", user.lines[0])
         assert "sourdough start" in user.lines[2]
-        assert re.search(r"\d\.\d\d = text \d\.\d\d .* \+ vector \d\.\d\d", user.screen)
+        assert re.search(r"\d\.\d\d = text \d\.\d\d .*\+ vector \d\.\d\d", user.screen)
 
 
 async def test_a_hybrid_row_shows_its_shares_and_how_far_it_moved(ui):

@@ -1,6 +1,7 @@
 """A user at the UI: presses keys, and reads only what is on the screen."""
 
 import asyncio
+import difflib
 import os
 import re
 import time
@@ -103,10 +104,12 @@ class User:
         """UPDATE_SNAPSHOTS=1 rewrites it. Figures that tuning or the processor may change are masked."""
         screen = re.sub(r" +\d+ ms", " N ms", self.screen)
         screen = re.sub(r" *[ -]\d*\.\d+", " N", screen)
+        screen = re.sub(r"(─ Help ─+) \d+%", r"\1 N%", screen)  # it ends with the config's path
         screen = re.sub(r"N = text.*?(?=│|$)", "N = sum", screen, flags=re.MULTILINE)
         screen = re.sub(r"(content|title|headings|tags|nearness|text) N( \+ \w+ N)*( …)? *", "sum ", screen)
         screen = re.sub(r"[█▒+]*[█▒][█▒+]* *", "█ ", screen) + "\n"
         file = SNAPSHOTS / f"{name}-{self.app.size.width}x{self.app.size.height}.txt"
         if os.environ.get("UPDATE_SNAPSHOTS"):
             file.write_text(screen, encoding="utf-8")
-        assert screen == file.read_text(encoding="utf-8")
+        kept = file.read_text(encoding="utf-8")
+        assert screen == kept, "\n".join(difflib.unified_diff(kept.split("\n"), screen.split("\n"), file.name, "now"))

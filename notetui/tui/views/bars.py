@@ -1,5 +1,7 @@
 """The single lines: how the query was read, what the selected hit's score is made of, and what keys do."""
 
+import re
+
 from notetui.tui.filters import CHIPS
 from notetui.tui.messages import Target
 from notetui.tui.state import State
@@ -7,6 +9,8 @@ from notetui.tui.views.cells import Cell, Line, fit, inked, joined, spread, widt
 
 
 def notice(state: State, width: int) -> Line:
+    if state.picker:
+        return []
     if state.chip is not None:
         return [Cell(" " + CHIPS[state.chip].about, "dim")]
     if offered := [each for each in state.completions if each.value]:
@@ -38,10 +42,10 @@ def _trail(state: State) -> Line:
 
 def summary(state: State, width: int) -> Line:
     """The selected hit's score as a sum."""
-    return spread(_summary(state), [Cell("│", "rule")] * state.shape.beside, width)
+    return spread(_summary(state, width), [Cell("│", "rule")] * state.shape.beside, width)
 
 
-def _summary(state: State) -> Line:
+def _summary(state: State, width: int) -> Line:
     hit, explained = state.board.hit, state.inspector.explained
     if not hit:
         return []
@@ -50,8 +54,10 @@ def _summary(state: State) -> Line:
         return [Cell(" " + " · ".join(filter(None, facts)), "dim")]
     if not explained:
         return []
-    # The last hit's sum stays, dimmed, for the moment until this one's comes.
     text, target = explained.summary, Target("action", "explain")
+    for detail in (r", (#\d+|unranked)", r" \(.*?\)"):  # the panes have these too, and the sum should be whole
+        text = re.sub(detail, "", text) if len(text) >= width else text
+    # The last hit's sum stays, dimmed, for the moment until this one's comes.
     if explained.id != hit.id:
         return [Cell(f" {explained.title}: " if state.inspector.other else " ", "dim"), Cell(text, "dim", target)]
     total, equals, terms = text.partition(" = ")

@@ -1,6 +1,6 @@
 """The one kind of widget: lines of cells on the Line API, of which only the changed ones are painted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -12,6 +12,13 @@ from textual.widget import Widget
 
 from notetui.tui.messages import Clicked, Wheeled
 from notetui.tui.views.cells import Line, fit
+
+
+class _Strip(Strip):
+    def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
+        """A plain strip would cache itself, and that cycle leaves every old line to the garbage collector."""
+        cuts = list(cuts)
+        return [self] if cuts == [self.cell_length] else super().divide(cuts)
 
 
 class Canvas(Widget):
@@ -51,10 +58,10 @@ class Canvas(Widget):
         width, filters, background = self.size.width, self.get_line_filters(), self.background_colors[1]
         for y in crop.line_range:
             if y not in self._strips or self._strips[y].cell_length != width:
-                strip = Strip([Segment(text, self._style_of(ink)) for text, ink, _ in self._line(y, width)], width)
+                segments = [Segment(text, self._style_of(ink)) for text, ink, _ in self._line(y, width)]
                 for each in filters:
-                    strip = strip.apply_filter(each, background)
-                self._strips[y] = strip
+                    segments = each.apply(segments, background)
+                self._strips[y] = _Strip(segments, width)
         return [self._strips[y].crop(crop.x, crop.right) for y in crop.line_range]
 
     def _line(self, y: int, width: int) -> Line:

@@ -11,7 +11,7 @@ from notetui.tui.views.cells import Cell, Line, fit, inked, joined, painted, spr
 
 INKS = ("text", "vector", "hybrid")
 SELECTED, ECHO = "▌", "▸"
-_SHARES = {"text": ("█", "text"), "vector": ("▒", "vector"), "estimate": ("░", "vector")}
+_SHARES = {"text": ("█", "text"), "vector": ("▒", "vector"), "feedback": ("▒", "vector"), "estimate": ("░", "vector")}
 
 
 @lru_cache(256)

@@ -14,7 +14,7 @@ _FRAME = 3
 def size_in(picker: Picker, window: Size) -> tuple[int, int]:
     """It doesn't shrink as the list is narrowed, which would make the screen jump."""
     rows = len(picker.options or ()) + (picker.typed is not None)
-    return window.width if window.width < 100 else 84, _FRAME + max(min(rows, window.height * 3 // 5 - _FRAME), 1)
+    return window.width if window.width < 120 else 84, _FRAME + max(min(rows, window.height * 3 // 5 - _FRAME), 1)
 
 
 def draw(picker: Picker, width: int, height: int) -> list[Line]:

@@ -14,7 +14,7 @@ def draw(state: State, width: int) -> tuple[Line, int]:
     ghost = "" if entry.text else "Search your notes"
     if completions := state.completions:
         ghost = completions[0].query[len(entry.text) :]
-    if cell_len(entry.text) + 4 > width - width_of(status):
+    if cell_len(entry.text) + 5 > width - width_of(status):
         status = []
     has_keys = state.picker is None and state.chip is None
     line, cursor = typed(entry, ghost, width - width_of(status), has_keys=has_keys)
