@@ -1,11 +1,14 @@
 """The terminal UI. Textual is imported only when it runs."""
 
 from notetui.library import Library
+from notetui.tui import interpreter
+
+_SWITCH_SECONDS = interpreter._SWITCH_SECONDS  # the benchmark reads it here
 
 
 def run(library: Library, *, query: str = "", pick: bool = False) -> str | None:
     """Shows the UI until the user quits. With `pick`, Enter ends it, and the note's full path is returned."""
-    from notetui.tui import interpreter, terminal
+    from notetui.tui import terminal
     from notetui.tui.app import NotesApp
 
     app = NotesApp(library, query=query, pick=pick)

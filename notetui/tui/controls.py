@@ -73,7 +73,8 @@ class Controls:
     def _is_ready(self, stroke: Stroke) -> bool:
         state, action = self._state, stroke.action
         if state.picker:
-            return state.picker.options is not None or (action is not None and action.id == "back")
+            narrows = bool(stroke.text) and not (state.picker.ticked and stroke.key == "space")
+            return state.picker.options is not None or narrows or (action is not None and action.id == "back")
         if not action or action.needs == "nothing" or state.chip is not None or state.inspector.sheet:
             return True
         if not state.board.is_current or action.needs == "hits":

@@ -173,6 +173,7 @@ def titles(library: Library) -> Job:
     try:
         yield Listed(library.titles())
     except NotetuiError as error:
+        yield Listed([])
         yield Indexed(Notice(str(error)))
 
 
