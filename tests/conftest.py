@@ -13,6 +13,8 @@ from notetui import __main__ as program
 from notetui import locations
 from notetui.library import Library
 from notetui.models import files
+from notetui.models.loader import Models
+from notetui.ranking.results import Request
 from notetui.settings import ModelSettings, Settings
 
 ASSETS = Path(__file__).parent.parent / "assets"
@@ -116,3 +118,31 @@ def cli(monkeypatch):
         return SimpleNamespace(status=status, out=out, err=err)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def embedder():
+    return Models(ModelSettings(), lambda *_: None).embedder()
+
+
+@pytest.fixture
+def one_model(monkeypatch, embedder):
+    """For tests that open many libraries: they share the real model, where each would load it again."""
+    monkeypatch.setattr(Models, "embedder", lambda self, download=False: embedder)
+
+
+@pytest.fixture(scope="session")
+def ask():
+    """ask(library, query, mode="text", ...) is a page of up to 100 hits, with their ids as `.ids`."""
+
+    def ask(library, query, mode="text", **options):
+        page = library.search(Request(query, mode, **{"page_size": 100, **options}))
+        scores = [hit.score for hit in page.hits]
+        assert options.get("sort", "relevance") != "relevance" or scores == sorted(scores, reverse=True)
+        for hit in page.hits:
+            parts = hit.components
+            assert sum(parts.shares.values()) == pytest.approx(hit.score, abs=1e-4)
+            assert sum(parts.fields.values()) == pytest.approx(parts.text or 0, abs=0.005)
+        return SimpleNamespace(**vars(page), ids=[hit.id for hit in page.hits], top=page.hits[0] if page.hits else None)
+
+    return ask

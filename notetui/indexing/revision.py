@@ -1,7 +1,6 @@
 """One revision of the text index: files in, the next generation out."""
 
 import hashlib
-import os
 from array import array
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from notetui import sources
 from notetui.errors import reason
-from notetui.indexing.scan import UNSURE, Scan, settled_stamp
+from notetui.indexing.scan import UNSURE, Scan, settled
 from notetui.note import Note
 from notetui.store import documents
 from notetui.store.catalogue import Catalogue, Entry
@@ -93,8 +92,7 @@ class Revision:
         chats: dict[str, tuple[float, str]] = {}
         found: set[str] = set()
         try:
-            status = os.stat(f"{self._root}/{path}")  # noqa: PTH116
-            stamp = settled_stamp(status)
+            status, stamp = settled(f"{self._root}/{path}")
             source = sources.Source(self._root, path, status.st_size, status.st_mtime)
             for note in sources.read(source):
                 self._pause()

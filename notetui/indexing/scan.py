@@ -15,6 +15,7 @@ IGNORE_FILE = ".notetuiignore"
 UNSURE = 0
 """The stamp of a file that must be read again."""
 
+_TICK = 0.01
 _LEFT_OUT = ("/node_modules/", "/logseq/bak/", "/logseq/version-files/")
 
 
@@ -41,10 +42,16 @@ def stamp(status: os.stat_result) -> int:
     return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 
 
-def settled_stamp(status: os.stat_result) -> int:
-    """UNSURE for a file so fresh that one more write could leave its times as they are."""
-    tick = 2_000_000_000 if status.st_ctime_ns % 1_000_000_000 == 0 else 10_000_000
-    return UNSURE if 0 <= time.time_ns() - status.st_ctime_ns < tick else stamp(status)
+def settled(file: str) -> tuple[os.stat_result, int]:
+    """A file's status and stamp. A second write within one tick of the file system's clock would not change them."""
+    for last in (False, True):
+        status = os.stat(file)  # noqa: PTH116
+        tick = 2.0 if status.st_ctime_ns % 1_000_000_000 == 0 else _TICK
+        if not 0 <= time.time() - status.st_ctime < tick:
+            return status, stamp(status)
+        if tick == _TICK and not last:
+            time.sleep(tick)
+    return status, UNSURE
 
 
 def scan(root: Path, patterns: Sequence[str], index: Path) -> Scan:

@@ -150,7 +150,7 @@ def _words_of(node: Node) -> tuple[Words, ...]:
 
 def quoted(value: str) -> str:
     """A filter's value as it must be typed. A quote inside quotes is doubled."""
-    if value and not any(each.isspace() or each in '"“”„,()[]' for each in value):
+    if value[:1] not in ("", ":", "/") and not any(each.isspace() or each in '"“”„,()[]' for each in value):
         return value
     return '"' + "".join(each * 2 if each in '"“”„' else each for each in value) + '"'
 

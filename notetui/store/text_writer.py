@@ -37,7 +37,7 @@ class TextWriter:
     def _writing(self) -> Iterator[None]:
         try:
             yield
-        except ValueError as error:  # tantivy's word for any failure
+        except (OSError, ValueError) as error:  # the second is tantivy's word for any failure
             raise self._folder.unwritable(error) from error
 
     def _begin(self) -> None:

@@ -1,0 +1,105 @@
+"""Which files become notes, and what is said of the others."""
+
+import os
+
+import pytest
+
+from notetui.errors import NotetuiError
+from notetui.library import Library
+from notetui.sources import Source
+
+
+def ids(library):
+    return [id for id, _ in library.titles()]
+
+
+def problems(library):
+    return {problem.path: problem.reason for problem in library.status().problems}
+
+
+def test_any_name_is_a_note_and_is_found_by_it(make_library, ask):
+    names = [
+        "🦉.md",
+        "plan b.md",
+        "plan-b.md",
+        "[old] 5% & up.md",
+        "SHOUT.MD",
+        "cafe\u0301.txt",
+        os.fsdecode(b"na\xefve.md"),
+    ]
+    library = make_library(dict.fromkeys(names, "text"))
+    assert sorted(ask(library, "text").ids) == sorted(names)
+    assert ask(library, "path:café.txt").ids == ["cafe\u0301.txt"]
+    assert ask(library, "shout").ids == ["SHOUT.MD"]
+
+
+def test_what_is_left_out(make_library):
+    left_out = [
+        ".trash/a.md",
+        ".a.md",
+        "x/node_modules/a.md",
+        "logseq/bak/a.md",
+        "templates/a.md",
+        "a.tmp.md",
+        "drafts/a.md",
+        "a.png",
+    ]
+    kept = ["keep.tmp.md", "private/a.md"]
+    files = {**dict.fromkeys(left_out + kept, "text"), ".gitignore": "private/\n"}
+    library = make_library({**files, ".notetuiignore": "templates/\r\n*.tmp.md\r\n!keep.tmp.md"}, ignore=["drafts/"])
+    assert (ids(library), problems(library)) == (kept, {})
+
+
+def test_patterns_that_cannot_be_read_stop_the_run(make_library):
+    with pytest.raises(NotetuiError, match="notetuiignore"):
+        make_library({"a.md": "a", ".notetuiignore": b"\xff\xfe\x00"})
+
+
+def test_linked_folders_are_followed_once_and_odd_files_are_named(make_library, write, tmp_path):
+    library = make_library({"real/a.md": "a"})
+    (library.notes / "shared").symlink_to(write(tmp_path / "outside", {"b.md": "b"}))
+    for name, target in {"loop": ".", "alias": "real", "gone.md": "nowhere", "self.md": "self.md"}.items():
+        (library.notes / name).symlink_to(target)
+    os.mkfifo(library.notes / "pipe.md")
+    library.sync(vectors=False)
+    assert ids(library) == ["real/a.md", "shared/b.md"]
+    assert problems(library).keys() == {"gone.md", "self.md", "pipe.md"}
+
+    (tmp_path / "outside").rename(tmp_path / "unmounted")
+    library.sync(vectors=False)
+    assert ids(library) == ["real/a.md", "shared/b.md"]
+    assert "leads nowhere" in problems(library)["shared/"]
+
+
+def refuse(*_):
+    raise PermissionError(13, "Permission denied")
+
+
+@pytest.mark.parametrize("run", ["sync", "rebuild"])
+def test_an_unreadable_file_keeps_its_text_until_it_can_be_read_again(make_library, write, ask, monkeypatch, run):
+    library = make_library({"a.md": "before"})
+    write(library.notes, {"a.md": "afterwards"})
+    with monkeypatch.context() as patch:
+        patch.setattr(Source, "note_bytes", refuse)
+        assert getattr(library, run)(vectors=False).unread == 1
+    assert ask(library, "before").ids == ["a.md"]
+    assert "check its permissions" in problems(library)["a.md"]
+    library.sync(vectors=False)
+    assert (ask(library, "afterwards").ids, problems(library)) == (["a.md"], {})
+
+
+def test_an_unreadable_folder_is_not_a_deletion(make_library, monkeypatch):
+    library, scandir = make_library({"locked/a.md": "a", "b.md": "b"}), os.scandir
+    monkeypatch.setattr(os, "scandir", lambda path: refuse() if str(path).endswith("locked/") else scandir(path))
+    library.rebuild(vectors=False)
+    assert (ids(library), list(problems(library))) == (["b.md", "locked/a.md"], ["locked/"])
+
+
+def test_a_missing_notes_folder_is_not_a_deletion(make_library, ask, tmp_path):
+    library = make_library({"a.md": "apples"})
+    library.notes.rename(tmp_path / "away")
+    again = Library(index=library.index)
+    with pytest.raises(NotetuiError, match="Mount it"):
+        again.rebuild(vectors=False)
+    assert "as it stands" in again.refresh(vectors=False)[0]
+    assert ask(again, "apples").ids == ["a.md"]

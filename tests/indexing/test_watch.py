@@ -1,0 +1,130 @@
+"""Following edits, and sharing an index."""
+
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+
+import pytest
+import watchfiles
+
+from notetui.errors import ModelError, NotetuiError
+from notetui.indexing.events import Notice
+from notetui.library import Library
+from notetui.models.loader import Models
+from notetui.ranking.results import Request
+from notetui.store.folder import IndexFolder
+
+pytestmark = pytest.mark.usefixtures("one_model")
+
+
+def soon(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@contextmanager
+def following(library, vectors=True):
+    stop, notices = threading.Event(), []
+    library.listener = lambda event: isinstance(event, Notice) and notices.append(event.text)
+    thread = threading.Thread(target=library.follow, args=(stop,), kwargs={"vectors": vectors})
+    thread.start()
+    try:
+        yield notices
+    finally:
+        stop.set()
+        thread.join()
+
+
+def found(library, query, mode="text"):
+    return [id for id, _ in library.order(Request(query, mode), 1000)]
+
+
+def no_notifications(*_, **__):
+    raise OSError(28, "too many watches")
+
+
+@pytest.mark.parametrize("notified", [True, False])
+def test_saves_renames_and_deletions_are_followed(make_library, write, monkeypatch, notified):
+    library = make_library({"a.md": "apples", "c.md": "taxes"}, True)
+    if not notified:
+        monkeypatch.setattr(watchfiles, "watch", no_notifications)
+    with following(library) as notices:
+        write(library.notes, {".a.swp": "a small striped horse"})
+        (library.notes / ".a.swp").replace(library.notes / "a.md")
+        soon(lambda: found(library, "zebra", "vector")[0] == "a.md" and found(library, "striped") == ["a.md"])
+        (library.notes / "a.md").rename(library.notes / "b.md")
+        soon(lambda: found(library, "striped") == ["b.md"])
+        (library.notes / "b.md").unlink()
+        soon(lambda: found(library, "zebra", "hybrid") == ["c.md"])
+    assert any("polled" in notice for notice in notices) != notified
+
+
+def test_a_checkout_of_thousands_of_files_is_followed(make_library, write):
+    library = make_library({"a.md": "apples"})
+    with following(library, vectors=False):
+        write(library.notes, {f"new/{n % 9}/{n}.md": "branch" for n in range(2500)})
+        soon(lambda: library.status().notes == 2501)
+        shutil.rmtree(library.notes / "new")
+        soon(lambda: library.status().notes == 1)
+
+
+def test_a_failure_is_told_once_and_following_goes_on(make_library, write, tmp_path, monkeypatch):
+    library = make_library({"a.md": "apples"})
+
+    def absent(self, download=False):
+        raise ModelError("No model.")
+
+    monkeypatch.setattr(Models, "embedder", absent)
+    with following(library) as notices:
+        soon(lambda: notices)
+        library.notes.rename(tmp_path / "away")
+        soon(lambda: any("Mount it" in notice for notice in notices))
+        write(tmp_path / "away", {"b.md": "pears"}).rename(library.notes)
+        soon(lambda: found(library, "pears"))
+    assert notices.count("No model.") == 1
+
+
+def test_a_second_writer_waits_and_says_for_whom_while_a_search_answers_at_once(make_library, write):
+    library, heard = make_library({"a.md": "apples"}), []
+    write(library.notes, {"b.md": "apples"})
+    second = Library(index=library.index, listener=heard.append)
+    writer = threading.Thread(target=second.sync, kwargs={"vectors": False})
+    with IndexFolder(library.index).locked("writer", lambda _: False):
+        writer.start()
+        soon(lambda: heard)
+        [warning] = library.refresh(vectors=False)
+        assert found(library, "apples") == ["a.md"]
+    writer.join()
+    assert f"process {os.getpid()}" in heard[0].text
+    assert f"process {os.getpid()}" in warning
+    assert found(library, "apples") == ["a.md", "b.md"]
+
+
+def test_two_followers_a_rebuild_and_searches_run_together(make_library, write):
+    library = make_library({f"{n}.md": f"steady note {n}" for n in range(30)}, True)
+    command = [sys.executable, "-m", "notetui", "rebuild", "--index", library.index]
+    with following(Library(index=library.index)), following(Library(index=library.index)):
+        rebuild, round = subprocess.Popen(command, stdout=subprocess.DEVNULL), 0
+        while rebuild.poll() is None or round < 20:
+            round += 1
+            write(library.notes, {"busy.md": f"edition {round}"})
+            page = library.search(Request("+steady", page_size=30))
+            assert (page.total, all(hit.components.vector for hit in page.hits)) == (30, True)
+            time.sleep(0.05)
+    assert rebuild.returncode == 0
+    library.sync()
+    assert library.doctor().ok
+
+
+def test_an_index_that_was_pointed_at_other_notes_is_not_pointed_back(make_library, write, tmp_path):
+    library = make_library({"a.md": "apples"})
+    Library(write(tmp_path / "other", {"b.md": "pears"}), library.index, moving=True).rebuild(vectors=False)
+    with pytest.raises(NotetuiError, match="notetui rebuild"):
+        library.sync(vectors=False)
+    assert found(library, "apples pears") == ["b.md"]

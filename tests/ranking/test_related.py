@@ -1,0 +1,51 @@
+import pytest
+
+NOTES = {
+    "hub.md": "[[bread]] [[Rye loaf]] [[STAFF]] [[baking/oven-notes]] [[b/Twin]] "
+    "[see](deep/Far%20off.md) [[Nowhere]] [[hub]]",
+    "bread.md": "Knead the dough and let it rise before baking.",
+    "r.md": "# Rye loaf\n\nBake the sourdough at a high heat.",
+    "s.md": "---\naliases: [Staff]\n---\nWho works on Mondays.",
+    "o.md": "---\npermalink: baking/oven-notes\n---\nThe door sticks.",
+    "a/Twin.md": "One.",
+    "a/near.md": "Intro.\n\nIt is like [[Twin]] in every way.",
+    "b/Twin.md": "Two.",
+    "deep/Far off.md": "Back to [the hub](../hub.md).",
+}
+
+
+@pytest.fixture(scope="module")
+def library(build):
+    return build(NOTES, vectors=True)
+
+
+def ids(hits):
+    return [hit.id for hit in hits]
+
+
+def test_links_resolve_by_name_title_alias_permalink_and_path(library):
+    found = library.related("hub.md")
+    assert ids(found.links) == ["bread.md", "r.md", "s.md", "o.md", "b/Twin.md", "deep/Far off.md"]
+    assert (found.unresolved, ids(found.backlinks)) == (["Nowhere"], ["deep/Far off.md"])
+
+
+def test_a_name_that_two_notes_have_means_the_nearer_one(library):
+    [backlink] = library.related("a/Twin.md").backlinks
+    assert (backlink.id, backlink.line, backlink.kind) == ("a/near.md", 3, "note")
+    assert ids(library.related("b/Twin.md").backlinks) == ["hub.md"]
+    assert ids(library.related("o.md").backlinks) == ["hub.md"]
+
+
+def test_similar_notes_leave_out_the_note_itself(library):
+    similar = ids(library.related("bread.md", limit=3).similar)
+    assert (similar[0], len(similar), "bread.md" in similar) == ("r.md", 3, False)
+
+
+def test_without_vectors_the_links_remain_and_a_warning_says_why(make_library, write, one_model):
+    library = make_library({"a.md": "[[b]]", "b.md": "two"})
+    found = library.related("a.md")
+    assert (found.similar, ids(found.links), found.warnings[0][:10]) == ([], ["b.md"], "Links only")
+    library.sync()
+    write(library.notes, {"c.md": "three"})
+    library.sync(vectors=False)
+    assert "This note has no vector" in library.related("c.md").warnings[0]

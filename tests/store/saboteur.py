@@ -1,0 +1,77 @@
+"""Runs a command on copies of an index, ending it at another point each time. Prints the copies' folders.
+
+usage: saboteur.py kill|fail|full sync|rebuild|reembed NOTES INDEX OUT
+
+kill sends SIGKILL, and fail raises ENOSPC, at the nth change to the index's folder. full limits the size of every file,
+so that the writes of tantivy and hnswlib fail too.
+"""
+
+import errno
+import itertools
+import os
+import resource
+import shutil
+import signal
+import sys
+import traceback
+from pathlib import Path
+
+import filelock  # noqa: F401 (imported before the forks, to save each the time)
+
+import notetui.indexing.embedding
+import notetui.indexing.revision  # noqa: F401
+from notetui.errors import NotetuiError
+from notetui.library import Library
+from notetui.models.loader import Models
+from notetui.settings import ModelSettings
+
+how, command, notes, base, out = sys.argv[1:]
+embedder = Models(ModelSettings(), print).embedder()
+Models.embedder = lambda self, download=False: embedder
+CHANGES = {"os.rename", "os.mkdir", "os.rmdir", "os.chmod", "shutil.rmtree"}
+
+
+def sabotage(step):
+    steps, alike = itertools.count(), itertools.count()
+
+    def hook(event, arguments):
+        writes = event == "open" and isinstance(arguments[2], int) and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        # Files are linked and removed by the dozen, and one is much like the next.
+        some = event in ("os.link", "os.remove") and next(alike) % 12 == 0
+        if (event in CHANGES or writes or some) and next(steps) == step:
+            if how == "kill":
+                os.kill(os.getpid(), signal.SIGKILL)
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    if how == "full":
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30 * 2**step,) * 2)
+    else:
+        sys.addaudithook(hook)
+    return steps
+
+
+def attempt(index, step):
+    """0 if it ran to its end untouched, 1 if it gave a clear error or got by."""
+    library = Library(notes, index)
+    steps = sabotage(step)
+    try:
+        library.sync() if command == "sync" else library.rebuild(reembed=command == "reembed")
+    except NotetuiError as error:
+        return 1 if "Free some space" in str(error) else 2
+    return int(how != "full" and next(steps) > step)
+
+
+for step in itertools.count():
+    index = Path(out, str(step))
+    shutil.copytree(base, index)
+    if (child := os.fork()) == 0:
+        try:
+            os._exit(attempt(index, step))
+        except BaseException:
+            traceback.print_exc()
+            os._exit(3)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    assert status in (0, 1, -signal.SIGKILL), f"step {step} ended with {status}"
+    print(index, flush=True)
+    if status == 0:
+        break

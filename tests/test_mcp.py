@@ -1,0 +1,94 @@
+import asyncio
+import json
+import os
+import sys
+from contextlib import asynccontextmanager
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from notetui import mcp as ours
+from notetui.library import Library
+
+NOTES = {
+    "bread.md": "---\ntags: food\n---\n# Loaf\n\nFeed the starter. See [[long]].\n",
+    "long.md": "".join(f"line {n}\n" for n in range(1, 301)),
+    "wide.md": "one\n" + "word " * 9000,
+    ".secret.md": "not indexed",
+}
+
+
+@pytest.fixture(scope="module")
+def library(build):
+    return build(NOTES, vectors=True)
+
+
+async def call(client, tool, **arguments):
+    result = await client.call_tool(tool, arguments)
+    return result.content[0].text if result.is_error else json.loads(result.content[0].text)
+
+
+@asynccontextmanager
+async def connected(library):
+    with ours.server(Library(library.notes, library.index)) as server:
+        async with Client(server) as client:
+            yield client
+
+
+async def test_the_real_client_searches_over_stdio_and_sees_an_edit(tmp_path, write):
+    notes = write(tmp_path / "notes", {"a.md": "Oil the chain and pump the tyres."})
+    command = StdioServerParameters(
+        command=sys.executable, args=["-m", "notetui", "mcp", "--notes", str(notes)], env=dict(os.environ)
+    )
+    async with Client(command) as client, asyncio.timeout(120):
+        tools = (await client.list_tools()).tools
+        assert [tool.name for tool in tools] == ["search_notes", "read_note", "related_notes", "index_status"]
+        assert all(tool.annotations.read_only_hint for tool in tools)
+        found = await call(client, "search_notes", query="bicycle upkeep")
+        assert (found["verdict"], found["warnings"], found["hits"][0]["components"]["vector"] > 0.3) == (
+            "match",
+            [],
+            True,
+        )
+        write(notes, {"b.md": "quinces"})
+        while not (await call(client, "search_notes", query="quinces", mode="text"))["hits"]:
+            await asyncio.sleep(0.05)
+
+
+async def test_search_takes_filters_and_pages_and_names_what_is_wrong(library, one_model):
+    async with connected(library) as client:
+        [hit] = (await call(client, "search_notes", query="dough", tag="food,drink"))["hits"]
+        assert (hit["id"], hit["tags"], "platform" in hit) == ("bread.md", ["food"], False)
+        second = await call(client, "search_notes", query="dough", page=2, page_size=2)
+        assert ([hit["rank"] for hit in second["hits"]], second["has_more"]) == ([3], False)
+        assert "type:person" in await call(client, "search_notes", query="a", kind="person")
+        assert "at most" in await call(client, "search_notes", query="a", page_size=500)
+
+
+async def test_read_note_gives_ranges_of_what_is_indexed_and_nothing_else(library, one_model):
+    async with connected(library) as client:
+        assert (await call(client, "read_note", id="long.md", start_line=2, end_line=3))["text"] == "line 2\nline 3"
+        first = await call(client, "read_note", id="long.md")
+        assert (first["end_line"], first["total_lines"], first["has_more"]) == (200, 300, True)
+        assert (await call(client, "read_note", id="wide.md"))["text"] == "one"
+        assert "was cut" in (await call(client, "read_note", id="wide.md", start_line=2))["warnings"][0]
+        assert "lines 1 to 300" in await call(client, "read_note", id="long.md", start_line=301)
+        for id in (".secret.md", "../index/notetui-manifest.json", __file__):
+            assert "No indexed note" in await call(client, "read_note", id=id)
+
+
+async def test_related_notes_and_index_status(library, one_model):
+    async with connected(library) as client:
+        found = await call(client, "related_notes", id="long.md", limit=1)
+        assert (len(found["similar"]), found["backlinks"][0]["id"]) == (1, "bread.md")
+        assert "limit is from" in await call(client, "related_notes", id="long.md", limit=0)
+        assert (await call(client, "index_status")).items() >= {
+            "notes": 3,
+            "vector_coverage": 1,
+            "problems": [],
+        }.items()
+
+
+async def test_what_indexing_has_to_say_reaches_the_assistant(tmp_path, write, one_model):
+    async with connected(Library(write(tmp_path / "empty", {}), tmp_path / "index")) as client:
+        assert "There are no notes" in (await call(client, "search_notes", query="a"))["warnings"][0]

@@ -1,0 +1,54 @@
+import pytest
+
+from notetui import locations, settings
+from notetui.errors import NotetuiError
+
+
+@pytest.fixture
+def config(tmp_path, monkeypatch):
+    monkeypatch.setenv("NOTETUI_CONFIG", str(tmp_path / "config.toml"))
+    return locations.config_file()
+
+
+def test_without_a_file_the_defaults_hold(config):
+    assert settings.load() == settings.Settings()
+
+
+def test_values_are_read_and_folders_count_from_the_file(config):
+    config.write_text(
+        '\ufeffnotes = "vault"\nignore = ["a/"]\n[ranking]\ntitle = 2\n[model]\nname = "./mini"\n[keys]\nquit = "f9"'
+    )
+    found = settings.load()
+    assert (found.notes, found.model.name) == (str(config.parent / "vault"), str(config.parent / "mini"))
+    assert (found.ignore, found.ranking.title, found.ranking.tags, found.keys) == (("a/",), 2.0, 0.3, {"quit": "f9"})
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("notes = ", "not valid TOML"),
+        ("note = 'x'", "note is not a setting"),
+        ("[ranking]\ntitel = 1", "ranking.titel is not a setting"),
+        ("[ranking]\ntitle = 'high'", "ranking.title must be a number from 0 to 100"),
+        ("[ranking]\nvector = nan", "ranking.vector must be a number"),
+        ("[ranking]\ntitle = true", "ranking.title must be a number"),
+        ("[ranking]\nfusion = 'sum'", "'score' or 'rank'"),
+        ("[model]\npassage_size = 99.5", "a whole number"),
+        ("[ui]\nhistory = 'no'", "true or false"),
+        ("[ui]\ntheme = 1", "ui.theme must be a string"),
+        ("ignore = 'a'", "a list of strings"),
+        ("keys = 1", "a table of strings"),
+        ("ranking = 1", "ranking must be a table"),
+    ],
+)
+def test_a_wrong_entry_is_named_with_its_file_and_key(config, text, message):
+    config.write_text(text)
+    with pytest.raises(NotetuiError, match=message) as raised:
+        settings.load()
+    assert str(config) in str(raised.value)
+
+
+def test_a_config_that_cannot_be_read_is_an_error(config):
+    config.mkdir()
+    with pytest.raises(NotetuiError, match="Can't read the config"):
+        settings.load()
