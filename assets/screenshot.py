@@ -18,7 +18,7 @@ from notetui.settings import Settings
 from notetui.tui.app import NotesApp
 
 ASSETS = Path(__file__).parent
-QUERY = "oauth refresh"
+QUERY = "refresh token expired"
 SIZE = (112, 43)
 
 # A dark terminal: its background, its foreground, and its first eight colours.

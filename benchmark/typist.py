@@ -19,8 +19,9 @@ from pathlib import Path
 from textual import events
 
 from benchmark import trust
-from notetui import settings, tui
+from notetui import settings
 from notetui.library import Library
+from notetui.tui import interpreter
 from notetui.tui.app import NotesApp
 from notetui.tui.board import TEXT
 
@@ -151,9 +152,8 @@ def main(file: Path) -> None:
             file.write_text(json.dumps({"error": traceback.format_exc()}))
         os._exit(0)  # without waiting for indexing
 
-    sys.setswitchinterval(tui._SWITCH_SECONDS)
     threading.Thread(target=work, daemon=True).start()
-    with trust.any_vectors() if task.synthetic else nullcontext():
+    with interpreter.responsive(), trust.any_vectors() if task.synthetic else nullcontext():
         typist.app.run()
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 from notetui.note import Item, Note, Section, Span
 from notetui.sources import code, front_matter, logseq
 from notetui.sources.dates import note_date
-from notetui.sources.decoding import text_of
+from notetui.sources.decoding import MAX_LABEL, text_of
 from notetui.sources.headings import Heading, headings
 from notetui.sources.items import items_of
 from notetui.sources.links import markdown_targets
@@ -42,7 +42,8 @@ def read(source: Source) -> Iterator[Note]:
     found = bounded(headings(text, outside_code), MAX_SECTIONS, "headings", source)
     title, heading = title_of(metadata, found[0] if found else None, text, body)
     hidden: list[Span] = [(0, body), *logseq.bookkeeping(outside_code)]
-    if heading:
+    # A title is cut to a label's length, and the rest of a longer line must stay searchable.
+    if heading and heading.end - heading.start <= MAX_LABEL:
         hidden.append((heading.start, heading.end))
         found = found[1:]
 

@@ -3,8 +3,6 @@
 from notetui.library import Library
 from notetui.tui import interpreter
 
-_SWITCH_SECONDS = interpreter._SWITCH_SECONDS  # the benchmark reads it here
-
 
 def run(library: Library, *, query: str = "", pick: bool = False) -> str | None:
     """Shows the UI until the user quits. With `pick`, Enter ends it, and the note's full path is returned."""

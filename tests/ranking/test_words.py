@@ -158,3 +158,7 @@ def test_stop_words_are_scored_only_on_request(make_library, ask):
     notes = {"a.md": "the heron", "b.md": "the end"}
     assert ask(make_library(notes), "the heron").ids == ["a.md"]
     assert ask(make_library(notes, ranking={"stop_words": False}), "the heron").ids == ["a.md", "b.md"]
+
+
+def test_the_end_of_an_enormous_title_line_is_found(make_library, ask):
+    assert ask(make_library({"a.md": f"# {'word ' * 5000}finale"}), "finale").ids == ["a.md"]
