@@ -146,7 +146,11 @@ class Scoring:
         holds = clauses.all_of([whole, *as_written])
         yield label, holds
         if len(sole.compounds) == 1 and (alone := sole.compounds[0].alone):
-            yield "not as a part of something longer", clauses.all_of([holds, clauses.term("joints", alone)])
+            holds = clauses.all_of([holds, clauses.term("joints", alone)])
+            yield "not as a part of something longer", holds
+        titled = clauses.all_of([holds, clauses.phrase("title", sole.terms)])
+        if sole.is_identifier and self._table.count(titled):
+            yield "in its title", titled
 
     @cached_property
     def rarities(self) -> dict[str, float]:

@@ -89,7 +89,7 @@ def test_what_comes_first(library, ask, mode, query, first):
         ("ОЗЕРО", ["russian.md"], "Озеро"),
         ("كتاب", ["arabic.md"], "كِتَابٌ"),
         ("confusing", ["cpp.md"], "confuse"),
-        ("IT desk -spring -python", ["IT.md"], "IT"),
+        ("IT +desk", ["IT.md"], "IT"),
     ],
 )
 def test_what_is_found_and_marked(library, ask, query, found, marked):
@@ -162,3 +162,8 @@ def test_stop_words_are_scored_only_on_request(make_library, ask):
 
 def test_the_end_of_an_enormous_title_line_is_found(make_library, ask):
     assert ask(make_library({"a.md": f"# {'word ' * 5000}finale"}), "finale").ids == ["a.md"]
+
+
+def test_a_note_with_the_identifier_in_its_title_leads_those_that_mention_it(make_library, ask):
+    notes = {"a.md": "OPS-77 again, OPS-77.", "b.md": f"# OPS-77 outage\n\n{'words ' * 99}", "c.md": "# OPS-77-B"}
+    assert ask(make_library(notes), "OPS-77").ids == ["b.md", "a.md", "c.md"]
