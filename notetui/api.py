@@ -74,9 +74,9 @@ class Notes:
             for hit, note in ((hit, library.note(hit.id)) for hit in hits)
         ]
 
-    def related(self, id: str, limit: int = 10) -> Related:
+    def related(self, id: str | os.PathLike[str], limit: int = 10) -> Related:
         """Similar notes, links and backlinks of one note."""
-        return self._open.related(id, limit)
+        return self._open.related(os.fspath(id), limit)
 
     @property
     def _open(self) -> Library:

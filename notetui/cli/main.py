@@ -141,6 +141,8 @@ def run(arguments: list[str], ends: FrontEnds) -> int:
         tell(f"notetui: {error}")
     except BrokenPipeError:
         return 0
+    except OSError as error:
+        tell(f"notetui: {error.filename or 'Input or output'}: {reason(error)}. Check the space and permissions there.")
     except (KeyboardInterrupt, click.Abort):
         return 130
     except BaseException as error:  # tantivy's panics are no `Exception`

@@ -121,13 +121,13 @@ class Doctor:
             sampled = probe.check(snapshot, space, self._gate.models.embedder(), _VECTOR_SAMPLES)
         except DamageError as error:
             raise NotetuiError(f"The index is damaged: {error.fault}. Run `notetui rebuild --reembed`.") from error
-        return f"{len(sampled)} sampled passages embed to their stored vectors"
+        return f"sampled passages embed to their stored vectors ({len(sampled)})"
 
     def _coverage(self) -> str:
         space = self._gate.open()[1]
         if missing := len(space.missing):
             raise NotetuiError(f"{missing:,} of {len(space.needed):,} passages have no vector. Run `notetui index`.")
-        return f"all {len(space.needed):,} passages have a vector"
+        return f"every passage has a vector ({len(space.needed):,})"
 
     def _graph(self) -> str:
         snapshot, space = self._gate.open()
@@ -165,7 +165,7 @@ class Doctor:
             if not is_back:
                 raise DamageError(f"a passage of {row} does not find its own note")
             tried += 1
-        return f"{tried} sampled passages find their own notes"
+        return f"sampled passages find their own notes ({tried})"
 
 
 def _spread(snapshot: Snapshot, count: int) -> list[int]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 from notetui.errors import DamageError, ModelError, NotetuiError
 from notetui.models.loader import Models
 from notetui.query import parse
+from notetui.ranking.advice import corrections
 from notetui.ranking.results import Page, Request
 from notetui.ranking.rows import Ranking
 from notetui.ranking.search import TextSearch, View
@@ -159,7 +160,9 @@ class Searcher:
 
     def ranking(self, found: Found, request: Request) -> tuple[Ranking, list[str]]:
         """And its warnings."""
-        warnings = list(found.text.warnings)
+        # Plain words bind nothing, so their spelling is no concern of the vector ranking.
+        is_bound = request.mode != "vector" or found.text.query.loose is None
+        warnings = [*(corrections(found.text.side) if is_bound else ()), *found.text.warnings]
         if found.snapshot.manifest.analyzer != analyzer.VERSION:
             warnings.append("The index was made with another analyzer and may miss words. Run `notetui index`.")
         if request.rerank and request.mode != "hybrid" and not request.typing:

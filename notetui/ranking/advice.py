@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from notetui.note import KINDS
+from notetui.query.lexer import has_token
 from notetui.query.tree import Filter, Not, Query, Words
 from notetui.ranking.matching import Matcher
 from notetui.ranking.text import TextSide
@@ -12,11 +13,18 @@ from notetui.store.text import Text
 _DASHED = re.compile(r"(?:(?<!\S)([^\s\"“”:]+)\s+)?(?<!\S)-(?=(\w[^\s\"“”()]*))")
 
 
+def corrections(side: TextSide) -> list[str]:
+    return [
+        f"No note has {reading.words.text!r}, so the text ranking looked for {reading.tokens[0].word!r}."
+        for reading in {each.words: each for each in side.lexicon.ranked}.values()
+        if reading.corrected
+    ]
+
+
 def advice(typed: str, query: Query, text: Text, side: TextSide) -> Iterator[str]:
     yield from query.warnings
-    for reading in side.lexicon.ranked:
-        if reading.corrected:
-            yield f"No note has {reading.words.text!r}, so the text ranking looked for {reading.tokens[0].word!r}."
+    if typed.strip() and not has_token(typed):
+        yield "The query has no words. Symbols on their own are not indexed."
     notes = Matcher(text, text.notes, side.lexicon)
     for match in _DASHED.finditer(typed) if query.required else ():
         as_typed = " ".join(filter(None, [match[1], f"-{match[2]}"]))

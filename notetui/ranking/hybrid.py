@@ -14,8 +14,11 @@ from notetui.settings import RankingSettings
 from notetui.store.space import Reals
 from notetui.store.text import Text
 
-_CORRECTED = 0.25
-"""The most of the text's weight that corrected words may have, so that a guess never outweighs meaning."""
+# A correction is a guess. These are the most of the text's weight that it may have: enough to lead where the words as
+# typed mean nothing, and next to none where some note is nearer to them than chance would bring it.
+_CORRECTED, _CORRECTED_BESIDE_MEANING = 0.25, 0.05
+_MEANING = 0.3
+_MOSTLY = 0.5
 
 
 class Hybrid:
@@ -32,7 +35,8 @@ class Hybrid:
         if side.ranking.total > POOL:
             scores |= side.scores(keys[from_text:])
         self.total = side.ranking.total + len(keys) - len(scores)
-        self.text_weight = self._text_weight(keys[0]) if from_text else 1 - settings.vector
+        has_meaning = any(vector.nearness(row.score) > _MEANING for row in islice(nearest, 1))
+        self.text_weight = self._text_weight(keys[0], has_meaning=has_meaning) if from_text else 1 - settings.vector
 
         self._scores = np.array([scores.get(key, np.nan) for key in keys])
         self._measured = vector.measure(keys)
@@ -48,7 +52,7 @@ class Hybrid:
         near[:from_text] = fusion.filled_in(near[:from_text], usual)
         text_shares = self._text_shares(self._scores)
         self._shares = {"text": text_shares.pop("text"), "vector": settings.vector * near, **text_shares}
-        if settings.feedback and keys:
+        if settings.feedback and keys and side.corrected_share <= _MOSTLY:
             self._shares["feedback"] = settings.feedback * self._likeness()
 
     def rows(self) -> Iterator[Row]:
@@ -69,13 +73,14 @@ class Hybrid:
         text = float(np.nan_to_num(self._scores[at]))
         return (row or Row(self._keys[at], 0.0, {}))._replace(text=text, shares={}).with_shares(**shares)
 
-    def _text_weight(self, first: int) -> float:
+    def _text_weight(self, first: int, *, has_meaning: bool) -> float:
         """The best text match sets the scale of BM25. If it holds little of the query, text counts for little."""
         settings = self._settings
         covered = self._side.coverage([first], corrected=True).get(first, 0.0) if settings.adaptive else 1.0
         weight = (1 - settings.vector) * (1 - settings.adaptive * (1 - min(covered, 1.0)))
-        corrected = max(branch.scoring.corrected_share() for branch in self._side.branches)
-        return weight * min(1.0, _CORRECTED / corrected) if corrected else weight
+        corrected = self._side.corrected_share
+        most = _CORRECTED_BESIDE_MEANING if corrected > _MOSTLY and has_meaning else _CORRECTED
+        return weight * min(1.0, most / corrected) if corrected else weight
 
     def _text_shares(self, scores: Reals) -> dict[str, Reals]:
         """A score is NaN where the row has none of the words."""
@@ -83,8 +88,7 @@ class Hybrid:
         known = np.nan_to_num(scores)
         tiers = side.tier(known)
         base = ((known - tiers * side.step) / (side.best or 1.0)).clip(0, 1)
-        # Each match of a query of one plain word holds that word, and so needs no tier to say it.
-        if side.is_one_plain_word:
+        if side.all_are_exact:
             tiers = tiers + ~np.isnan(scores)
         return {"text": self.text_weight * base, "exact": tiers * (1 + self._settings.feedback)}
 

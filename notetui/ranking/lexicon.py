@@ -87,6 +87,8 @@ class Lexicon:
             pattern = fold(words.text).strip(_AROUND).rstrip(".")
             if reading.tokens[0].unspaced:  # any part of a run is found as it is
                 return self.read(Words(words.text.replace("*", ""), "word", words.field))
+            if re.match(r"v\d+\.", pattern):  # v1.4 is indexed as 1.4
+                return self.read(replace(words, text=pattern[1:]))
             if set(pattern).isdisjoint(JOINERS) or pattern.rstrip("*") in ("c++", "c#"):
                 return replace(reading, expansions=_matching(notes, "words", pattern.replace("'", "")))
             found = _matching(notes, "joints", ALONE + pattern) or _matching(notes, "joints", pattern)

@@ -11,6 +11,7 @@ from notetui.ranking.lexicon import Reading
 from notetui.text.analyzer import Token, fold, tokens
 
 _REACH = 100
+_BESIDE = 200
 _CHUNK_END = re.compile(rf"\S{{0,{_REACH}}}")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _MOST_RUNS = 2000
@@ -81,15 +82,17 @@ class Marker:
         return found
 
     def _words(self, text: str, lowered: str, most: int | None) -> Iterator[Mark]:
-        places = [at for needle in self._needles for at in islice(_places(lowered, needle), most)]
-        if self._needles and not text.isascii():
-            # Accents and ligatures hide a word from its needle.
-            odd = "".join(each for each in set(_NOT_ASCII.findall(lowered)) if fold(each) != each)
-            places += (
-                [match.start() for match in islice(re.finditer(f"[{odd}]+", lowered), most and 20 * most)]
-                if odd
-                else []
-            )
+        found = {needle: list(islice(_places(lowered, needle), most)) for needle in self._needles}
+        places = [at for each in found.values() for at in each]
+        if common := [needle for needle, each in found.items() if len(each) == most]:
+            # Past the bound, a common word still matters where it stands beside a rarer one.
+            for rare in [at for each in found.values() if len(each) != most for at in each]:
+                low = max(rare - _BESIDE, 0)
+                places += [low + at for needle in common for at in _places(lowered[low : rare + _BESIDE], needle)]
+        # Accents and ligatures hide a word from its needle.
+        odd = "" if text.isascii() else "".join(c for c in set(_NOT_ASCII.findall(lowered)) if fold(c) != c)
+        if odd and self._needles:
+            places += [match.start() for match in islice(re.finditer(f"[{odd}]+", lowered), most and 20 * most)]
         for at in set(places):
             start = max(at - _REACH, 0)
             start = max(text.rfind(" ", start, at), text.rfind("\n", start, at), start - 1) + 1

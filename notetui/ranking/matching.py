@@ -50,6 +50,8 @@ class Matcher:
                 return clauses.without(self.clause(child))
             case Loose(children):
                 return self._loose([self._lexicon.read(words) for words in children])
+            case Words(field="title") if self.table is self._text.items:
+                return self._of_notes(self._words(self._lexicon.read(node)))
             case Words():
                 return self._words(self._lexicon.read(node))
             case Near():
@@ -66,6 +68,9 @@ class Matcher:
             found = self._in_field(field, terms) if field else clauses.term("all", terms[0])
         else:
             found = clauses.any_of(clauses.phrase(each, terms) for each in ((field,) if field else _PHRASE_FIELDS))
+        # Characters of CJK are neighbours in a phrase also across punctuation, but no pair is.
+        pairs = [clauses.term("all", part) for token in reading.tokens if token.unspaced for part in token.parts]
+        found = clauses.all_of([found, *(clauses.worth(pair, 0) for pair in pairs)])
         return clauses.all_of([found, *(clauses.worth(clauses.term("joints", joint), 0) for joint in joints)])
 
     def _words(self, reading: Reading) -> Clause:
@@ -120,9 +125,10 @@ class Matcher:
                 return clauses.one_of("facets", terms)
             case Filter("path", values):
                 return clauses.any_of(map(self._path, values))
+            case Filter("tag", values):
+                return clauses.one_of("facets", [facet("tagged", value.lstrip("#").rstrip("/")) for value in values])
             case Filter(name, values):
-                tidied = (value.lstrip("#").rstrip("/") if name == "tag" else value for value in values)
-                return clauses.any_of(clauses.term("facets", facet(name, value)) for value in tidied)
+                return clauses.one_of("facets", [facet(name, value) for value in values])
 
     def _path(self, value: str) -> Clause:
         path = value.removeprefix("./").strip("/")

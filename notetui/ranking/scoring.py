@@ -131,16 +131,28 @@ class Scoring:
             found.append(("has the query as its title, alias or file name", titled))
         return found
 
+    @cached_property
+    def all_are_exact(self) -> bool:
+        """Whether the query is one plain word that each match holds as written, so that no tier is needed to say so."""
+        sole = self.sole
+        if not sole or not sole.is_plain_word:
+            return False
+        return self._table.count(self._as_written(sole)) == self._table.count(self._matcher.whole(sole, []))
+
+    def _as_written(self, sole: Reading) -> Clause:
+        """`liter` and `literal` share a stem, but only a plural is the same word."""
+        word = sole.tokens[0].word
+        forms = {word, f"{word}s", f"{word}es", word.removesuffix("s"), word.removesuffix("es")}
+        forms |= {re.sub("y$", "ies", word), re.sub("ies$", "y", word)}
+        written = clauses.one_of("words", [form for form in forms if stem(form) == sole.terms[0]])
+        return clauses.all_of([self._matcher.whole(sole, sole.joints), written])
+
     def _holding(self, sole: Reading) -> Iterator[tuple[str, Clause]]:
         label, whole = f"holds {sole.words.text}", self._matcher.whole(sole, sole.joints)
         if len(sole.tokens) == 1 and not sole.is_identifier:
-            # `liter` and `literal` share a stem. A plural is the same word.
-            word = sole.tokens[0].word
-            forms = {word, f"{word}s", f"{word}es", word.removesuffix("s"), word.removesuffix("es")}
-            forms |= {re.sub("y$", "ies", word), re.sub("ies$", "y", word)}
-            written = clauses.one_of("words", [form for form in forms if stem(form) == sole.terms[0]])
+            written = self._as_written(sole)
             if sole.expansions or 0 < self._table.count(written) < self._table.count(whole):
-                yield label, clauses.all_of([whole, written])
+                yield label, written
             return
         as_written = [clauses.term("words", token.word) for token in sole.tokens if sole.is_identifier]
         holds = clauses.all_of([whole, *as_written])
@@ -172,5 +184,5 @@ class Scoring:
                 completions = [clauses.one_of("words", reading.expansions)] if reading.expansions else []
                 found[term] = clauses.any_of([clauses.term("all", term), *completions])
         if not self.keywords:
-            return clauses.everything()
+            return clauses.worth(clauses.everything(), 1)
         return clauses.any_of(clauses.worth(clause, rarities[term] / total) for term, clause in found.items())

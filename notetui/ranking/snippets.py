@@ -34,13 +34,23 @@ def snippet(note: Note, marker: Marker | None, passage: Span | None = None, *, o
     if in_prose:
         return _around(prose, _best(in_prose), in_prose, start, end)
     # Words of the title need no showing: the title is shown. Those of the front matter do.
-    if unseen := [mark for mark in marks if note.text[mark.start : mark.end] not in note.title]:
-        return _around(note.text, _best(unseen), marks, start, end)
+    unseen = [mark for mark in marks if note.text[mark.start : mark.end] not in note.title]
     first = _VISIBLE.search(prose, passage[0] if passage else 0, end)
-    if first is None:
-        return Snippet(0, "", [])
+    if unseen and only:
+        return _around(note.text, _best(unseen), marks, start, end)
+    if unseen or first is None:
+        return _of_properties(note, marker)._replace(offset=_best(unseen)[0].start if unseen else 0)
     found = _cut(prose, first.start(), first.start() + _WIDTH, [], first.start(), end)
     return found._replace(offset=marks[0].start) if marks and not passage else found
+
+
+def _of_properties(note: Note, marker: Marker | None) -> Snippet:
+    values: dict[str, list[str]] = {}
+    for key, value in note.properties:
+        values.setdefault(key, []).append(value)
+    line = " · ".join(f"{key}: {', '.join(each)}" for key, each in values.items() if any(each))
+    marks = marker.marks(line, _MOST) if marker else []
+    return _around(line, _best(marks), marks, 0, len(line)) if marks else _cut(line, 0, _WIDTH, [], 0, len(line))
 
 
 def _best(marks: Sequence[Mark]) -> Sequence[Mark]:

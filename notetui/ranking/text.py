@@ -90,9 +90,12 @@ class TextSide:
         return self._best
 
     @property
-    def is_one_plain_word(self) -> bool:
-        sole = self.branches[0].scoring.sole
-        return sole is not None and sole.is_plain_word
+    def all_are_exact(self) -> bool:
+        return all(branch.scoring.all_are_exact for branch in self.branches)
+
+    @property
+    def corrected_share(self) -> float:
+        return max(branch.scoring.corrected_share() for branch in self.branches)
 
     def tier(self, score: _Score) -> _Score:
         """How many steps are in a score, or in each of an array."""

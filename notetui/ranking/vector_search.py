@@ -58,7 +58,7 @@ class VectorSearch:
 
     def _made(self, view: View) -> Ranking:
         if view.sort != "relevance":
-            return self._search.by_date(self.ranking(view._replace(sort="relevance")), view.sort)
+            return self._search.by_date(self._answering(self.ranking(view._replace(sort="relevance"))), view.sort)
         if view.min_similarity is not None:
             whole = self.ranking(view._replace(min_similarity=None))
             rows = [row for row in whole if row.vector is not None and row.vector >= view.min_similarity]
@@ -80,6 +80,16 @@ class VectorSearch:
             )
         return Ranking(chain(top, fused.after(len(top))), fused.total, found)
 
+    def _answering(self, ranking: Ranking) -> Ranking:
+        """Without the rows that are merely the least far, which a sort by date would put among the best."""
+        if ranking.verdict != "match":
+            return ranking
+        floor = verdict.floor(len(self.side.space.needed))
+        far = [row.key for row in ranking if row.similarity and self.side.nearness(row.similarity.best) < floor]
+        dropped = set(far) - self._search.side.scores(far).keys()
+        rows = [row for row in ranking if row.key not in dropped]
+        return Ranking(rows, len(rows), ranking.verdict) if rows else ranking
+
     def passage(self, row: Row) -> str:
         """What the reranker reads: the title, and the passage nearest to the query."""
         stored = self._search.text.cached(row.key)
@@ -92,12 +102,15 @@ class VectorSearch:
     def evidence(self, rows: Sequence[Row]) -> list[verdict.Evidence]:
         side, keys = self._search.side, [row.key for row in rows[: verdict.ROWS]]
         coverage = side.coverage(keys)
-        scores = side.scores(keys) if side.is_one_plain_word or side.step else {}
+        sole = side.branches[0].scoring.sole
+        # Half a word means nothing to the model, and any note that completes it is what was asked for.
+        any_match = side.all_are_exact or bool(sole and sole.expansions)
+        scores = side.scores(keys) if any_match or side.step else {}
         return [
             verdict.Evidence(
                 self.side.nearness(row.similarity.best) if row.similarity else None,
                 coverage.get(row.key, 0.0),
-                row.key in scores and (side.is_one_plain_word or side.tier(scores[row.key]) > 0),
+                row.key in scores and (any_match or side.tier(scores[row.key]) > 0),
             )
             for row in rows[: verdict.ROWS]
         ]

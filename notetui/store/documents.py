@@ -54,7 +54,9 @@ def note_document(number: int, note: Note, data: bytes, passages: list[Span]) ->
     searched = [*titles, *_add(document, "tags", note.tags), *_add(document, "content", [note.prose])]
     _add(document, "headings", [section.heading for section in note.sections if note.format != "pdf"])
     if note.format != "conversation":
-        values = [value for key, value in note.properties if key not in _SAID_ELSEWHERE]
+        # A key of several words is more likely a sentence with a colon in it.
+        pairs = ((key, value) for key, value in note.properties if key not in _SAID_ELSEWHERE)
+        values = [f"{key} {value}" if " " in key else value for key, value in pairs]
         searched += _add(document, "properties", values)
     if note.stem and analyze(note.stem).terms != titles[0].terms:
         [name] = _add(document, "properties", [note.stem])
@@ -107,7 +109,7 @@ def _facets(note: Note) -> Iterator[str]:
     if note.platform:
         yield facet("platform", note.platform)
     for tag in note.tags:
-        yield from (facet("tag", each) for each in (tag, *_above(tag)))
+        yield from (facet(name, each) for each in (tag, *_above(tag)) for name in ("tag", "tagged"))
     yield facet("path", note.path)
     yield from (facet("in", folder) for folder in _above(note.path))
     for key, value in note.properties:

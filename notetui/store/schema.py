@@ -13,7 +13,9 @@ from notetui.text.analyzer import analyze, fold
 
 Positional = Literal["content", "title", "headings", "tags", "properties"]
 TextField = Literal[Positional, "all", "words", "joints", "facets"]
-Facet = Literal["tag", "kind", "type", "path", "in", "platform", "category", "has", "is", "titled", "name", "link"]
+Facet = Literal[
+    "tag", "tagged", "kind", "type", "path", "in", "platform", "category", "has", "is", "titled", "name", "link"
+]
 
 PART = "^"
 """Marks a part of a word in a positional field, so that no phrase takes it for a word."""
@@ -45,6 +47,8 @@ def facet(name: Facet, value: str) -> str:
     """The term that says that a row has this value, in any case and with accents composed or not."""
     if name == "titled":
         value = analyze(value).terms
+    elif name == "tagged":  # for matching; `tag` keeps its accents, for listing
+        value = fold(value)
     elif name == "is":
         value = fold(_LINKED.sub(r"\1", value))
     term = f"{name}:{caseless(value)}"

@@ -54,6 +54,16 @@ def test_a_match_in_the_front_matter_is_shown_there(library, ask):
     assert (hit.line, marked(hit)) == (4, ["Assam"])
 
 
+def test_a_note_that_is_only_front_matter_shows_its_properties(make_library, ask):
+    library = make_library({"Dune.md": "---\nrating: 7\ngenre:\n  - sand\n  - spice\n---\n"})
+    assert ask(library, "dune").top.snippet == "rating: 7 · genre: sand, spice"
+
+
+def test_a_common_word_is_still_seen_beside_a_rare_one_far_down(make_library, ask):
+    hit = ask(make_library({"a.md": "cache filler line\n" * 500 + "cache eviction policy"}), "cache eviction").top
+    assert (hit.line, marked(hit)) == (501, ["cache", "eviction"])
+
+
 def test_a_match_in_the_title_shows_how_the_note_begins(library, ask):
     hit = ask(library, "log").top
     assert (hit.line, hit.snippet[:6]) == (1, "A fox.")
@@ -83,6 +93,8 @@ def test_a_note_is_one_row_and_says_which_observation_matched(library, ask):
         ("kind:note,relation path:Tea.md", 4),
         ("kind:observation -timer", 2),
         ("kind:note", 5),
+        ("kind:observation title:tea", 2),
+        ("kind:observation -title:tea", 1),
     ],
 )
 def test_how_many_rows_each_kind_has(library, ask, query, count):

@@ -61,6 +61,16 @@ def test_the_verdict(library, ask, query, verdict, rerank):
     assert ask(library, query, "hybrid", rerank=rerank).verdict == verdict
 
 
+def test_a_word_that_only_shares_a_stem_is_no_exact_match(make_library, ask, one_model):
+    page = ask(make_library({"a.md": "The cron job failed on Wed with exit code 3."}, True), "wedding", "hybrid")
+    assert "exact" not in page.top.components.shares
+
+
+@pytest.mark.parametrize("mode", ["vector", "hybrid"])
+def test_a_sort_by_date_leaves_out_what_is_merely_the_least_far(library, ask, mode):
+    assert ask(library, "bicycle maintenance", mode, sort="newest").ids == ["bike.md"]
+
+
 def test_a_floor_on_similarity_drops_rows(library, ask):
     assert ask(library, "bicycle maintenance", "hybrid", min_similarity=0.3).ids == ["bike.md"]
     assert ask(library, "bicycle maintenance", "vector", min_similarity=0.99).verdict == "none"

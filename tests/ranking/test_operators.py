@@ -96,11 +96,18 @@ def test_sorting_by_date(library, ask, mode):
         ("forecast type:observation", "kind:observation"),
         ("forecast tag:wrok", "tag:wrok"),
         ("category:fact", "category:fact"),
+        ("&&", "Symbols"),
         ("(a OR b) NEAR c", "read as AND"),
     ],
 )
 def test_a_query_that_may_not_say_what_was_meant_gets_a_warning(library, ask, query, warning):
     assert warning in " ".join(ask(library, query).warnings)
+
+
+def test_a_tag_is_found_with_or_without_its_accents_and_listed_with_them(make_library, ask):
+    library = make_library({"a.md": "#Café/crème"})
+    assert (ask(library, "tag:cafe").total, ask(library, "#CAFÉ/creme").total) == (1, 1)
+    assert library.facets("tag")[0] == ("café", 1)
 
 
 def test_an_ordinary_exclusion_gets_no_warning(library, ask):

@@ -136,6 +136,27 @@ def test_a_corrected_word_does_not_outweigh_meaning(make_library, ask):
     page = ask(library, "kitten", "hybrid")
     assert page.ids[0] == "pet.md"
     assert "mitten" in page.warnings[0]
+    assert ask(library, "kitten", "vector").warnings == []
+
+
+def test_a_correction_leads_in_hybrid_where_the_word_as_typed_means_nothing(library, ask):
+    assert ask(library, "opticain", "hybrid").ids[0] == "keys.md"
+
+
+def test_a_wildcard_is_ranked_by_bm25_in_hybrid_too(library, ask):
+    assert ask(library, "*ompos*", "hybrid").top.components.shares["text"] > 0.3
+
+
+def test_a_wildcard_finds_a_version_with_or_without_its_v(library, ask):
+    assert sorted(ask(library, "v2.31.*").ids) == sorted(ask(library, "2.31.*").ids) == ["longer.md", "version.md"]
+
+
+def test_a_quoted_run_of_cjk_does_not_cross_punctuation(make_library, ask):
+    assert ask(make_library({"a.md": "东京，都市", "b.md": "去京都"}), '"京都"').ids == ["b.md"]
+
+
+def test_a_sentence_that_reads_as_front_matter_is_searchable(make_library, ask):
+    assert ask(make_library({"a.md": "---\n\nFeed the okapi: it is shy\n\n---\n\nMore."}), "okapi").ids == ["a.md"]
 
 
 def test_the_word_being_typed_is_a_prefix_and_the_word_itself_leads(make_library, ask):
