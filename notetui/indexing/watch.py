@@ -16,6 +16,8 @@ _FIRST_BATCH = 2000
 """Files. A large first run is published in batches that double, so that search can start at once."""
 _TICK = 0.4
 _RETRY_SECONDS = 60.0
+_LAST_WAIT = 10.0
+"""Seconds for the embedder to commit its batch. A download can't be stopped, and is not waited for."""
 
 
 def follow(text: TextIndexer, embed: Callable[[Job], None] | None, listener: Listener, stop: threading.Event) -> None:
@@ -32,7 +34,7 @@ def follow(text: TextIndexer, embed: Callable[[Job], None] | None, listener: Lis
         stop.set()
         changed.set()
         if worker:
-            worker.join()
+            worker.join(_LAST_WAIT)
 
 
 def _follow_text(text: TextIndexer, changed: threading.Event, job: Job) -> None:
@@ -54,11 +56,11 @@ def _follow_text(text: TextIndexer, changed: threading.Event, job: Job) -> None:
                 seen = published
                 changed.set()
                 job.listener(Published())
-        except NotetuiError as error:
+        except Stopped:
+            raise
+        except Exception as error:
             due = time.monotonic() + 2.0
-            if str(error) != failure:
-                failure = str(error)
-                job.listener(Notice(failure))
+            failure = _told(error, failure, job)
 
 
 def _embed_on(embed: Callable[[Job], None], changed: threading.Event, job: Job) -> None:
@@ -71,12 +73,18 @@ def _embed_on(embed: Callable[[Job], None], changed: threading.Event, job: Job) 
             failure = ""
         except Stopped:
             return
-        except NotetuiError as error:
-            if str(error) != failure:
-                failure = str(error)
-                job.listener(Notice(failure))
-                job.listener(Published())
+        except Exception as error:
+            failure = _told(error, failure, job)
         changed.wait(_RETRY_SECONDS)
+
+
+def _told(error: Exception, last: str, job: Job) -> str:
+    """Even a bug is told, since a thread that died quietly would leave the index stale for good."""
+    text = str(error) if isinstance(error, NotetuiError) else f"Indexing failed ({error!r}). Run `notetui doctor`."
+    if text != last:
+        job.listener(Notice(text))
+        job.listener(Published())
+    return text
 
 
 def _ticks(root: Path, job: Job) -> Iterator[tuple[bool, bool]]:

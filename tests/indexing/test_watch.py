@@ -90,6 +90,14 @@ def test_a_failure_is_told_once_and_following_goes_on(make_library, write, tmp_p
     assert notices.count("No model.") == 1
 
 
+def test_a_bug_in_the_embedder_is_told_too(make_library, monkeypatch):
+    library = make_library({"a.md": "apples"})
+    monkeypatch.setattr(Models, "embedder", lambda *_, **__: 1 / 0)
+    with following(library) as notices:
+        soon(lambda: notices)
+    assert "ZeroDivisionError" in notices[0]
+
+
 def test_a_second_writer_waits_and_says_for_whom_while_a_search_answers_at_once(make_library, write):
     library, heard = make_library({"a.md": "apples"}), []
     write(library.notes, {"b.md": "apples"})
