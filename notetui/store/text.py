@@ -10,7 +10,7 @@ from typing import Any
 
 from tantivy import Index
 
-from notetui.errors import DamageError, reason
+from notetui.errors import DamageError, NotetuiError, reason
 from notetui.store import catalogue, clauses, documents, files
 from notetui.store.catalogue import ITEM_MASK
 from notetui.store.clauses import Clause
@@ -102,6 +102,11 @@ class Text:
         try:
             self.notes, self.items = (Table(folder / self.generation / name) for name in TABLES)
         except (OSError, ValueError) as error:
+            if "Lockfile" in str(error) and "NotFound" not in str(error):
+                raise NotetuiError(
+                    f"tantivy must write a lock file to open the index in {folder}, and can't. "
+                    "Check its permissions, or name another folder with --index."
+                ) from error
             raise DamageError(f"{self.generation} can't be opened ({reason(error)})") from error
         self._cache: dict[int, Stored] = {}
         self._cached = 0

@@ -223,3 +223,11 @@ def test_a_file_system_without_hard_links_works_too(make_library, write, ask, mo
     write(library.notes, {"new.md": "apples"})
     library.sync(vectors=False)
     assert ask(library, "apples").total == 4
+
+
+def test_an_index_in_which_tantivy_cannot_lock_is_not_called_damaged(copy):
+    for lock in copy.index.glob("text-*/notes/.tantivy-meta.lock"):
+        lock.unlink()
+        lock.mkdir()
+    with pytest.raises(NotetuiError, match="Check its permissions"):
+        copy.status()
