@@ -135,6 +135,8 @@ class Typist:
 
 
 def _resident() -> float:
+    """At rest, when the UI has given back what it has freed."""
+    time.sleep(interpreter.TRIM_SECONDS + 0.5)
     if sys.platform == "linux":
         return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
     return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])) * 1024

@@ -7,6 +7,8 @@ from threading import Event
 
 from notetui.indexing.events import Listener, Notice, Progress, Stage
 
+_QUIET = 0.04
+
 
 class Stopped(Exception):
     """The run was asked to stop. Nothing is lost: the next one takes up where it ended."""
@@ -30,6 +32,9 @@ class Job:
     hurried: bool = False
     """A search is waiting: wait for no other writer, and leave housekeeping for later."""
     changes: Changes = field(default_factory=Changes)
+    searched: Callable[[], float] = lambda: 0.0
+    """When the last text search began."""
+    _resumed: float = 0.0
     _told: float = 0.0
     _said: str = ""
 
@@ -43,6 +48,14 @@ class Job:
         """A point at which the run may stop."""
         if self.stop.is_set():
             raise Stopped
+
+    def give_way(self) -> None:
+        """Reading notes is all Python, and would take turns with a search and its painting, word by word."""
+        self.pause()
+        # Two thirds of the time at most, so that steady searching can't stop indexing.
+        if (now := time.monotonic()) - self.searched() < _QUIET and now - self._resumed > _QUIET / 2:
+            time.sleep(self.searched() + _QUIET - now)
+            self._resumed = time.monotonic()
 
     def progress(self, stage: Stage, done: int, total: int) -> None:
         self.pause()

@@ -118,7 +118,7 @@ class TextIndexer:
         base = old.text if old else None
         with closing(TextWriter(folder, None if afresh else base)) as writer:
             splitting = passages.Splitting(*self._splitter[1:])
-            revision = Revision(self.root, base, writer, splitting, afresh=afresh, pause=job.pause)
+            revision = Revision(self.root, base, writer, splitting, afresh=afresh, pause=job.give_way)
             before = len(found.stamps) - len(changed) if at_most and len(changed) > _QUICK else 0
             revision.apply(found, batch, gone, lambda done: job.progress("text", before + done, before + len(changed)))
             added, updated, removed = revision.counts()

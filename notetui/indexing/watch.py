@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from notetui.errors import NotetuiError, reason
-from notetui.indexing.events import Listener, Notice, Published
+from notetui.indexing.events import Notice, Published
 from notetui.indexing.job import Job, Stopped
 from notetui.indexing.scan import IGNORE_FILE
 from notetui.indexing.text import TextIndexer
@@ -20,18 +20,18 @@ _LAST_WAIT = 10.0
 """Seconds for the embedder to commit its batch. A download can't be stopped, and is not waited for."""
 
 
-def follow(text: TextIndexer, embed: Callable[[Job], None] | None, listener: Listener, stop: threading.Event) -> None:
-    """Keep the index up to date until `stop` is set. A failure is told once, and tried again."""
+def follow(text: TextIndexer, embed: Callable[[Job], None] | None, job: Job) -> None:
+    """Keep the index up to date until the job is stopped. A failure is told once, and tried again."""
     changed = threading.Event()
     worker = None
     if embed:
-        worker = threading.Thread(target=_embed_on, args=(embed, changed, Job(listener, stop)), daemon=True)
+        worker = threading.Thread(target=_embed_on, args=(embed, changed, Job(job.listener, job.stop)), daemon=True)
         worker.start()
     try:
         with suppress(Stopped):
-            _follow_text(text, changed, Job(listener, stop))
+            _follow_text(text, changed, job)
     finally:
-        stop.set()
+        job.stop.set()
         changed.set()
         if worker:
             worker.join(_LAST_WAIT)

@@ -58,7 +58,7 @@ class Library:
         self._gate = VectorGate(self._reader, self._models)
         self._searcher = Searcher(self._gate, self.settings)
         self._titles: tuple[str, list[tuple[str, str]]] = ("", [])
-        self._next_refresh = 0.0
+        self._next_refresh = self._searched = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -73,7 +73,7 @@ class Library:
     def forget(self) -> None:
         """Empty the caches of rankings and query vectors."""
         self._searcher.forget()
-        self._models.query_vector.cache_clear()
+        self._models.forget()
 
     def tuned(self, ranking: RankingSettings) -> "Library":
         """The same index and models, searched with other settings."""
@@ -140,7 +140,7 @@ class Library:
             if self._has_notes(job):
                 self._embedding(job).update(probed=self._gate.is_sound())
 
-        follow(self._indexer, embed if vectors else None, self._tell, stop)
+        follow(self._indexer, embed if vectors else None, Job(self._tell, stop, searched=lambda: self._searched))
 
     def borrow_vectors(self, other_index: Path) -> int:
         """Copy the vectors that this index lacks from another, which is only read."""
@@ -180,6 +180,8 @@ class Library:
         self._gate.is_sound()
 
     def search(self, request: Request) -> Page:
+        if request.mode == "text":
+            self._searched = time.monotonic()
         return self._searcher.page(request)
 
     def order(self, request: Request, depth: int) -> list[tuple[str, float]]:

@@ -141,6 +141,8 @@ class Searcher:
                 if request.mode == "vector" or request.min_similarity is not None:
                     raise
                 vectors = str(error)
+            else:
+                self._gate.models.prefetch(query.meaning)
         text, ranking = snapshot.text, self._settings.ranking
         key = (request.query, request.filters, request.literal, request.typing, date.today())
         search = self._texts.get(
@@ -154,6 +156,7 @@ class Searcher:
         from notetui.ranking.vector_search import Meaning, VectorSearch
 
         models = self._gate.models
+        search.ranking()  # while the query is being embedded
         meaning = Meaning(space, models.query_vector, models.embedder().unrelated_cosine)
         live = self._vectors.get(space, key, lambda: VectorSearch(search, meaning, self._rerank))
         return Found(snapshot, search, live, view, snapshot.manifest.coverage(len(space.needed) - len(space.missing)))

@@ -9,6 +9,8 @@ from notetui.models import files
 from notetui.settings import ModelSettings
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from notetui.models.embedder import Embedder
     from notetui.models.network import Floats
     from notetui.models.reranker import Reranker
@@ -26,7 +28,7 @@ class Models:
         self._reranker_lock = threading.Lock()
         self.failure: str | None = None
         """Why the embedder could not be downloaded. Searches repeat it, where they would say only that it is absent."""
-        self.query_vector = lru_cache(_QUERY_VECTORS)(self._query_vector)
+        self._pending = lru_cache(_QUERY_VECTORS)(self._start)
 
     def embedder(self, *, download: bool = False) -> "Embedder":
         if self._embedder:
@@ -56,5 +58,27 @@ class Models:
                 self._reranker = Reranker(found, self._settings.provider)
             return self._reranker
 
-    def _query_vector(self, text: str) -> "Floats":
-        return self.embedder().query(text)
+    def prefetch(self, text: str) -> None:
+        """Start on a query's vector, on another core."""
+        self._pending(text)
+
+    def query_vector(self, text: str) -> "Floats":
+        return self._pending(text).result()
+
+    def forget(self) -> None:
+        self._pending.cache_clear()
+
+    def _start(self, text: str) -> "Future[Floats]":
+        from concurrent.futures import Future
+
+        future: Future[Floats] = Future()
+
+        def embed() -> None:
+            try:
+                future.set_result(self.embedder().query(text))
+            except Exception as error:
+                self.forget()
+                future.set_exception(error)
+
+        threading.Thread(target=embed, daemon=True).start()
+        return future

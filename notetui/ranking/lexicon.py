@@ -12,6 +12,8 @@ from notetui.text.analyzer import ALONE, JOINERS, Compound, Token, compounds, fo
 from notetui.text.stop_words import STOP_WORDS
 
 _HYPHENATED = re.compile(r"[^\W\d_]+-[^\W\d_]+")
+_COMPLETIONS = {1: 16, 2: 48}
+"""One or two letters begin thousands of words, and stand for only the commonest until more is typed."""
 _AROUND = "\"'`,;:!?()[]{}<>’‘"
 
 
@@ -95,7 +97,8 @@ class Lexicon:
             return replace(reading, expansions=found, expanded_in="joints")
         if words.form == "prefix" and not reading.tokens[-1].unspaced:
             last = reading.tokens[-1]
-            longer = tuple(word for word in _matching(notes, "words", f"{last.word}*") if word != last.word)
+            completions = _matching(notes, "words", f"{last.word}*", _COMPLETIONS.get(len(last.word)))
+            longer = tuple(word for word in completions if word != last.word)
             if any(stem(word) != last.term for word in longer[:20]):
                 return replace(reading, expansions=longer)
         if words in self._correctable and words.form != "phrase" and (word := self._correction(reading)):
@@ -129,11 +132,12 @@ class Lexicon:
         return min(near)[2] if near else None
 
 
-def _matching(table: Table, field: Literal["words", "joints"], pattern: str) -> tuple[str, ...]:
+def _matching(
+    table: Table, field: Literal["words", "joints"], pattern: str, most: int | None = None
+) -> tuple[str, ...]:
     head, _, tail = pattern.partition("*")
-    found = table.terms(field, head)
+    found = table.terms(field, head, most)
     if tail:
         matches = re.compile(translate(re.sub(r"[\[?]", r"[\g<0>]", pattern))).match
         found = [each for each in found if matches(each[0])]
-    found.sort(key=lambda each: -each[1])
     return tuple(word for word, count in found if count > table.dead or not table.dead or table.has(field, word))

@@ -37,6 +37,7 @@ class Marker:
         self._patterns: list[tuple[str, Callable[[str], object]]] = []
         self._runs: list[tuple[list[Token], Reading | None]] = []
         self._only_in_runs: set[str] = set()
+        self._has_infix = any(reading.words.form == "wildcard" for reading in readings)
         for reading in readings:
             self._add(reading)
         loose = {term for reading in readings if reading.words.form != "phrase" for term in reading.terms}
@@ -94,6 +95,8 @@ class Marker:
         if odd and self._needles:
             places += [match.start() for match in islice(re.finditer(f"[{odd}]+", lowered), most and 20 * most)]
         for at in set(places):
+            if not self._has_infix and at and "a" <= text[at - 1] <= "z" and "a" <= text[at] <= "z":
+                continue  # inside a word, and at no hump of it
             start = max(at - _REACH, 0)
             start = max(text.rfind(" ", start, at), text.rfind("\n", start, at), start - 1) + 1
             chunk = _CHUNK_END.match(text, at)

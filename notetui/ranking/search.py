@@ -49,7 +49,7 @@ class TextSearch:
         return Marker(self.side.lexicon.ranked, self.side.branches[0].scoring.rarities)
 
     def hits(self, rows: list[Row], first_rank: int) -> list[Hit]:
-        matching = [row.key for row in rows if row.text]
+        matching = {row.key: row.text for row in rows if row.text}
         fields = self.side.fields(matching) if matching else {}
         return [
             hit(self.text, rank, row, fields.get(row.key, {}), self.marker) for rank, row in enumerate(rows, first_rank)

@@ -114,20 +114,24 @@ class TextSide:
             found |= branch.table.scores(rows, [branch.scoring.coverage(corrected=corrected)])[0]
         return found
 
-    def fields(self, rows: list[int]) -> dict[int, dict[str, float]]:
-        """Each row's score by component."""
-        found: dict[int, dict[str, float]] = {row: {} for row in rows}
+    def fields(self, scores: dict[int, float]) -> dict[int, dict[str, float]]:
+        """The rows' scores by component."""
+        found: dict[int, dict[str, float]] = {row: {} for row in scores}
         for branch in self.branches:
             groups: dict[str, list[Clause]] = {}
             for part in branch.scoring.parts:
                 groups.setdefault(part.component, []).append(part.clause)
+            groups.pop("nearness", None)
             if branch.tiers:
                 groups["exact"] = [clauses.worth(clause, self.step) for _, clause in branch.tiers]
-            for name, scores in zip(
-                groups, branch.table.scores(rows, map(clauses.any_of, groups.values())), strict=True
-            ):
-                for row, score in scores.items():
+            each = branch.table.scores(list(scores), map(clauses.any_of, groups.values()))
+            for name, of_rows in zip(groups, each, strict=True):
+                for row, score in of_rows.items():
                     found[row][name] = round(score, 4)
+        # Nearness costs the most to search for, and it is what is left.
+        for row, fields in found.items():
+            if (rest := scores[row] - sum(fields.values())) > 0.001:
+                fields["nearness"] = round(rest, 4)
         return found
 
     def terms(self, row: int) -> list[TermScore]:

@@ -16,7 +16,7 @@ from notetui.store.vectors import Floats
 
 _Cosine = TypeVar("_Cosine", float, Reals)
 
-_CROSSOVER = 750
+_CROSSOVER = 3000
 """Scanning n of N rows costs as much as over-fetching for them from the graph when n * n is this times N."""
 _PASSAGES_A_NOTE = 2
 _SCAN_GAIN = 4

@@ -8,6 +8,7 @@ from tantivy import FieldType, Occur, Query
 from notetui.store.schema import SCHEMA, Positional, TextField
 
 Clause = Query
+_FEW = 32
 
 
 def everything() -> Clause:
@@ -20,6 +21,13 @@ def term(field: TextField, text: str) -> Clause:
 
 def one_of(field: TextField | Literal["row", "note"], values: Iterable[str] | Iterable[int]) -> Clause:
     return Query.term_set_query(SCHEMA, field, list(values))
+
+
+def rows(keys: Sequence[int]) -> Clause:
+    # A set of terms is compiled to an automaton, which for a page's few rows costs more than the search.
+    if len(keys) > _FEW:
+        return one_of("row", keys)
+    return any_of(Query.term_query(SCHEMA, "row", key, "basic") for key in keys)
 
 
 def phrase(field: Positional, terms: Sequence[str], slop: int = 0) -> Clause:

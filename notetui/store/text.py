@@ -20,7 +20,7 @@ from notetui.store.schema import TextField
 
 TABLES = ("notes", "items")
 CATALOGUE = "catalogue"
-_CACHED_CHARACTERS = 4_000_000
+_CACHED_CHARACTERS = 1_500_000
 
 
 class Table:
@@ -55,7 +55,7 @@ class Table:
 
     def scores(self, rows: list[int], scorers: Iterable[Clause]) -> list[dict[int, float]]:
         """For each clause, those of the rows that match it, and their scores."""
-        among = clauses.worth(clauses.one_of("row", rows), 0)
+        among = clauses.worth(clauses.rows(rows), 0)
         found = (self._search(clauses.all_of([among, each]), len(rows), count=False).hits for each in scorers)
         return [dict(zip(self._rows(hits), (score for score, _ in hits), strict=True)) for hits in found]
 
@@ -71,9 +71,12 @@ class Table:
         """BM25's inverse document frequency."""
         return math.log(1 + (max(self.size + self.dead - frequency, 0) + 0.5) / (frequency + 0.5))
 
-    def terms(self, field: TextField, prefix: str, *, live: bool = False) -> list[tuple[str, int]]:
-        """With their frequencies. Unless `live`, those of deleted rows too, which is quicker."""
-        return self._searcher.terms_with_prefix(field, prefix, clauses.everything() if live and self.dead else None)
+    def terms(
+        self, field: TextField, prefix: str, most: int | None = None, *, live: bool = False
+    ) -> list[tuple[str, int]]:
+        """With their frequencies, the commonest first. Unless `live`, those of deleted rows too, which is quicker."""
+        among = clauses.everything() if live and self.dead else None
+        return self._searcher.terms_with_prefix(field, prefix, among, most)
 
     @cached_property
     def vocabulary(self) -> dict[int, list[str]]:
@@ -84,7 +87,7 @@ class Table:
         return found
 
     def stored(self, row: int) -> bytes:
-        [(_, address)] = self._search(clauses.one_of("row", [row]), 1, count=False).hits
+        [(_, address)] = self._search(clauses.rows([row]), 1, count=False).hits
         data: bytes = self._searcher.doc(address)["stored"][0]
         return data
 

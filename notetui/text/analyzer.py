@@ -8,9 +8,11 @@ A run of text without white space yields four things:
 - joints: each joint of an identifier (`src/app`, `app.py`, `--force`), and the whole as it stands (`=src/app.py`).
 """
 
+import re
 import threading
 import unicodedata
 from collections.abc import Callable, Iterator
+from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
@@ -23,6 +25,7 @@ VERSION = f"1/snowball-{Stemmer.version().rpartition('.')[0]}"
 ALONE = "="
 JOINERS = "-_./:@=+#\\>&?%~"
 _LONGEST = 80
+_MOST_JOINED = 8
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ーｰ]"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
@@ -35,6 +38,8 @@ _TOKEN = regex.compile(
 _HUMP = regex.compile(r"\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+")
 _SIGIL = regex.compile(r"(?<![-.#])(?:--?|[.$@:%\\#])$|__?$")
 _VERSION = regex.compile(r"[vV]\d+\.\d")
+_SIMPLE_JOINER = re.compile(r"([-_./:=])")
+_SIMPLE = re.compile(r"[A-Za-z0-9]++(?:[-_./:=][A-Za-z0-9]++)++")
 _CONTRACTION = regex.compile(r"'(?:s|t|d|m|ll|re|ve)$")
 
 # Accents and vowel points go. Marks that spell the word, as in Devanagari and kana, stay.
@@ -179,7 +184,7 @@ def _is_joiner(gap: str) -> bool:
 
 
 def _compound(run: list[Token], joints: list[str], spelt: list[str]) -> Compound:
-    whole = "".join(spelt) if 1 < len(run) <= 8 and not run[0].unspaced else ""
+    whole = "".join(spelt) if 1 < len(run) <= _MOST_JOINED and not run[0].unspaced else ""
     return Compound(run, joints, ALONE + whole if 0 < len(whole) <= _LONGEST else None)
 
 
@@ -189,6 +194,22 @@ def _read_chunk(chunk: str) -> tuple[str, str, str, str]:
     if bare.isascii() and bare.isalnum():
         term, word, inside = _words[bare]
         return term, " ".join(inside), word, ""
+    if _SIMPLE.fullmatch(bare) and not _VERSION.search(bare):
+        return _read_simple(_SIMPLE_JOINER.split(bare))
+    return _read_any(chunk)
+
+
+def _read_simple(pieces: list[str]) -> tuple[str, str, str, str]:
+    """What `_read_any` gives for words with one joiner between each two, in a third of the time."""
+    terms, words, parts = zip(*map(_words.__getitem__, pieces[::2]), strict=True)
+    pieces[::2] = words
+    joints = ["".join(pieces[at : at + 3]) for at in range(0, len(pieces) - 1, 2)]
+    if len(words) <= _MOST_JOINED and len(whole := "".join(pieces)) <= _LONGEST:
+        joints.append(ALONE + whole)
+    return " ".join(terms), " ".join(chain(*parts)), " ".join(words), " ".join(joints)
+
+
+def _read_any(chunk: str) -> tuple[str, str, str, str]:
     terms: list[str] = []
     parts: list[str] = []
     words: list[str] = []

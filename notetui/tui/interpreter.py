@@ -1,7 +1,8 @@
-"""Python's own pauses, which would be the longest waits between a key and its hits."""
+"""The process of a UI that stays open: short pauses between a key and its hits, and no hoarded memory."""
 
 import gc
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,6 +10,7 @@ from contextlib import contextmanager
 _SWITCH_SECONDS = 0.0005
 # What one search makes is freed by the next, so with room for a few searches, full collections become rare.
 _YOUNG_OBJECTS = 20_000
+TRIM_SECONDS = 2.0
 
 
 @contextmanager
@@ -18,9 +20,21 @@ def responsive() -> Iterator[None]:
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.set_threshold(_YOUNG_OBJECTS, *thresholds[1:])
     gc.freeze()
+    stop = threading.Event()
+    threading.Thread(target=_trim_until, args=(stop,), daemon=True).start()
     try:
         yield
     finally:
+        stop.set()
         gc.unfreeze()
         gc.set_threshold(*thresholds)
         sys.setswitchinterval(switch)
+
+
+def _trim_until(stop: threading.Event) -> None:
+    """glibc keeps what each thread has freed, which after loading a model and a graph is about 100 MB."""
+    import ctypes
+
+    trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
+    while trim and not stop.wait(TRIM_SECONDS):
+        trim(0)

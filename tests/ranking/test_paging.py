@@ -77,7 +77,10 @@ def test_turning_a_page_searches_nothing_again(library, ask, monkeypatch):
 
 
 @pytest.mark.parametrize(("tag", "count"), [("rare", 5), ("some", 115), ("most", POOL)])
-def test_a_filter_applies_before_the_cut_however_narrow(library, ask, tag, count):
+@pytest.mark.parametrize("by_graph", [False, True])
+def test_a_filter_applies_before_the_cut_however_narrow(library, ask, monkeypatch, tag, count, by_graph):
+    monkeypatch.setattr("notetui.ranking.vector._CROSSOVER", 0 if by_graph else COUNT)
+    library.forget()
     page = ask(library, f"a cup of something hot tag:{tag}", "vector", page_size=1000)
     assert [hit.tags for hit in page.hits] == [[tag]] * count
 

@@ -1,9 +1,10 @@
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from notetui.text import analyzer
 from notetui.text.analyzer import analyze, tokens
 from notetui.text.display import printable
 
@@ -46,6 +47,12 @@ def test_a_hindi_word_is_not_cut_at_its_virama():
 @given(st.text(st.sampled_from("aZé\u0301 .-_'’+#租가\n1(ßv"), max_size=30) | st.text(max_size=30))
 def test_indexing_and_highlighting_see_the_same_terms(text):
     assert analyze(text).terms.split() == [token.term for chunk in text.split() for token in tokens(chunk)]
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from(["a", "getX", "v1", "22", "C", *"-_./:=(,+#'", "x" * 30]), max_size=20).map("".join))
+def test_the_quick_ways_through_the_analyzer_agree_with_the_general_one(chunk):
+    assert analyzer._read_chunk(chunk) == analyzer._read_any(chunk)
 
 
 @given(st.text())
