@@ -23,12 +23,14 @@ if TYPE_CHECKING:
     from notetui.store.space import Space
 
 NO_INDEX = "There is no index yet. Run `notetui index`."
-_KEPT = 24
-_T = TypeVar("_T")
+_KEPT = 12
+_KEPT_ROWS = 10_000
+"""Finding one note's rank can take a ranking to its end."""
+_T = TypeVar("_T", TextSearch, "VectorSearch")
 
 
 class _Recent(Generic[_T]):
-    """The last few values made for one state of the index."""
+    """The last few searches made for one state of the index."""
 
     def __init__(self) -> None:
         self._state: object = None
@@ -44,7 +46,7 @@ class _Recent(Generic[_T]):
         value = make() if value is None else value
         with self._lock:
             values[key] = value = values.pop(key, value)
-            if len(values) > _KEPT:
+            while len(values) > _KEPT or (len(values) > 1 and sum(each.depth for each in values.values()) > _KEPT_ROWS):
                 del values[next(iter(values))]
         return value
 

@@ -24,7 +24,7 @@ class Mark(NamedTuple):
     weight: float
 
 
-@lru_cache(8192)
+@lru_cache(4096)
 def _tokens_of(chunk: str) -> tuple[Token, ...]:
     return tuple(tokens(chunk))
 

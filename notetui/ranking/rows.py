@@ -57,6 +57,11 @@ class Ranking:
                 self._rows += islice(self._coming, min(stop, self.total) - len(self._rows))
             return self._rows[start:stop]
 
+    @property
+    def depth(self) -> int:
+        """How many rows it holds by now."""
+        return len(self._rows)
+
     def __iter__(self) -> Iterator[Row]:
         return self.after(0)
 

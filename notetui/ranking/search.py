@@ -37,6 +37,10 @@ class TextSearch:
             self._sorted[sort] = self.by_date(self.side.ranking, sort)
         return self._sorted[sort]
 
+    @property
+    def depth(self) -> int:
+        return max((ranking.depth for ranking in list(self._sorted.values())), default=0)
+
     def by_date(self, ranking: Ranking, sort: Sort) -> Ranking:
         if sort == "relevance":
             return ranking

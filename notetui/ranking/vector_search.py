@@ -47,6 +47,10 @@ class VectorSearch:
         search = self._search
         return Hybrid(search.side, self.side, self._nearest, search.text, search.settings)
 
+    @property
+    def depth(self) -> int:
+        return self._search.depth
+
     def ranking(self, view: View) -> Ranking:
         with self._lock:
             if view in self._rankings:

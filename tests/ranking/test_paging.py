@@ -69,6 +69,13 @@ def test_a_page_knows_where_its_neighbours_end_and_begin(library, ask):
     assert (past.hits, past.has_more, past.total) == ([], False, first.total)
 
 
+def test_deep_rankings_are_not_hoarded(library, monkeypatch):
+    monkeypatch.setattr("notetui.library.searcher._KEPT_ROWS", COUNT)
+    for word in ("tea", "rain", "hill", "boat", "lamp"):
+        library.order(Request(f"day {word}"), COUNT)
+    assert len(library._searcher._texts._values) <= 2 >= len(library._searcher._vectors._values)
+
+
 def test_turning_a_page_searches_nothing_again(library, ask, monkeypatch):
     ask(library, "lamp song", "hybrid", page_size=10)
     monkeypatch.delattr(Table, "top")
