@@ -5,8 +5,8 @@ from pathlib import Path
 JUDGED = Path(__file__).parents[2] / "assets" / "judged"
 
 # A little under what `notetui eval assets/judged --notes assets/notes --checks` gives. Raise them after a gain.
-NDCG_FLOORS = {"text": 0.64, "vector": 0.91, "hybrid": 0.78}
-HYBRID_CHECK_FLOORS = {"identifiers": 0.98, "nonsense": 0.9, "off_topic": 0.9, "kept": 0.76}
+NDCG_FLOORS = {"text": 0.65, "vector": 0.93, "hybrid": 0.935}
+HYBRID_CHECK_FLOORS = {"identifiers": 0.98, "nonsense": 0.9, "off_topic": 0.94, "kept": 0.95}
 
 
 def test_the_rankings_have_not_got_worse(sample, measure):
