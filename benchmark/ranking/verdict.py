@@ -1,6 +1,6 @@
 """Compare signals for the verdict: how many answerable queries each keeps, and how many off-topic ones it flags.
 
-The constants were chosen on the first, third, fifth... query of each list. This reports on the others.
+The verdict's constants were chosen on the first, third, fifth... query of each list. This reports on the others.
 """
 
 from collections.abc import Callable
