@@ -45,7 +45,7 @@ def main() -> None:
     elif command == "test":
         set_up("[dev]")
         os.chdir(ROOT)
-        arguments = ["pytest", "-q", "-n", "auto", "--maxprocesses", "4", *rest]
+        arguments = ["pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "worksteal", *rest]
     else:
         sys.exit(__doc__)
     os.execv(PYTHON, [str(PYTHON), "-m", *arguments])

@@ -36,6 +36,8 @@ def _isolate(patch, home):
     for name in ("NOTETUI_NOTES", "NOTETUI_INDEX", "NOTETUI_CONFIG", "NO_COLOR", "VISUAL", "EDITOR"):
         patch.delenv(name, raising=False)
     patch.setenv("NOTETUI_DEBUG", "1")
+    # Without bytecode, each program that a test starts would compile the package again.
+    patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
 @pytest.fixture(scope="session", autouse=True)

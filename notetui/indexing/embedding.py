@@ -106,7 +106,7 @@ class Embedding:
         made, due = 0, time.monotonic() + _BATCH_SECONDS / 2
         self._job.progress(stage, total - left, total)
         try:
-            with closing(self._embedder.stream(texts)) as stream:
+            with closing(self._embedder.stream(texts, polite=self._job.polite)) as stream:
                 for key, vector in stream:
                     batch[key] = vector
                     made += 1

@@ -31,6 +31,8 @@ class Job:
     stop: Event = field(default_factory=Event)
     hurried: bool = False
     """A search is waiting: wait for no other writer, and leave housekeeping for later."""
+    polite: bool = False
+    """Nobody is waiting for it: give way to whatever else wants the processor."""
     changes: Changes = field(default_factory=Changes)
     searched: Callable[[], float] = lambda: 0.0
     """When the last text search began."""

@@ -25,7 +25,9 @@ def follow(text: TextIndexer, embed: Callable[[Job], None] | None, job: Job) -> 
     changed = threading.Event()
     worker = None
     if embed:
-        worker = threading.Thread(target=_embed_on, args=(embed, changed, Job(job.listener, job.stop)), daemon=True)
+        worker = threading.Thread(
+            target=_embed_on, args=(embed, changed, Job(job.listener, job.stop, polite=True)), daemon=True
+        )
         worker.start()
     try:
         with suppress(Stopped):

@@ -52,11 +52,13 @@ class Embedder:
         return self._embed(self._passage_prefix + text)
 
     def passages(self, texts: Sequence[str]) -> Floats:
-        return np.stack(list(on_all_cores(self.passage, texts, polite=True)))
+        return np.stack(list(on_all_cores(self.passage, texts)))
 
-    def stream(self, texts: Iterable[tuple[int, str]]) -> Generator[tuple[int, Floats], None, None]:
+    def stream(
+        self, texts: Iterable[tuple[int, str]], *, polite: bool = False
+    ) -> Generator[tuple[int, Floats], None, None]:
         """A vector for each (key, text), made a little ahead of the caller."""
-        return on_all_cores(lambda pair: (pair[0], self.passage(pair[1])), texts, polite=True)
+        return on_all_cores(lambda pair: (pair[0], self.passage(pair[1])), texts, polite=polite)
 
     def prove(self) -> bool:
         """Raise unless the model works. True if there was a known vector to hold it to."""

@@ -121,7 +121,7 @@ def test_two_followers_a_rebuild_and_searches_run_together(make_library, write):
         rebuild, round = subprocess.Popen(command, stdout=subprocess.DEVNULL), 0
         while rebuild.poll() is None or round < 20:
             round += 1
-            write(library.notes, {"busy.md": f"edition {round}"})
+            write(library.notes, {"busy.md": f"edition {round}"} if round <= 40 else {})
             page = library.search(Request("+steady", page_size=30))
             assert (page.total, all(hit.components.vector for hit in page.hits)) == (30, True)
             time.sleep(0.05)

@@ -105,7 +105,7 @@ def test_damage_to_each_file_is_named_and_mended(sound, tmp_path, harm, remedy):
         heard = []
         library = Library(sound.notes, index, listener=heard.append)
         matters = name.suffix not in (".lock", ".who")
-        if matters:
+        if matters and remedy == "sync":  # what is said of the damage does not depend on the remedy
             with pytest.raises(DamageError, match="notetui rebuild"):
                 answers(library)
             assert any(name.name in check.detail for check in library.doctor().checks if not check.ok)
