@@ -7,12 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmark.ranking import subject
-from notetui.library.searcher import Searcher, VectorGate
-from notetui.models.loader import Models
 from notetui.ranking import verdict
 from notetui.ranking.rows import Row
-from notetui.store.folder import IndexFolder
-from notetui.store.reader import Reader
 
 Rule = Callable[[verdict.Evidence, Row, int], bool]
 
@@ -29,16 +25,10 @@ def main() -> None:
     parser.add_argument("--off-topic", type=Path, default=Path(__file__).parent / "judged" / "off-topic.txt")
     arguments = parser.parse_args()
     with subject.opened(arguments) as tried:
-        library = tried.library
-        gate = VectorGate(Reader(IndexFolder(library.index)), Models(library.settings.model, lambda *_: None))
-        searcher, passages = Searcher(gate, library.settings), library.status().passages
+        searcher, passages = subject.searcher(tried.library), tried.library.status().passages
 
         def passes(text: str) -> list[bool]:
-            found = searcher.find(tried.request(text, rerank=True))
-            if not found or isinstance(found.vectors, str | None):
-                raise SystemExit(f"The vector side gave no answer to {text!r}.")
-            rows = found.vectors.ranking(found.view).rows(0, verdict.ROWS)
-            pairs = list(zip(found.vectors.evidence(rows), rows, strict=True))
+            pairs = subject.evidence(searcher, tried.request(text, rerank=True))
             return [any(seen.exact or rule(seen, row, passages) for seen, row in pairs) for rule in RULES.values()]
 
         kept = [passes(query.text) for query in tried.queries[1::2]]

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from notetui.ranking.results import Verdict
 
 ROWS = 5
-# Chosen by the `verdict` experiment in docs/ranking.md.
+# Chosen by the `verdict` and `small_folders` experiments in docs/ranking.md.
 _COVERAGE_WEIGHT = 0.2
-_FLOOR, _FLOOR_A_DECADE, _HIGHEST_FLOOR = 0.22, 0.055, 0.45
+_FLOOR, _FLOOR_A_DECADE = 0.22, 0.055
+_LOWEST_FLOOR, _HIGHEST_FLOOR = 0.3, 0.45
 
 
 class Evidence(NamedTuple):
@@ -26,7 +27,7 @@ class Evidence(NamedTuple):
 
 def floor(passages: int) -> float:
     """The more passages there are, the nearer the nearest comes to any query by chance."""
-    return min(_FLOOR + _FLOOR_A_DECADE * math.log10(max(passages, 1)), _HIGHEST_FLOOR)
+    return min(max(_FLOOR + _FLOOR_A_DECADE * math.log10(max(passages, 1)), _LOWEST_FLOOR), _HIGHEST_FLOOR)
 
 
 def verdict(best: Iterable[Evidence], passages: int, *, complete: bool) -> Verdict:

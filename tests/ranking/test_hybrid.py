@@ -52,6 +52,7 @@ def test_a_signal_is_null_only_where_it_was_not_computed(library, ask):
     [
         ("medieval siege warfare", "weak"),
         ("vrxq snorble plim", "weak"),
+        ("qzxv wubble frob", "weak"),
         ("ZR-4410", "match"),
         ('"drained the"', "match"),
         ("when do I water the basil", "match"),
