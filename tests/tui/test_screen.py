@@ -30,6 +30,17 @@ async def test_snapshots(ui, size):
         user.matches_snapshot("palette")
 
 
+@pytest.mark.parametrize("size", SIZES)
+async def test_snapshots_of_asking_why_and_of_wandering(ui, size):
+    async with ui(size=size) as user:
+        await user.type("refresh token tag:auth", "f2")
+        user.matches_snapshot("explain")
+        await user.press("escape", "ctrl+l")
+        await user.sees("Backlinks")
+        # The diary's days are so alike that a processor's last digits could reorder them.
+        user.matches_snapshot("related", hiding=r"Day \d+|Walked the dog[^│]*|Rain\.[^│]*")
+
+
 async def test_a_narrow_window_shows_one_pane_at_a_time(ui):
     async with ui("token", size=(60, 20)) as user:
         assert re.findall("(?i)text  |vector  |hybrid  ", user.screen) == ["HYBRID  "]

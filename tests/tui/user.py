@@ -100,7 +100,7 @@ class User:
     def style_of(self, text, line=0):
         return self.app.screen.get_style_at(*self.place_of(text, line))
 
-    def matches_snapshot(self, name):
+    def matches_snapshot(self, name, *, hiding=None):
         """UPDATE_SNAPSHOTS=1 rewrites it. Figures that tuning or the processor may change are masked."""
         screen = re.sub(r" +\d+ ms", " N ms", self.screen)
         screen = re.sub(r" *[ -]\d*\.\d+", " N", screen)
@@ -108,6 +108,7 @@ class User:
         screen = re.sub(r"N = text.*?(?=│|$)", "N = sum", screen, flags=re.MULTILINE)
         screen = re.sub(r"(content|title|headings|tags|nearness|text) N( \+ \w+ N)*( …)? *", "sum ", screen)
         screen = re.sub(r"[█▒+]*[█▒][█▒+]* *", "█ ", screen) + "\n"
+        screen = re.sub(hiding, "…", screen) if hiding else screen
         file = SNAPSHOTS / f"{name}-{self.app.size.width}x{self.app.size.height}.txt"
         if os.environ.get("UPDATE_SNAPSHOTS"):
             file.write_text(screen, encoding="utf-8")
