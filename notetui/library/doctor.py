@@ -9,6 +9,7 @@ from notetui.indexing.text import TextIndexer
 from notetui.library.searcher import NO_INDEX, Searcher, VectorGate
 from notetui.library.status import Status, status
 from notetui.query.lexer import has_token
+from notetui.query.parser import MAX_LENGTH
 from notetui.ranking.results import Mode, Request
 from notetui.store import files
 from notetui.store.reader import Snapshot
@@ -176,10 +177,11 @@ def _spread(snapshot: Snapshot, count: int) -> list[int]:
 
 def _sampled_passages(snapshot: Snapshot) -> Iterator[tuple[str, str]]:
     """Ids, each with the middle passage of its note."""
-    from notetui.text.passages import Splitting, split
+    from notetui.indexing.probe import passages_of
 
+    catalogue = snapshot.text.catalogue
     for row in _spread(snapshot, _SAMPLES):
-        note = snapshot.text.load(row).note
-        passages = split(note, Splitting(*snapshot.manifest.splitter[1:])).passages
-        if has_token(words := passages[len(passages) // 2].text[:4000]):
-            yield note.id, words
+        position = catalogue.position(row)
+        middle = passages_of(snapshot, position)[1 + catalogue.passages[position] // 2]
+        if has_token(words := middle.text[:MAX_LENGTH]):
+            yield catalogue.id_of(row), words

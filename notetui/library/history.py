@@ -8,14 +8,13 @@ format, is passed over and kept.
 import json
 import math
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from notetui import locations
 from notetui.errors import NotetuiError, reason
+from notetui.library import user_files
 from notetui.ranking.results import SORTS, Sort
 
 Filters = tuple[tuple[str, tuple[str, ...]], ...]
@@ -46,7 +45,7 @@ class History:
         if not self.enabled:
             return
         at = datetime.now().astimezone().isoformat(timespec="seconds")
-        with _locked(self.file):
+        with user_files.locked(self.file, _PATIENCE_SECONDS):
             if _append(self.file, _line(search, at=at, ms=round(ms, 1), found=found)) > _MAX_BYTES:
                 _rewrite(self.file, _read(self.file)[-_MAX_BYTES // 2 :].splitlines()[1:])
 
@@ -59,7 +58,7 @@ class History:
         return list(dict.fromkeys(search for search, _ in _entries(self.saved_file)))
 
     def save(self, search: Search) -> None:
-        with _locked(self.saved_file):
+        with user_files.locked(self.saved_file, _PATIENCE_SECONDS):
             if len(_read(self.saved_file)) > _MAX_BYTES:
                 raise NotetuiError(f"{self.saved_file} is full. Forget some saved searches first.")
             if search not in self.saved():
@@ -132,22 +131,6 @@ def _read(file: Path) -> bytes:
         raise NotetuiError(f"Can't read {file} ({reason(error)}). Check its permissions.") from error
 
 
-@contextmanager
-def _locked(file: Path) -> Iterator[None]:
-    from filelock import FileLock, Timeout
-
-    try:
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(file.with_suffix(".lock"), timeout=_PATIENCE_SECONDS, mode=0o600):
-            yield
-    except Timeout as error:
-        raise NotetuiError(f"Another process is holding {file}. Try again when it has finished.") from error
-    except OSError as error:
-        raise NotetuiError(
-            f"Can't save to {file} ({reason(error)}). Check its folder's permissions and free space."
-        ) from error
-
-
 def _private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
@@ -163,7 +146,7 @@ def _append(file: Path, line: bytes) -> int:
 
 
 def _remove(file: Path, search: Search) -> None:
-    with _locked(file):
+    with user_files.locked(file, _PATIENCE_SECONDS):
         lines = _read(file).splitlines()
         kept = [line for line in lines if not (entry := _parsed(line)) or entry[0] != search]
         if kept != lines:
@@ -171,10 +154,4 @@ def _remove(file: Path, search: Search) -> None:
 
 
 def _rewrite(file: Path, lines: list[bytes]) -> None:
-    target = file.resolve()  # a link into a synced folder stays a link
-    temporary = target.with_suffix(".tmp")
-    with open(temporary, "wb", opener=_private) as stream:
-        stream.writelines(line + b"\n" for line in lines)
-        stream.flush()
-        os.fsync(stream.fileno())
-    temporary.replace(target)
+    user_files.rewrite(file, b"".join(line + b"\n" for line in lines))

@@ -1,14 +1,13 @@
 """What the user says answers their queries. It can't be made again, so it lives outside the index."""
 
 import json
-import os
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from notetui import locations
 from notetui.errors import NotetuiError, reason
+from notetui.library import user_files
 
 _FORMAT = 1
 _PATIENCE_SECONDS = 10
@@ -36,22 +35,12 @@ class Judgements:
 
     def update(self, judged: Iterable[tuple[str, str, int | None]]) -> None:
         """Several of `set`: all of them, or after an error none."""
-        from filelock import FileLock, Timeout
-
-        try:
-            self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # Read under the lock, so that what another process has just judged is kept.
-            with FileLock(self.file.with_suffix(".lock"), timeout=_PATIENCE_SECONDS, mode=0o600):
-                document = self._read()
-                for query, id, grade in judged:
-                    _apply(document["queries"], _tidy(query), id, grade)
-                self._write(document)
-        except Timeout as error:
-            raise NotetuiError(f"Another process is holding {self.file}. Try again when it has finished.") from error
-        except OSError as error:
-            raise NotetuiError(
-                f"Can't save to {self.file} ({reason(error)}). Check its folder's permissions and free space."
-            ) from error
+        # Read under the lock, so that what another process has just judged is kept.
+        with user_files.locked(self.file, _PATIENCE_SECONDS):
+            document = self._read()
+            for query, id, grade in judged:
+                _apply(document["queries"], _tidy(query), id, grade)
+            self._write(document)
 
     def _read(self) -> dict[str, Any]:
         try:
@@ -79,16 +68,7 @@ class Judgements:
     def _write(self, document: dict[str, Any]) -> None:
         # A file name that is not UTF-8 holds lone surrogates, whose backslash form is a JSON escape too.
         data = json.dumps(document, ensure_ascii=False, indent=1).encode("utf-8", "backslashreplace")
-        target = self.file.resolve()  # a link into a synced folder stays a link
-        handle, temporary = tempfile.mkstemp(".tmp", target.name, target.parent)  # readable by its owner alone
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(data + b"\n")
-                file.flush()
-                os.fsync(handle)
-            Path(temporary).replace(target)
-        finally:
-            Path(temporary).unlink(missing_ok=True)
+        user_files.rewrite(self.file, data + b"\n")
 
 
 def _tidy(query: str) -> str:

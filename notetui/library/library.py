@@ -20,7 +20,7 @@ from notetui.library.searcher import NO_INDEX, Searcher, VectorGate
 from notetui.library.status import FacetName, Status, facets, status
 from notetui.models.loader import Models
 from notetui.note import Note, Span
-from notetui.ranking.results import Page, Related, Request
+from notetui.ranking.results import NOT_RERANKED, Page, Related, Request
 from notetui.settings import RankingSettings, Settings
 from notetui.sources import ENDINGS
 from notetui.store.catalogue import ITEM_MASK
@@ -198,7 +198,7 @@ class Library:
         if found is None:
             raise NotetuiError(NO_INDEX)
         view = found.view
-        if any(warning.startswith("Not reranked") for warning in self._searcher.ranking(found, request)[1]):
+        if any(warning.startswith(NOT_RERANKED) for warning in self._searcher.ranking(found, request)[1]):
             view = view._replace(rerank=False)
         return explain(row_of(found.snapshot.text, id, self.notes), found.text, found.vectors, view)
 

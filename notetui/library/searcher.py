@@ -11,7 +11,7 @@ from notetui.errors import DamageError, ModelError, NotetuiError
 from notetui.models.loader import Models
 from notetui.query import parse
 from notetui.ranking.advice import corrections
-from notetui.ranking.results import Page, Request
+from notetui.ranking.results import NOT_RERANKED, TEXT_ONLY, Page, Request
 from notetui.ranking.rows import Ranking
 from notetui.ranking.search import TextSearch, View
 from notetui.settings import Settings
@@ -175,7 +175,7 @@ class Searcher:
         if not _has_rows(found.text, request):
             return Ranking([], 0), warnings
         if isinstance(found.vectors, str | None):
-            off = [f"Text ranking only. {found.vectors}"] if found.vectors else []
+            off = [f"{TEXT_ONLY}. {found.vectors}"] if found.vectors else []
             return found.text.ranking(request.sort), [*off, *warnings]
         if found.coverage < 1:
             warnings.append(
@@ -186,7 +186,7 @@ class Searcher:
         except ModelError as error:
             if request.rerank and not request.typing:
                 raise
-            return found.vectors.ranking(found.view._replace(rerank=False)), [f"Not reranked. {error}", *warnings]
+            return found.vectors.ranking(found.view._replace(rerank=False)), [f"{NOT_RERANKED}. {error}", *warnings]
 
     def text_search(self, request: Request) -> TextSearch | None:
         found = self.find(replace(request, mode="text", min_similarity=None))

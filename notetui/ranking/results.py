@@ -13,6 +13,10 @@ Sort = Literal["relevance", "newest", "oldest"]
 SORTS: tuple[Sort, ...] = ("relevance", "newest", "oldest")
 Verdict = Literal["match", "weak", "none", "unchecked"]
 
+# How the warnings begin by which a page says that it is less than was asked for.
+TEXT_ONLY = "Text ranking only"
+NOT_RERANKED = "Not reranked"
+
 MAX_PAGE_SIZE = 1000
 _MODE_NAMES: dict[str, Mode] = {
     **{mode: mode for mode in MODES},

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from notetui.library.history import Search
 from notetui.note import Span
-from notetui.ranking.results import Hit, Mode, Page, Request
+from notetui.ranking.results import TEXT_ONLY, Hit, Mode, Page, Request
 from notetui.tui.filters import as_typed
 
 TEXT, VECTOR, HYBRID = range(3)
@@ -66,7 +66,7 @@ class Column:
     def is_text_only(self) -> bool:
         """The text ranking, or a hybrid one that has fallen back on it."""
         is_text = self.page is not None and self.page.mode == "text"
-        return is_text or any(warning.startswith("Text ranking only") for warning in self.warnings)
+        return is_text or any(warning.startswith(TEXT_ONLY) for warning in self.warnings)
 
     @property
     def weak(self) -> bool:
