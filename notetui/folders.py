@@ -46,6 +46,11 @@ class Folders:
     def file(self, path: str) -> Path:
         return self.root(path) / path.removeprefix(self.top(path))
 
+    def file_name(self, path: str) -> str:
+        """`file` as a string, in a tenth of the time."""
+        top = self.top(path)
+        return os.path.join(self._roots[top], path.removeprefix(top).replace("/", os.sep))  # noqa: PTH118
+
     def path_of(self, file: Place) -> str | None:
         """The path that an absolute file would have as a note. Where folders are nested, the inner one has it."""
         holders = [(top, root) for top, root in self if Path(file).is_relative_to(root)]

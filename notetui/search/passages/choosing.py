@@ -71,7 +71,7 @@ def _passage(search: Search, note: Note, span: Span) -> Passage:
         head = note.text.split("\n", note.line_at(opening.start) - 1)[:-1] if opening else note.text.split("\n")
         lines, heading = (1, "\n".join(head).rstrip().count("\n") + 1), None
         text = "\n".join(properties_as_read(note))
-    file, date = str(search.text.folders.file(note.path)), note.date.date().isoformat()
+    file, date = search.text.folders.file_name(note.path), note.date.date().isoformat()
     return Passage(note.id, note.path, file, note.title, heading, date, *lines, text)
 
 

@@ -40,6 +40,8 @@ def clipped(text: str, start: int, end: int, marks: Sequence[Highlight], width: 
         low = space.end()
     if high < end and (space := _SPACE.search(text, high, min(high + _LONGEST_WORD, end))):
         high = space.start()
+    elif end - high <= _LONGEST_WORD:
+        high = end
     return Piece(low, high, "…" * (low > start), "…" * (high < end))
 
 
@@ -62,7 +64,13 @@ def on_one_line(text: str, pieces: Iterable[Piece], marks: Sequence[Highlight], 
     """The pieces in turn, their white space closed up. The marks of each piece are in order."""
     shown, highlights = "", []
     for start, end, opening, closing in pieces:
-        shown, at = shown + opening, start
+        shown, at, words = shown + opening, start, text[start:end]
+        if words.isprintable() and "  " not in words:  # there is nothing to close up, so offsets only move
+            moved = len(shown) - start
+            inside = (mark for mark in marks if start <= mark.start < end)
+            highlights += [(mark.start + moved, min(mark.end, end) + moved) for mark in inside]
+            shown += words + closing
+            continue
         for mark in marks:
             if at <= mark.start < end:
                 shown += _SPACE.sub(" ", text[at : mark.start])

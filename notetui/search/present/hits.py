@@ -52,7 +52,7 @@ def hit(
         relation=about.relation if about else None,
         target=about.target if about else None,
         done=about.done if about and about.kind == "task" else None,
-        file=str(text.folders.file(note.path)),
+        file=text.folders.file_name(note.path),
         modified=day_at(text.catalogue.modified(text.catalogue.position(row.address))).isoformat(),
     )
 

@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 from math import fsum
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from notetui.note import Block, Note, Span
@@ -38,6 +38,7 @@ _MEASURED = 4
 """To find where a sentence starts and ends costs the most, so it is done only for this many."""
 
 _REACH = 400
+_LABEL = attrgetter("label")
 _BY_LINE = ("code", "table")
 _END = re.compile(
     r"""[.!?。！？\n](?:
@@ -86,6 +87,9 @@ class Sentences:
                 end = match.end()
                 break
             start = match.end()
+        else:
+            if end < block.end:  # it runs on, but its last word stays whole
+                end = max(prose.rfind(" ", offset, end + 1), 0) or end
         words = prose[start:end]
         return Sentence(end - len(words.lstrip()), start + len(words.rstrip()), block)
 
@@ -142,31 +146,32 @@ class Sentences:
 
     def _by_words(self, groups: list[list[Highlight]], weights: dict[str, float]) -> list[float]:
         """About the share that each sentence has of the query's words in the note."""
-        held = [{mark.label for mark in group} for group in groups]
-        shares = {label: _worth(label, weights[label]) / n**_REPEATED for label, n in Counter(chain(*held)).items()}
-        total = sum(shares.values()) or 1.0
-        share = {label: each / total for label, each in shares.items()}.__getitem__
-        scores = [fsum(map(share, labels)) for labels in held]
+        held = [set(map(_LABEL, group)) for group in groups]
+        times = list(chain(*held)).count
+        shares = {label: _worth(label, weight) / times(label) ** _REPEATED for label, weight in weights.items()}
+        total, share, scores = sum(shares.values()) or 1.0, shares.__getitem__, []
         for n, group in enumerate(groups):
-            if self._is_in_heading(group[0].start):
-                scores[n] *= _HEADING
+            score = fsum(map(share, held[n]))
+            if self._headings and self._is_in_heading(group[0].start):
+                score *= _HEADING
             elif n and (carried := held[n - 1] - held[n]) and self._are_neighbours(groups[n - 1][-1], group[0]):
-                scores[n] += _CARRIED * fsum(map(share, carried))
+                score += _CARRIED * fsum(map(share, carried))
+            scores.append(score / total)
         return scores
 
     def grouped(self, marks: Sequence[Highlight]) -> list[list[Highlight]]:
         """By sentence."""
         prose, groups = self.prose, [[marks[0]]]
+        group, has_end = groups[0], self._end.search
         for before, mark in pairwise(marks):
-            is_apart = mark.end - groups[-1][0].start > _REACH or bool(
-                self._end.search(prose, before.end, mark.start + 1)
-            )
-            if not is_apart and "\n" in prose[before.end : mark.start]:
-                block = self._block_at(mark.start)
+            start, after = mark.start, before.end
+            is_apart = mark.end - group[0].start > _REACH or bool(has_end(prose, after, start + 1))
+            if not is_apart and "\n" in prose[after:start]:
+                block = self._block_at(start)
                 is_apart = block.start > before.start or block.kind in _BY_LINE
             if is_apart:
-                groups.append([])
-            groups[-1].append(mark)
+                groups.append(group := [])
+            group.append(mark)
         return groups
 
     def _is_in_heading(self, offset: int) -> bool:
@@ -177,9 +182,10 @@ class Sentences:
         if later.start - earlier.end > _REACH:
             return False
         between = self.prose[earlier.end : later.start + 1]
-        return self._is_in_heading(earlier.start) or ("\n\n" not in between and len(self._end.findall(between)) < 2)
+        return ("\n\n" not in between and len(self._end.findall(between)) < 2) or self._is_in_heading(earlier.start)
 
 
+@lru_cache(256)
 def _worth(label: str, weight: float) -> float:
     """A phrase has the worth of its words together."""
     words = label.count(" ") + 1

@@ -31,9 +31,6 @@ def snippet(note: Note, finder: WordFinder | None, nearest: Span | None = None) 
         return _without_words(note, finder, sentences, nearest)
     best, *rivals = sentences.best(marks, finder, nearest)
     pieces = _pieces(sentences, best, rivals[0] if rivals else None, _SHORTEST)
-    if len(best.marks) > 1 and sum(mark.weight for mark in best.marks) >= finder.weight:
-        # It may have the query word for word, and then that is marked as one.
-        marks = [mark for piece in _runs(pieces) for mark in finder.exactly(prose, *piece)]
     offset = max(best.marks, key=attrgetter("weight")).start if best.marks else best.sentence.start
     return on_one_line(prose, pieces, marks, offset)
 
@@ -101,14 +98,6 @@ def _joined(prose: str, chosen: list[tuple[Sentence, Piece]]) -> Iterator[Piece]
 
 def _touch(prose: str, earlier: Piece, later: Piece) -> bool:
     return 0 <= later.start - earlier.end < _WIDTH and not prose[earlier.end : later.start].strip()
-
-
-def _runs(pieces: list[Piece]) -> list[Span]:
-    """Neighbours as one span, since a phrase may lie across them."""
-    spans: list[Span] = []
-    for start, end, *_ in pieces:
-        spans.append((spans.pop()[0] if spans and 0 <= start - spans[-1][1] < 10 else start, end))
-    return spans
 
 
 def _without_words(note: Note, finder: WordFinder | None, sentences: Sentences, nearest: Span | None) -> Snippet:

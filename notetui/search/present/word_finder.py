@@ -1,20 +1,20 @@
 """The query's words in a note, found at a cost that hardly grows with the note."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from heapq import nlargest
 from itertools import chain, islice, pairwise
 from math import fsum
 
 from notetui.note import Span
 from notetui.search.present.highlights import Highlight, Highlighter
+from notetui.search.present.needles import places
 
 _LONG, _HUGE = 12_000, 100_000
 """Beyond this many, only the most promising stretches are read. A phrase is harder to foresee than single words."""
 _STRETCH, _MARGIN, _STRETCHES = 1000, 300, 5
 _MOST = 60
 """How often each word is looked for."""
-_LONGEST_WORD = 80
 _WORD = re.compile(r"[^\W_]++(?:['’][^\W_]++)*+")
 _OTHER_LETTERS = re.compile(r"[^\x00-\xbf\u2000-\u2fff\U00010000-\U0010ffff]")
 """Than those of ASCII. Written as a complement, it compiles twenty times quicker."""
@@ -36,33 +36,13 @@ class WordFinder:
 
     def roughly(self, text: str, also: Span | None = None) -> list[Highlight]:
         """Enough of the query's words to tell where the text answers best, in order. The span `also` is always read."""
-        by_word = self._highlighter.marks_single_words
-        spans = self._stretches(text, also) if len(text) > (_LONG if by_word else _HUGE) else [(0, len(text))]
-        found = [mark for span in spans for mark in self._words(text, *span)] if by_word else []
-        return found or [mark for span in spans for mark in self.exactly(text, *span)]
+        if len(text) <= (_LONG if self._highlighter.marks_single_words else _HUGE):
+            return self._highlighter.highlights(text, _MOST if len(text) > _LONG else None)
+        return [mark for span in self._stretches(text, also) for mark in self.exactly(text, *span)]
 
     def wording_held(self, sentence: str) -> float:
         """The share of the query's pairs of neighbouring words that it has."""
         return sum(map(sentence.lower().__contains__, self._pairs)) / (len(self._pairs) + 1)
-
-    def _words(self, text: str, start: int, end: int) -> list[Highlight]:
-        """Asks the highlighter about each distinct word once, where it would analyze every use of it."""
-        part = text[start:end]
-        if not part.isascii() and _OTHER_LETTERS.search(part):
-            return self.exactly(text, start, end)
-        lowered = part.lower().replace("’", "'")
-        found, done = [], 0
-        for at in sorted({at for needle in self._needles if needle in lowered for at in _places(lowered, needle, 1)}):
-            first = at
-            if at and "a" <= part[at - 1] <= "z" and "a" <= part[at] <= "z":
-                continue  # inside a word, and at no hump of it
-            while first and at - first < _LONGEST_WORD and part[first - 1].isalnum():
-                first -= 1
-            if first >= done and (match := _WORD.match(part, first)):
-                done = match.end()
-                if mark := self._highlighter.of_word(match[0]):
-                    found.append(Highlight(start + first, start + done, mark.label, mark.weight))
-        return found
 
     def _stretches(self, text: str, also: Span | None) -> list[Span]:
         """Those that have the rarest of the words, and the most of them."""
@@ -70,13 +50,13 @@ class WordFinder:
         lowered = text.encode("ascii", "replace").lower().decode()
         sought = {(lowered, needle) for needle in self._needles if needle.isascii()}
         sought |= {(text, form) for each in self._needles if not each.isascii() for form in (each, each.capitalize())}
-        places = {pair: [at // _STRETCH for at in islice(_places(*pair, _STRETCH), _MOST)] for pair in sought}
+        held = {pair: [at // _STRETCH for at in places(*pair, _MOST, _STRETCH)] for pair in sought}
 
         def promise(stretch: int) -> float:
             start, end = stretch * _STRETCH, (stretch + 1) * _STRETCH + _MARGIN
-            return fsum(1 / len(found) for (where, what), found in places.items() if found and what in where[start:end])
+            return fsum(1 / len(found) for (where, what), found in held.items() if found and what in where[start:end])
 
-        chosen = set(nlargest(_STRETCHES, sorted(set(chain(*places.values()))), key=promise))
+        chosen = set(nlargest(_STRETCHES, sorted(set(chain(*held.values()))), key=promise))
         if not chosen and not text.isascii():  # accents may hide the words
             chosen = {match.start() // _STRETCH for match in islice(_ACCENTED_STRETCH.finditer(text), _MOST)}
         spans: list[Span] = []
@@ -84,10 +64,3 @@ class WordFinder:
             start, end = max(stretch * _STRETCH - _MARGIN, 0), (stretch + 1) * _STRETCH + _MARGIN
             spans.append((spans.pop()[0] if spans and start <= spans[-1][1] else start, end))
         return spans
-
-
-def _places(text: str, needle: str, apart: int) -> Iterator[int]:
-    at = text.find(needle)
-    while at >= 0:
-        yield at
-        at = text.find(needle, at + apart)

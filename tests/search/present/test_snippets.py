@@ -130,3 +130,15 @@ def test_a_sentence_runs_on_across_the_short_lines_of_a_pdf(library):
     note = replace(library.note("mill.md"), text=text, flow=None, format="pdf")
     found = snippet(note, library.search(Request("mill")).finder)
     assert found.text == "By the weir, where the river is wide, the mill stands among old willows and some poplars."
+
+
+@pytest.mark.parametrize("words", [*range(28, 36), 120])
+def test_no_word_is_cut_in_two(make_library, ask, words):
+    text = f"the valve {'controls ' * words}photosynthesis"
+    assert set(ask(make_library({"a.md": text}), "valve").top.snippet.rstrip("…").split()) <= set(text.split())
+
+
+def test_a_word_of_one_letter_is_marked_only_where_it_stands_alone(make_library, ask):
+    library = make_library({"a.md": f"{FILLER * 30}The T-cells attack, and T helps."})
+    assert marked(ask(library, "T cells").top) == ["T", "cells", "T"]
+    assert marked(ask(library, "t-cells").top) == ["T-cells", "T"]
