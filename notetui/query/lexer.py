@@ -16,6 +16,8 @@ from notetui.text.tokens import symbols, tokens
 _VALUE_LIST = re.compile(rf"(?:{QUOTED}[{_Q}]?|(?:\[\[[^\[\]]*\]\]|[^\s,(){_Q}]|\([^\s()]*\))++|,)*")
 # Brackets that close inside a word belong to it, as in `print(x)`.
 _WORD = re.compile(rf"(?:[^\s(){_Q}]|(?<=\w)\([^\s(){_Q}]*\))++")
+_PLAIN_WORD = re.compile(r"([A-Za-z][a-z]++) ")
+"""No operator or filter can be one, so none is looked for."""
 _EMOJI = "\u2600-\u27bf\u2b50\U0001f000-\U0001faff"
 _SIGN = re.compile(rf"[-+](?=[\w{_Q}(#\[*.$@/{_EMOJI}])")
 _PREFIX = re.compile(rf"({'|'.join(PREFIXES)}):(?![\s:]|//)", re.IGNORECASE)
@@ -58,6 +60,9 @@ class Lexer:
     def __iter__(self) -> Iterator[Lexeme]:
         text = self._text
         while (at := self._at) < len(text):
+            if not self._groups[-1] and (plain := self._take(_PLAIN_WORD)):
+                yield Lexeme("leaf", Words(plain[1]))
+                continue
             before = text[at - 1 : at]
             starts_operand = not before.strip() or before == "(" or at == self._after_name
             if text[at].isspace():
@@ -189,4 +194,4 @@ def is_searchable(text: str) -> bool:
 
 
 def has_token(text: str) -> bool:
-    return next(tokens(text), None) is not None
+    return (text.isascii() and text[:1].isalnum()) or next(tokens(text), None) is not None

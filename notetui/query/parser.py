@@ -54,6 +54,9 @@ class _Context(NamedTuple):
     is_scoped: bool = False
 
 
+_NO_CONTEXT = _Context()
+
+
 def parse(
     text: str,
     filters: str = "",
@@ -78,7 +81,8 @@ def parse(
     else:
         parser = _Parser(_within_limits(list(lexer)))
         clauses = parser.whole()
-    clauses += _Parser(_within_limits(list(Lexer(filters, today, typing=False, is_property=is_property)))).whole()
+    if filters:
+        clauses += _Parser(_within_limits(list(Lexer(filters, today, typing=False, is_property=is_property)))).whole()
     required, loose = _divided(clauses)
     if loose and any(words.form == "wildcard" for words in loose.children):
         required, loose = (*required, loose), None
@@ -124,7 +128,7 @@ class _Parser:
         self._ahead = found[::-1]
         self._depth = 0
         self._negated = False
-        self._context = _Context()
+        self._context = _NO_CONTEXT
         self.ranked: list[Words] = []
         self.warnings: list[str] = []
 
@@ -142,8 +146,10 @@ class _Parser:
 
     def _side_by_side(self) -> list[_Clause]:
         clauses = []
-        while self._ahead and not self._next_is(")"):
-            clauses.append(self._any())
+        while (ahead := self._ahead) and ahead[-1].kind != ")":
+            # No operator comes between two leaves, so most words are spared the descent.
+            is_alone = len(ahead) > 1 and ahead[-1].kind == ahead[-2].kind == "leaf"
+            clauses.append(self._operand() if is_alone else self._any())
         return [clause for clause in clauses if clause]
 
     def _any(self) -> _Clause | None:
@@ -210,7 +216,8 @@ class _Parser:
 
     def _words(self, words: Words) -> _Clause:
         context = self._context
-        words = replace(words, field=context.field)
+        if context.field:
+            words = replace(words, field=context.field)
         if self._negated and words.form == "prefix":
             words = replace(words, form="word")
         if context.case == "match" and words.form == "word":  # so that its spelling is left alone too
@@ -219,7 +226,7 @@ class _Parser:
             self.ranked.append(words)
         if context.case == "match":
             return _Clause(Cased(words))
-        is_plain = words.form != "phrase" and context == _Context()
+        is_plain = words.form != "phrase" and context == _NO_CONTEXT
         return _Clause(words, plain=is_plain, first=words if has_token(words.text) else None)
 
     def _named(self, name: str) -> _Clause | None:

@@ -24,8 +24,11 @@ class Words:
     form: Literal["word", "phrase", "wildcard", "prefix"] = "word"
     field: Field | None = None
 
+    def __hash__(self) -> int:
+        return hash(self.text)
+
     def __str__(self) -> str:
-        written = {"phrase": f'"{self.text}"', "prefix": f"{self.text}…"}.get(self.form, self.text)
+        written = f'"{self.text}"' if self.form == "phrase" else f"{self.text}…" if self.form == "prefix" else self.text
         return f"{self.field}:{written}" if self.field else written
 
 
