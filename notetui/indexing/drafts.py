@@ -1,6 +1,7 @@
 """From a file to all that the store keeps of its notes. The functions here are pure, so any process can run them."""
 
 import hashlib
+import os
 from array import array
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -32,8 +33,7 @@ _OVERHEAD = 1000
 class Content(NamedTuple):
     entry: Entry
     """Without its number."""
-    rows: list[documents.Terms]
-    """Of the note, then of each item."""
+    rows: documents.Rows
     stored: bytes
 
 
@@ -107,7 +107,7 @@ class Drafter:
 
 def _size(file: File) -> int:
     try:
-        return file.folders.file(file.path).stat().st_size
+        return os.stat(file.folders.file_name(file.path)).st_size  # noqa: PTH116
     except OSError:
         return 0
 
@@ -131,16 +131,18 @@ def _draft(splitting: Splitting, given: tuple[Note, int | None]) -> Draft:
     note, known = given
     data = stored.encoded(note)
     digest = int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), signed=True)
-    content = None if digest == known else _content(note, data, digest, splitting)
-    return Draft(note.id, note.identity, note.revised, digest, content)
+    if digest == known:
+        return Draft(note.id, note.identity, note.revised, digest, None)
+    entry, data = _packed(note, data, digest, splitting)
+    return Draft(note.id, note.identity, note.revised, digest, Content(entry, documents.rows_of(note), data))
 
 
-def _content(note: Note, data: bytes, digest: int, splitting: Splitting) -> Content:
+def _packed(note: Note, data: bytes, digest: int, splitting: Splitting) -> tuple[Entry, bytes]:
+    """Apart from the terms, so that a big note's passages are freed before those are made."""
     opening, passages, items = split(note, splitting)
     keys = array("q", [passage.key for passage in (opening, *passages, *items)])
     suffix, names = note.id[len(note.path) :], (note.title, *note.aliases)
-    return Content(
+    return (
         Entry(0, digest, seconds(note.date), len(passages), len(items), note.path, suffix, keys, names),
-        [documents.note_terms(note), *map(documents.item_terms, note.items)],
         stored.packed(data, [(passage.start, passage.end) for passage in passages]),
     )

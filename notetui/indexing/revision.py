@@ -16,6 +16,7 @@ from notetui.store.text_writer import TextWriter
 
 _Copy = tuple[float, str, str]
 """A copy of a chat: when it was revised, its file, and its id's suffix. The greatest is the note."""
+_CUT = "too many different words and identifiers to index them all; `notetui grep` finds those that a search misses"
 
 
 class Revision:
@@ -111,6 +112,8 @@ class Revision:
                 if not draft.identity or self._is_newest(draft, path, chats):
                     found.add(draft.id)
                     self._put(draft)
+                    if self._is_cut(draft, path):
+                        source.warn(_CUT)
         except FileNotFoundError:
             self._remove(path)
             return
@@ -128,6 +131,11 @@ class Revision:
             files.needs[path] = {need: scan.stamp_of(need) for need in source.depends_on}
         if chats:
             files.chats[path] = chats
+
+    def _is_cut(self, draft: Draft, path: str) -> bool:
+        if draft.content:
+            return draft.content.rows.are_cut
+        return (_CUT, False) in self._old.files.problems.get(path, ())
 
     def _is_newest(self, draft: Draft, path: str, chats: dict[str, tuple[float, str]]) -> bool:
         identity, suffix = draft.identity or "", draft.id[len(path) :]
@@ -191,6 +199,6 @@ class Revision:
             return
         self._drop(draft.id)
         entry = draft.content.entry._replace(number=self._next)
-        self._writer.add(entry, draft.content.rows, draft.content.stored)
+        self._writer.add(entry, draft.content.rows.terms, draft.content.stored)
         self._added[draft.id] = entry
         self._next += 1

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from itertools import chain
 
 from notetui.search.names import note_named
@@ -22,7 +21,7 @@ class Links:
 
     def __init__(self, text: Text) -> None:
         self._text = text
-        self._rows = cache(self._rows_with)
+        self._known: dict[str, frozenset[int]] = {}
 
     def resolve(self, link: str, origin: str) -> int | None:
         """`link` is one of the `Note.links` of the note at the path `origin`."""
@@ -103,10 +102,12 @@ class Links:
                     targets[folder] = self.resolve(link, origin)
                 yield source, link, targets[folder]
 
-    def _rows_with(self, term: str) -> frozenset[int]:
-        notes = self._text.notes
-        frequency = notes.frequency("facets", term)
-        return frozenset(notes.rows(clauses.term("facets", term), frequency) if frequency else ())
+    def _rows(self, term: str) -> frozenset[int]:
+        if term not in self._known:
+            notes = self._text.notes
+            frequency = notes.frequency("facets", term)
+            self._known[term] = frozenset(notes.rows(clauses.term("facets", term), frequency) if frequency else ())
+        return self._known[term]
 
 
 def _distance(id: str, folder: str) -> tuple[bool, int, bool, str]:

@@ -21,7 +21,7 @@ from notetui.search import advice, filler, orders
 from notetui.search.lexical import guess_notices
 from notetui.search.lexical.flags import parsed
 from notetui.search.lexical.ranking import POOL, TextRanker
-from notetui.search.lexical.words import QueryWords
+from notetui.search.lexical.words import QueryWords, are_all_known
 from notetui.search.lifts.search_lifts import Lifts
 from notetui.search.lifts.time_words import with_time
 from notetui.search.operators.places import Place, Places
@@ -39,6 +39,9 @@ if TYPE_CHECKING:
     from notetui.search.present.explanation import Explanation
     from notetui.search.semantic.ranking import VectorRanker
     from notetui.store.vectors import Floats
+
+_LIKELY_HITS = 6
+"""So many of the first by text are nearly always on the hybrid ranking's first page."""
 
 
 class Answer(NamedTuple):
@@ -71,10 +74,15 @@ class Search:
         self.query = parsed(request, self.text.notes)
         if not request.literal:
             self.query = with_time(self.query, self.text, date.today())
-        if request.mode != "text" and self.query.ranked:
+        needs_vector = request.mode != "text" and self.query.ranked
+        if needs_vector and are_all_known(self.query, self.text.notes):
             meanings.prefetch(self.query.meaning)
         self.words = QueryWords(self.text, self.query, guess=not request.literal)
-        self.by_words = TextRanker(self.text, self.query, self.words, self.settings, abandoned)
+        if needs_vector:
+            meanings.prefetch(self.words.meaning)
+        # The UI asks for text first, and then for the other rankings.
+        depth = min(request.page * request.page_size, POOL) if request.mode == "text" and not request.typing else POOL
+        self.by_words = TextRanker(self.text, self.query, self.words, self.settings, abandoned, depth)
         self._places = Places(self.text, self.query, self.by_words)
         self._lifts = Lifts(request, self.query, self.text, self.by_words, settings)
 
@@ -84,12 +92,18 @@ class Search:
         """Raises ModelError or DamageError while the vector side can't run."""
         with self._meaning_lock:
             if self._by_meaning is None:
+                from notetui.search.hybrid.near_miss import likely_to_embed
                 from notetui.search.semantic.ranking import VectorRanker
 
                 meaning = self._meanings.open(self.text)
-                self.by_words.ranking.rows(0, POOL)  # while the query is being embedded
+                # Another core is embedding the query, so first comes all that needs no vector.
+                pool = self.by_words.ranking.rows(0, POOL)
+                for row in pool[:_LIKELY_HITS] if self.request.mode == "hybrid" else ():
+                    self.text.cached(row.address)
                 allowed = [(branch.table, branch.allowed) for branch in self.by_words.branches]
                 vector = meaning.embed(self.words.meaning)
+                if for_verdict := likely_to_embed(self.words):
+                    self._meanings.prefetch(for_verdict)
                 self._by_meaning = VectorRanker(
                     self.text, meaning.note_vectors, vector, allowed, meaning.unrelated, self.settings.centroid
                 )

@@ -1,6 +1,7 @@
 """tantivy's queries, with their traps taken out. To the rest of notetui a `Clause` is opaque."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import Literal
 
 from tantivy import FieldType, Occur, Query
@@ -8,7 +9,8 @@ from tantivy import FieldType, Occur, Query
 from notetui.store.schema import BASIC, SCHEMA, Positional, TextField
 
 Clause = Query
-_FEW = 32
+_MUST, _SHOULD, _MUST_NOT = Occur.Must, Occur.Should, Occur.MustNot
+_FEW, _FEW_ROWS = 32, 500
 
 
 def everything() -> Clause:
@@ -23,9 +25,13 @@ def one_of(field: TextField | Literal["row", "note"], values: Iterable[str] | It
     """Scores 1."""
     found = list(values)
     # A set of terms is compiled to an automaton, which for a few costs more than the search.
-    if 0 < len(found) <= _FEW:
-        return worth(any_of(Query.term_query(SCHEMA, field, each, "basic") for each in found), 1)
+    if 0 < len(found) <= (_FEW_ROWS if field == "row" else _FEW):
+        return worth(any_of([Query.term_query(SCHEMA, field, each, "basic") for each in found]), 1)
     return Query.term_set_query(SCHEMA, field, found)
+
+
+def row(key: int) -> Clause:
+    return Query.term_query(SCHEMA, "row", key, "basic")
 
 
 def rows(keys: Sequence[int]) -> Clause:
@@ -53,7 +59,7 @@ def between(start: int | None, stop: int | None) -> Clause:
 def any_of(clauses: Iterable[Clause]) -> Clause:
     """Scores their sum."""
     found = list(clauses)
-    return found[0] if len(found) == 1 else Query.boolean_query([(Occur.Should, each) for each in found])
+    return found[0] if len(found) == 1 else Query.boolean_query([(_SHOULD, each) for each in found])
 
 
 def best_of(clauses: Iterable[Clause]) -> Clause:
@@ -62,15 +68,15 @@ def best_of(clauses: Iterable[Clause]) -> Clause:
 
 def all_of(clauses: Iterable[Clause]) -> Clause:
     found = list(clauses) or [everything()]
-    return found[0] if len(found) == 1 else Query.boolean_query([(Occur.Must, each) for each in found])
+    return found[0] if len(found) == 1 else Query.boolean_query([(_MUST, each) for each in found])
 
 
 def without(clause: Clause) -> Clause:
-    return Query.boolean_query([(Occur.Must, everything()), (Occur.MustNot, clause)])
+    return Query.boolean_query([(_MUST, everything()), (_MUST_NOT, clause)])
 
 
 def unless(clause: Clause, excluded: Clause) -> Clause:
-    return Query.boolean_query([(Occur.Must, clause), (Occur.MustNot, excluded)])
+    return Query.boolean_query([(_MUST, clause), (_MUST_NOT, excluded)])
 
 
 def weighted(clause: Clause, weight: float) -> Clause:
@@ -83,4 +89,8 @@ def worth(clause: Clause, score: float) -> Clause:
 
 def scored(rows: Clause, scores: Iterable[Clause]) -> Clause:
     """Matches `rows`, which adds nothing to the sum of `scores`."""
-    return Query.boolean_query([(Occur.Must, worth(rows, 0)), *((Occur.Should, each) for each in scores)])
+    return summed([worth(rows, 0)], scores)
+
+
+def summed(needed: Iterable[Clause], optional: Iterable[Clause]) -> Clause:
+    return Query.boolean_query([*zip(repeat(_MUST), needed), *zip(repeat(_SHOULD), optional)])

@@ -1,10 +1,12 @@
 """The terms of a note and of its items, by field. They are plain data, so that any process can make them."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from notetui.note import Item, Note
 from notetui.store import facets, labels
-from notetui.store.schema import ANY_NAME, PART, Positional, TextField, facet, whole_name
+from notetui.store.schema import ANY_NAME, CUT, PART, Positional, TextField, facet, whole_name
+from notetui.text.allowance import MOST_TERMS, Allowance
 from notetui.text.analyzer import Analysis, analyze, windows
 from notetui.text.languages import ENGLISH, language_of
 from notetui.text.tokens import words_of
@@ -14,14 +16,33 @@ Terms = list[tuple[TextField, str]]
 
 _SHORT = 200
 """Characters of prose, under which the title helps to tell the language."""
+_BIG = 500_000
+"""Characters of text. A shorter note can't have too many terms, so they are not counted."""
+_FOR_HEADINGS = 4
 _SAID_ELSEWHERE = frozenset(("title", "tag", "tags", "alias", "aliases", "filetags"))
 
 
-def note_terms(note: Note) -> Terms:
+class Rows(NamedTuple):
+    terms: list[Terms]
+    """Of the note, then of each item."""
+    are_cut: bool
+    """Whether the note has more different terms than it may."""
+
+
+def rows_of(note: Note) -> Rows:
+    is_big = len(note.text) > _BIG
+    content, headings = (Allowance(most) if is_big else None for most in (MOST_TERMS, MOST_TERMS // _FOR_HEADINGS))
+    terms = [_note_terms(note, content, headings), *map(_item_terms, note.items)]
+    if are_cut := any(each and each.is_spent for each in (content, headings)):
+        terms[0].append(("facets", CUT))
+    return Rows(terms, are_cut)
+
+
+def _note_terms(note: Note, for_content: Allowance | None, for_headings: Allowance | None) -> Terms:
     document: Terms = []
     titles = _add(document, "title", (note.title, *note.aliases))
-    searched = [*titles, *_add(document, "tags", note.tags), *_add(document, "content", _content(note))]
-    _add(document, "headings", [section.heading for section in note.sections if note.format != "pdf"])
+    searched = [*titles, *_add(document, "tags", note.tags), *_add(document, "content", _content(note), for_content)]
+    _add(document, "headings", [section.heading for section in note.sections if note.format != "pdf"], for_headings)
     if note.format != "conversation":
         # A key of several words is more likely a sentence with a colon in it.
         pairs = ((key, value) for key, value in note.properties if key not in _SAID_ELSEWHERE)
@@ -74,20 +95,25 @@ def _content(note: Note) -> list[str]:
     return [note.prose, beside] if beside else [note.prose]
 
 
-def item_terms(item: Item) -> Terms:
+def _item_terms(item: Item) -> Terms:
     document: Terms = []
     content = _add(document, "content", filter(None, (item.text, item.context)))
     _add_all(document, [*content, *_add(document, "properties", filter(None, [item.category]))])
     return [*document, *(("facets", term) for term in facets.of_item(item))]
 
 
-def _add(document: Terms, field: Positional, values: Iterable[str]) -> list[Analysis]:
+def _add(
+    document: Terms, field: Positional, values: Iterable[str], allowance: Allowance | None = None
+) -> list[Analysis]:
     """Each value apart, so that no phrase runs from one into the next."""
-    analyses = [analyze(value) for value in values]
+    analyses = [allowance.fitted(analyze(value)) if allowance else analyze(value) for value in values]
+    parts: set[str] = set()
     for analysis in analyses:
         document.append((field, analysis.terms))
-    for window in windows(" ".join(filter(None, (analysis.parts for analysis in analyses)))):
-        document.append((field, PART + f" {PART}".join(sorted(set(window.split())))))
+        for window in windows(analysis.parts) if analysis.parts else ():
+            parts.update(window.split())
+    if parts:
+        document.append((field, PART + f" {PART}".join(sorted(parts))))
     return analyses
 
 

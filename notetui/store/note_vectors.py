@@ -126,17 +126,20 @@ class NoteVectors:
         if len(rows) <= count:
             return list(rows)
         slots, whose = self._slots(rows)
-        best = np.full(len(rows), -np.inf, np.float32)
-        np.maximum.at(best, whose, self.vectors.cosines(query, self._places[slots]))
+        best, starts = np.full(len(rows), -np.inf, np.float32), _starts_of_runs(whose)
+        best[whose[starts]] = np.maximum.reduceat(self.vectors.cosines(query, self._places[slots]), starts)
         cut = max(np.partition(best, -count)[-count], -2)
         return [rows[index] for index in np.flatnonzero(best >= cut).tolist()]
 
     def similarities(self, query: Floats, rows: Sequence[int]) -> Similarities:
         slots, whose = self._slots(rows)
         cosines = self.vectors.cosines(query, self._places[slots])
-        nearest = np.lexsort((-cosines, whose))[np.flatnonzero(np.diff(whose, prepend=-1))]
         best, slot = np.full(len(rows), np.nan), np.zeros(len(rows), np.int64)
-        best[whose[nearest]], slot[whose[nearest]] = cosines[nearest], self._offsets[slots[nearest]]
+        starts = _starts_of_runs(whose)
+        best[whose[starts]] = np.maximum.reduceat(cosines, starts)
+        level = np.flatnonzero(cosines == best[whose])
+        nearest = level[_starts_of_runs(whose[level])]
+        slot[whose[nearest]] = self._offsets[slots[nearest]]
 
         # The cosine with a sum of vectors is the sum of their cosines over its length, and the length can be kept.
         chosen = self._of_centroid(slots, whose)
@@ -171,17 +174,18 @@ class NoteVectors:
     def _sums(self, rows: Sequence[int]) -> Floats:
         slots, whose = self._slots(rows)
         chosen = self._of_centroid(slots, whose)
-        places, bounds = self._places[slots[chosen]], np.searchsorted(whose[chosen], np.arange(len(rows) + 1)).tolist()
-        sums = np.zeros((len(rows), self.vectors.dimensions), np.float32)
-        start = row = 0
-        for _, block in self.vectors.blocks(places):
-            while row < len(rows):
-                sums[row] += block[max(bounds[row] - start, 0) : bounds[row + 1] - start].sum(axis=0)
-                if bounds[row + 1] > start + len(block):
-                    break
-                row += 1
-            start += len(block)
+        sums, whose = np.zeros((len(rows), self.vectors.dimensions), np.float32), whose[chosen]
+        for _, block in self.vectors.blocks(self._places[slots[chosen]]):
+            starts = _starts_of_runs(whose[: len(block)])
+            sums[whose[starts]] += np.add.reduceat(block, starts)
+            whose = whose[len(block) :]
         return sums
+
+
+def _starts_of_runs(values: Ints) -> Ints:
+    is_new = np.ones(len(values), bool)
+    is_new[1:] = values[1:] != values[:-1]
+    return np.flatnonzero(is_new)
 
 
 def _ranges(starts: Ints, stops: Ints) -> Ints:

@@ -45,6 +45,9 @@ _LONGEST_NAME = 64
 PART = "^"
 """Marks a part of a word in a positional field, so that no phrase takes it for a word."""
 
+CUT = "cut"
+"""The facet of a note that has too many different terms, and so lacks some of its joints and parts."""
+
 DAY = 86_400
 """In seconds."""
 

@@ -3,10 +3,11 @@
 import json
 import math
 import threading
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import lru_cache, partial
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from cachetools import LRUCache
 from tantivy import Index, Searcher
@@ -21,11 +22,16 @@ from notetui.store.manifest import Manifest
 from notetui.store.schema import TextField
 from notetui.store.stored import Stored, decoded
 
+_T = TypeVar("_T")
+
 TABLES = ("notes", "items")
 CATALOGUE = "catalogue"
 _CACHED_CHARACTERS = 1_500_000
+_FREQUENCIES, _REMEMBERED = 8192, 2048
+_RAREST = 4
 _BIG = 250_000
 _CACHED_IN_BIG_NOTES = 8_000_000
+_VALUE, _ADDRESS = itemgetter(0), itemgetter(1)
 
 
 def _searcher(folder: Path) -> Searcher:
@@ -70,7 +76,13 @@ class Table:
         meta = json.loads((folder / "meta.json").read_bytes())
         segments = meta["segments"]
         # An index of format 1 lacks the last few. Here they are empty, so no clause comes to name them.
-        self._fields = {field["name"] for field in meta["schema"]}
+        self._fields = fields = {field["name"] for field in meta["schema"]}
+        look_up = self._searcher.doc_freq
+        self.frequency: Callable[[TextField, str], int] = lru_cache(_FREQUENCIES)(
+            lambda field, term: look_up(field, term) if field in fields else 0
+        )
+        """In how many rows the term is, as BM25 counts them."""
+        self._remembered: dict[Hashable, Any] = {}
         self.dead: int = sum(segment["max_doc"] for segment in segments) - self.size
         """Deleted documents, which BM25 still counts."""
 
@@ -78,13 +90,13 @@ class Table:
         return self._searcher.search(clause, max(1, min(limit, self.size)), **options)
 
     def _rows(self, hits: list[tuple[Any, Any]]) -> list[Any]:
-        return self._searcher.fast_field_values("row", [address for _, address in hits])
+        return self._searcher.fast_field_values("row", list(map(_ADDRESS, hits))) if hits else []
 
     def top(self, clause: Clause, limit: int, *, by_date: bool = False) -> tuple[list[tuple[float, int]], int]:
         """(score or date, row) from the highest down, ties in no order; and how many rows match in all."""
         found = self._search(clause, limit, order_by_field="time" if by_date else None)
         hits = found.hits
-        return list(zip([value for value, _ in hits], self._rows(hits), strict=True)), found.count
+        return list(zip(map(_VALUE, hits), self._rows(hits), strict=True)), found.count
 
     def count(self, clause: Clause) -> int:
         return int(self._search(clauses.worth(clause, 0), 1).count)
@@ -100,15 +112,25 @@ class Table:
         """For each clause, those of the rows that match it, and their scores."""
         among = clauses.worth(clauses.rows(rows), 0)
         found = (self._search(clauses.all_of([among, each]), len(rows), count=False).hits for each in scorers)
-        return [dict(zip(self._rows(hits), (score for score, _ in hits), strict=True)) for hits in found]
+        return [dict(zip(self._rows(hits), map(_VALUE, hits), strict=True)) for hits in found]
 
-    def frequency(self, field: TextField, term: str) -> int:
-        """In how many rows the term is, as BM25 counts them."""
-        return self._searcher.doc_freq(field, term) if field in self._fields else 0
+    def remembered(self, key: Hashable, make: Callable[[], _T]) -> _T:
+        """For what is learnt about a word. Each key press asks again about all the words before it."""
+        found: _T | None = self._remembered.get(key)
+        if found is None:
+            if len(self._remembered) > _REMEMBERED:
+                self._remembered = {}
+            self._remembered[key] = found = make()
+        return found
 
     def has(self, field: TextField, term: str) -> bool:
         frequency = self.frequency(field, term)
         return frequency > self.dead or (frequency > 0 and self.count(clauses.term(field, term)) > 0)
+
+    def may_have_all(self, terms: Iterable[str]) -> bool:
+        """False if no row has them all. Asking for the rarest costs a fraction of a search for them in a row."""
+        rarest = sorted(set(terms), key=partial(self.frequency, "all"))[:_RAREST]
+        return self.count(clauses.all_of(clauses.term("all", term) for term in rarest)) > 0
 
     def rarity(self, frequency: int) -> float:
         """BM25's inverse document frequency."""
@@ -121,16 +143,8 @@ class Table:
         among = clauses.everything() if live and self.dead else None
         return self._searcher.terms_with_prefix(field, prefix, among, most) if field in self._fields else []
 
-    @cached_property
-    def vocabulary(self) -> dict[int, list[str]]:
-        """Every word, by its length."""
-        found: dict[int, list[str]] = {}
-        for word, _ in self.terms("words", ""):
-            found.setdefault(len(word), []).append(word)
-        return found
-
     def stored(self, row: int) -> bytes:
-        [(_, address)] = self._search(clauses.rows([row]), 1, count=False).hits
+        [(_, address)] = self._searcher.search(clauses.row(row), 1, False).hits
         data: bytes = self._searcher.doc(address)["stored"][0]
         return data
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from functools import wraps
+from itertools import groupby
+from operator import itemgetter
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -41,8 +43,5 @@ def languages(notes: Table) -> dict[str, int]:
 
 
 def _by_length(notes: Table, field: TextField) -> dict[int, str]:
-    found: dict[int, list[str]] = {}
-    for word, _ in notes.terms(field, ""):
-        if word.isalpha():
-            found.setdefault(len(word), []).append(word)
-    return {length: " ".join(each) for length, each in found.items()}
+    found = sorted(filter(str.isalpha, map(itemgetter(0), notes.terms(field, ""))), key=len)
+    return {length: " ".join(each) for length, each in groupby(found, len)}

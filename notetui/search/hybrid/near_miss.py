@@ -6,7 +6,6 @@ Such a query is near its best rows, so their nearness can't tell it from one tha
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +13,7 @@ from notetui.query.tree import Query
 from notetui.search.lexical import word_clauses
 from notetui.search.lexical.ranking import TextRanker
 from notetui.search.lexical.reading import Reading
+from notetui.search.lexical.words import QueryWords
 from notetui.search.rows import Row
 from notetui.store import clauses
 from notetui.text import dictionary
@@ -78,10 +78,7 @@ def signs(
     if any(each.is_flag for each in words.ranked) or words.are_foreign:
         return None
     dropped = {each.words for each in lacking}
-    rest = [replace(each, text=words.read(each).meant or each.text) for each in query.ranked if each not in dropped]
-    likeness, without = by_meaning.compared(
-        embed(replace(query, ranked=tuple(rest)).meaning), [row.address for row in rows]
-    )
+    likeness, without = by_meaning.compared(embed(words.meaning_without(dropped)), [row.address for row in rows])
     if (shift := 1 - by_meaning.relatedness(likeness)) > _MOST_SHIFT:
         return None
     before = {later: earlier.text.lower() for earlier, later in pairwise(query.ranked)}
@@ -95,15 +92,21 @@ def signs(
     )
 
 
+def likely_to_embed(words: QueryWords) -> str:
+    """What `signs` may well ask the model for, so that another core can start on it. It is empty for most queries."""
+    lacking = {each.words for each in words.ranked if _is_unknown(each) and not (each.expansions or each.corrected)}
+    return words.meaning_without(lacking) if lacking else ""
+
+
+def _is_unknown(reading: Reading) -> bool:
+    """Whether it is one word that no note has."""
+    is_one_word = len(reading.tokens) == 1 and not reading.tokens[0].unspaced and not reading.joints
+    return reading.is_unknown and is_one_word and not reading.meant
+
+
 def _is_lacking(reading: Reading, first: Row, by_words: TextRanker) -> bool:
-    """Whether it is one word that no note has, and that the first row has no guess at."""
-    if (
-        not reading.is_unknown
-        or reading.meant
-        or len(reading.tokens) != 1
-        or reading.tokens[0].unspaced
-        or reading.joints
-    ):
+    """Whether it is unknown, and the first row has no guess at it."""
+    if not _is_unknown(reading):
         return False
     words = [clauses.one_of("all", reading.terms), clauses.one_of("words", reading.expansions)]
     guessed = clauses.any_of([*words, *map(word_clauses.guessed, reading.guesses)])

@@ -113,7 +113,7 @@ class HybridRanker:
 
     def _feedback(self) -> Reals:
         """What resembles the first hits is likely to be on the subject too."""
-        order = np.fromiter(descending(self._sums(), self._addresses, self._text), int)
+        order = np.array(descending(self._sums(), self._addresses, self._text))
         first, note_vectors = order[: fusion.SUPPORTERS], self.by_meaning.note_vectors
         centroids = note_vectors.centroids([self._addresses[at] for at in first])
         likeness = self.by_meaning.relatedness(note_vectors.similarities(centroids[0], self._addresses).centroid)

@@ -51,7 +51,7 @@ def _taken_for(reading: Reading) -> Iterator[str]:
     found = [reading.tokens[0].word] if reading.corrected else [reading.meant] if reading.meant else []
     if not found and reading.words.form == "word":
         found += reading.expansions[: _SHOWN + 1]
-    found = list(dict.fromkeys([*found, *(" ".join(guess.words) for guess in reading.guesses)]))
+    found = list(dict.fromkeys([*found, *(" ".join(guess.words) for guess in reading.guesses if guess.among != "cut")]))
     yield from found[:_SHOWN]
     if len(found) > _SHOWN:
         yield "…"

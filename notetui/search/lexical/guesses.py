@@ -37,8 +37,8 @@ class Guess(NamedTuple):
     """Folded. More than one are a phrase."""
     weight: float
     """Against the word as typed."""
-    among: Literal["words", "foreign"] = "words"
-    """Where it counts: `foreign` is for notes that are not in English."""
+    among: Literal["words", "foreign", "cut"] = "words"
+    """Where it counts: `foreign` is for notes that are not in English, and `cut` for those with too many terms."""
 
     @property
     def terms(self) -> list[str]:
@@ -49,13 +49,18 @@ def slips(word: str, table: Table, field: Literal["words", "names"], *, farther:
     """The words that are the fewest edits away, the commonest first. `farther` gives all that are within reach."""
     if len(word) < _SHORTEST_SLIP or not word.isalpha():
         return []
+    near = table.remembered(("slips", word, field), lambda: _within_reach(word, table, field))
+    return [other for distance, _, other in near if farther or distance == near[0][0]]
+
+
+def _within_reach(word: str, table: Table, field: Literal["words", "names"]) -> list[tuple[int, int, str]]:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
     # `deadlift` is two letters from `deadline`, but is likelier a word too new for the list.
     edits = 1 if len(word) < _TWO_SLIPS or _is_compound(word) else 2
     by_length = vocabulary.words(table) if field == "words" else vocabulary.name_words(table)
-    near = sorted(
+    return sorted(
         (distance, -table.frequency("words", other), other)
         for size in range(len(word) - edits, len(word) + edits + 1)
         for other, distance, _ in process.extract(
@@ -63,7 +68,6 @@ def slips(word: str, table: Table, field: Literal["words", "names"], *, farther:
         )
         if distance and table.has(field, other)
     )
-    return [other for distance, _, other in near if farther or distance == near[0][0]]
 
 
 def _is_compound(word: str) -> bool:

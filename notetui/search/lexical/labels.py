@@ -21,6 +21,9 @@ class Labels:
 
     def notes_called(self, term: str) -> Counter[int]:
         """For each note, how many others link to it by a label with this term."""
+        return self._text.notes.remembered(("labels", term), lambda: self._notes_called(term))
+
+    def _notes_called(self, term: str) -> Counter[int]:
         notes, catalogue, prefix = self._text.notes, self._text.catalogue, labels.prefix(term)
         found: Counter[int] = Counter()
         for facet, frequency in notes.terms("facets", prefix, _MOST_LINKS):

@@ -3,12 +3,13 @@
 The index answers most of them by itself. For the rest it proposes notes, and their text decides.
 """
 
-from functools import cache, cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from notetui.query.tree import (
     And,
     Cased,
+    Dated,
     Filter,
     Loose,
     Near,
@@ -54,7 +55,7 @@ class Matcher:
         self._query_words = query_words
         self._effort = effort or Effort()
         self._nearness = Nearness(table, query_words)
-        self._note_clause = cache(partial(note_clause, text))
+        self._note_clauses: dict[Node, Clause] = {}
 
     def allowed(self, query: Query) -> Clause | None:
         """None where every row is."""
@@ -103,6 +104,11 @@ class Matcher:
     def is_ever_met(self, node: Filter | Property) -> bool:
         matcher = self._items if isinstance(node, Filter) and node.name == "category" else self._notes
         return matcher.table.count(matcher.clause(node)) > 0
+
+    def _note_clause(self, node: Filter | Property | Dated | Regex) -> Clause:
+        if node not in self._note_clauses:
+            self._note_clauses[node] = note_clause(self._text, node)
+        return self._note_clauses[node]
 
     def _all(self, children: tuple[Node, ...], among: Clause | None) -> Clause:
         """Those that read notes come last, and read only what the others have left."""

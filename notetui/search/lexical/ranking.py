@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from notetui.query.tree import Query
+from notetui.search.lexical import word_clauses
 from notetui.search.lexical.matching import Matcher, tables_of
 from notetui.search.lexical.scoring import Part, Scoring
 from notetui.search.lexical.tiers import Tiers
@@ -26,6 +27,7 @@ _Score = TypeVar("_Score", float, "Reals")
 
 POOL = 200
 """The rows that each side gives to the hybrid ranking, whatever page is asked for."""
+_PAST_A_TIE = 40
 
 
 class TermScore(NamedTuple):
@@ -44,20 +46,29 @@ class Branch:
         self.table = table
         self.matcher = Matcher(text, table, query_words, effort)
         self.allowed = self.matcher.allowed(query)
-        loose = [self.matcher.clause(query.loose)] if query.loose else []
+        readings = query_words.ranked
+        # What a row may meet instead of having one of the plain words.
+        others = list(map(self.matcher.clause, query.also))
         if query.loose and not settings.stop_words:
-            every = {term for reading in query_words.ranked for term in reading.terms}
-            loose = [clauses.any_of([*loose, clauses.one_of("all", every)])]
-        if query.also:
-            loose = [clauses.any_of([*loose, *map(self.matcher.clause, query.also)])]
+            others.append(clauses.one_of("all", {term for reading in readings for term in reading.terms}))
         if query_words.name.fits:
-            loose = [clauses.any_of([*loose, clauses.rows([fit.address for fit in query_words.name.fits])])]
-        self.matching = clauses.all_of([*filter(None, [self.allowed]), *loose])
+            others.append(clauses.rows([fit.address for fit in query_words.name.fits]))
+        loose = [self.matcher.clause(query.loose), *others] if query.loose else others
+        self.matching = clauses.all_of(filter(None, [self.allowed, clauses.any_of(loose) if loose else None]))
+        is_all_plain = query.loose and set(query.loose.children) == set(query.ranked)
+        self._without_terms = [*word_clauses.stand_ins(readings), *others] if is_all_plain else None
         self.scoring = Scoring(table, query_words, settings)
         self.tiers = Tiers(text, table, query_words, self.matching, titles_count=settings.title > 0 and not query.also)
 
     def scored(self, step: float) -> Clause:
-        return clauses.scored(self.matching, [part.clause for part in self.parts(step)])
+        parts = self.parts(step)
+        if self._without_terms is None or not (terms := [part.clause for part in parts if part.is_term]):
+            return clauses.scored(self.matching, [part.clause for part in parts])
+        # The terms both find the rows and score them, so tantivy need read their lists only once.
+        if self._without_terms:
+            terms.append(clauses.worth(clauses.any_of(self._without_terms), 0))
+        needed = [clauses.any_of(terms), *([clauses.worth(self.allowed, 0)] if self.allowed else [])]
+        return clauses.summed(needed, [part.clause for part in parts if not part.is_term])
 
     def parts(self, step: float) -> list[Part]:
         """All that adds to a score, where each step of a tier adds `step`."""
@@ -77,8 +88,11 @@ class TextRanker:
         query_words: QueryWords,
         settings: RankingSettings,
         abandoned: Callable[[], bool] | None = None,
+        depth: int = POOL,
     ) -> None:
+        """`depth` is how many rows are likely to be read. To go deeper costs another search."""
         self._text = text
+        self._depth = depth
         self.query_words = query_words
         effort = Effort(abandoned)
         self.branches = [
@@ -99,7 +113,7 @@ class TextRanker:
         listing = not self.query_words.ranked
         streams, total = [], 0
         for branch, clause in self._clauses.items():
-            first, count = branch.table.top(clause, POOL + 40, by_date=listing)
+            first, count = branch.table.top(clause, self._depth + _PAST_A_TIE, by_date=listing)
             streams.append(_deepening(branch.table, clause, first, count, by_date=listing))
             total += count
         merged = streams[0] if len(streams) == 1 else heapq.merge(*streams, key=itemgetter(0), reverse=True)

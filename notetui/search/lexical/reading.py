@@ -33,7 +33,7 @@ class Reading:
     """The word that a slip or a beginning surely stands for. The vector side embeds that in its place."""
 
     @staticmethod
-    @lru_cache(256)
+    @lru_cache(1024)
     def as_typed(words: Words) -> "Reading":
         return Reading(words, tuple(compound for chunk in words.text.split() for compound in compounds(chunk)))
 
@@ -45,7 +45,7 @@ class Reading:
     def terms(self) -> list[str]:
         return [token.term for token in self.tokens]
 
-    @property
+    @cached_property
     def joints(self) -> list[str]:
         return [joint for compound in self.compounds for joint in compound.joints]
 
@@ -58,11 +58,11 @@ class Reading:
     def is_identifier(self) -> bool:
         return bool(self.firm_joints) or any(token.parts or not _is_letters(token.word) for token in self.tokens)
 
-    @property
+    @cached_property
     def is_flag(self) -> bool:
         return self.words.form != "phrase" and self.words.text[0] == "-" and bool(self.joints)
 
-    @property
+    @cached_property
     def is_plain_word(self) -> bool:
         return len(self.tokens) == 1 and not self.is_identifier
 
@@ -74,6 +74,13 @@ class Reading:
 
     def keywords(self, *, stop_words: bool) -> list[str]:
         """The terms that are scored: of a run of CJK, each pair of neighbours."""
+        return self._keywords(stop_words=True) if stop_words else self._usual_keywords
+
+    @cached_property
+    def _usual_keywords(self) -> list[str]:
+        return self._keywords(stop_words=False)
+
+    def _keywords(self, *, stop_words: bool) -> list[str]:
         found: list[str] = []
         for compound in self.compounds:
             if compound.tokens[0].unspaced and len(compound.tokens) > 1:

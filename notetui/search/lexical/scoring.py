@@ -15,7 +15,7 @@ from notetui.search.lexical.words import QueryWords
 from notetui.settings import RankingSettings
 from notetui.store import clauses
 from notetui.store.clauses import Clause
-from notetui.store.schema import PART, Positional, TextField
+from notetui.store.schema import PART, TextField
 from notetui.store.text import Table
 
 _EXPANSIONS = 48
@@ -36,8 +36,14 @@ class Part(NamedTuple):
     component: str
     label: str
     boost: float
-    clause: Clause
-    """With its boost."""
+    plain: Clause
+    is_term: bool = False
+    """Whether it is a word's own term, anywhere in a row."""
+
+    @property
+    def clause(self) -> Clause:
+        """With its boost."""
+        return clauses.weighted(self.plain, self.boost)
 
 
 class Scoring:
@@ -45,6 +51,12 @@ class Scoring:
         self._table = table
         self._name_fits = query_words.name.fits[:_FEW_FITS]
         self._settings = settings
+        self._usual_fields: list[tuple[str, TextField, float]] = [
+            ("content", "all", settings.content),
+            ("title", "title", settings.title),
+            ("headings", "headings", settings.headings),
+            ("tags", "tags", settings.tags),
+        ]
         self._readings = query_words.ranked
         self._plain = [reading for reading in self._readings if reading.words.form != "wildcard"]
         self.keywords = self._keywords()
@@ -57,11 +69,7 @@ class Scoring:
             self._labels(),
             self._nearness(),
         )
-        self.parts = [
-            Part(component, label, boost, clauses.weighted(clause, boost))
-            for component, label, boost, clause in chain(*parts)
-            if boost
-        ]
+        self.parts = [part for part in chain(*parts) if part.boost]
 
     def _keywords(self) -> list[tuple[Reading, str]]:
         for stop_words in (not self._settings.stop_words, True):
@@ -72,11 +80,7 @@ class Scoring:
 
     def _fields(self, reading: Reading) -> list[tuple[str, TextField, float]]:
         """A note is scored as one text, and then again by the fields that say what it is about."""
-        settings = self._settings
-        if reading.words.field:
-            return [(reading.words.field, reading.words.field, 1.0)]
-        boosted: tuple[Positional, ...] = ("title", "headings", "tags")
-        return [("content", "all", settings.content), *((name, name, getattr(settings, name)) for name in boosted)]
+        return [(field, field, 1.0)] if (field := reading.words.field) else self._usual_fields
 
     def _terms(self) -> Iterator[Part]:
         counted = Counter(
@@ -84,17 +88,18 @@ class Scoring:
             for reading, term in self.keywords
             for component, field, boost in self._fields(reading)
         )
+        frequency, rarity = self._table.frequency, self._table.rarity
         for (term, component, field, boost), times in counted.items():
-            forms = [each for each in (term, PART + term) if self._table.frequency(field, each)]
-            if len(forms) == 2:  # as a part of longer words it is rare, but it means no more for that
-                rarity = [self._table.rarity(self._table.frequency(field, each)) for each in forms]
-                inside = clauses.weighted(clauses.term(field, forms[1]), min(1, rarity[0] / rarity[1]))
+            as_word, as_part = frequency(field, term), field != "all" and frequency(field, PART + term)
+            if as_word and as_part:  # as a part of longer words it is rare, but it means no more for that
+                inside = clauses.weighted(clauses.term(field, PART + term), min(1, rarity(as_word) / rarity(as_part)))
                 yield Part(component, term, boost * times, clauses.best_of([clauses.term(field, term), inside]))
-            elif forms:
-                yield Part(component, term, boost * times, clauses.term(field, forms[0]))
+            elif as_word or as_part:
+                clause = clauses.term(field, term if as_word else PART + term)
+                yield Part(component, term, boost * times, clause, field == "all")
         for reading in self._plain:
-            if not reading.words.field and (clause := by_parts(reading)):
-                yield Part("content", " ".join(reading.tokens[0].parts), _BY_PARTS * self._settings.content, clause)
+            if not reading.words.field and (parted := by_parts(reading)):
+                yield Part("content", " ".join(reading.tokens[0].parts), _BY_PARTS * self._settings.content, parted)
 
         yield from self._subject()
 
@@ -191,7 +196,7 @@ class Scoring:
             yield Part("nearness", " ".join(pair), settings.nearness, clauses.phrase("content", pair))
             yield Part("nearness", " … ".join(pair), settings.nearness, clauses.phrase("content", pair, _WINDOW))
         every = [term for reading in self._plain for term in reading.terms]
-        if len(every) > 1 and len(self._readings) > 1:
+        if len(every) > 1 and len(self._readings) > 1 and self._table.may_have_all(every):
             whole = clauses.best_of([clauses.phrase("content", every), clauses.phrase("title", every)])
             yield Part("nearness", "the whole query", settings.phrase, whole)
         for reading in self._plain:

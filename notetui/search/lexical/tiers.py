@@ -143,6 +143,8 @@ class Tiers:
         is_command = any(reading.is_flag for reading in readings)
         if len(readings) < 2 or len(terms) < (2 if is_command else SENTENCE):
             return
+        if not self._table.may_have_all(terms):
+            return
         phrase = word_clauses.in_a_row(terms)
         flags = [clauses.term("joints", reading.joints[0]) for reading in readings if reading.is_flag]
         together = clauses.all_of([phrase, *flags])

@@ -4,7 +4,7 @@ from notetui.search.lexical.guesses import Guess
 from notetui.search.lexical.reading import Reading
 from notetui.store import clauses
 from notetui.store.clauses import Clause
-from notetui.store.schema import PART, Positional
+from notetui.store.schema import CUT, PART, Positional
 
 _PHRASE_FIELDS: tuple[Positional, ...] = ("content", "title", "tags", "properties")
 
@@ -48,6 +48,9 @@ def labelled(reading: Reading) -> list[Clause]:
 def guessed(guess: Guess, field: Positional | None = None) -> Clause:
     """Scores its BM25, in that field or in the whole note."""
     terms = guess.terms
+    if guess.among == "cut":
+        in_any_note = guessed(guess._replace(among="words"), field)
+        return clauses.all_of([in_any_note, clauses.worth(clauses.term("facets", CUT), 0)])
     if len(terms) > 1:
         return clauses.best_of(clauses.phrase(each, terms) for each in ((field,) if field else ("content", "title")))
     found = clauses.term(field or "all", terms[0])
@@ -69,13 +72,17 @@ def any_word(readings: list[Reading]) -> Clause:
     terms = {term for reading in plain for term in reading.keywords(stop_words=False)}
     if not terms and all(reading.words.form != "wildcard" for reading in readings):
         terms = {term for reading in plain for term in reading.keywords(stop_words=True)}
-    found = [clauses.term("all", term) for term in sorted(terms)]
-    found += [_expanded(reading) for reading in readings if reading.expansions]
+    found = [*(clauses.term("all", term) for term in sorted(terms)), *stand_ins(readings)]
+    return clauses.any_of(found or [whole(reading, []) for reading in plain])
+
+
+def stand_ins(readings: list[Reading]) -> list[Clause]:
+    """All that a row may have in place of the words' own terms."""
+    plain = [reading for reading in readings if reading.words.form != "wildcard"]
+    found = [_expanded(reading) for reading in readings if reading.expansions]
     found += filter(None, map(by_parts, plain))
     found += [guessed(guess) for reading in plain for guess in reading.guesses]
-    found += [clause for reading in plain for clause in labelled(reading)]
-    found = found or [whole(reading, []) for reading in plain]
-    return clauses.any_of(found)
+    return found + [clause for reading in plain if reading.labelled for clause in labelled(reading)]
 
 
 def by_parts(reading: Reading) -> Clause | None:

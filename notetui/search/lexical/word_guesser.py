@@ -39,8 +39,10 @@ class WordGuesser:
     def guessed(self, reading: Reading) -> Reading:
         if reading.words.form not in ("word", "prefix") or not reading.tokens or reading.tokens[-1].unspaced:
             return reading
-        if found := (*self._spellings(reading), *self._endings(reading)):
-            reading = replace(reading, guesses=found)
+        if found := self._notes.remembered(
+            ("guesses", reading.words.text, self._guess), lambda: (*self._spellings(reading), *self._endings(reading))
+        ):
+            reading = replace(reading, guesses=(*reading.guesses, *found))
         reading = self._with_beginnings(reading)
         if reading.is_unknown and reading.is_plain_word and not (found or reading.expansions):
             reading = replace(reading, guesses=compounds_with(reading.tokens[0].word, self._notes))
@@ -88,7 +90,7 @@ class WordGuesser:
     def _with_beginnings(self, reading: Reading) -> Reading:
         last, is_being_typed = reading.tokens[-1], reading.words.form == "prefix"
         may_be_short = self._guess and reading.is_plain_word and len(last.word) >= _SHORTEST_BEGINNING
-        is_abbreviation = reading.words in self._plain and len(self._query.ranked) <= FEW_WORDS
+        is_abbreviation = len(self._query.ranked) <= FEW_WORDS and reading.words in self._plain
         if not is_being_typed and not (may_be_short and (reading.is_unknown or is_abbreviation)):
             return reading
         # A required word must keep all its completions, or `line:(kale p` would empty the list for a key press.

@@ -1,23 +1,31 @@
 """A query's words, read against one index: each as it was typed, and what it may have meant."""
 
+from collections.abc import Container
 from dataclasses import replace
 from functools import cached_property, reduce
 from itertools import pairwise
 from operator import and_
 
 from notetui.query.tree import Query, Words
-from notetui.search.lexical import guesses, wildcards
+from notetui.search.lexical import guesses, wildcards, word_clauses
+from notetui.search.lexical.guesses import Guess
 from notetui.search.lexical.labels import Labels
 from notetui.search.lexical.name_guess import NameGuess
 from notetui.search.lexical.reading import Reading
 from notetui.search.lexical.word_guesser import WordGuesser
 from notetui.store import clauses, vocabulary
-from notetui.store.text import Text
+from notetui.store.schema import CUT
+from notetui.store.text import Table, Text
 from notetui.text.tokens import symbols
 
 _MOST_GUESSED = 40
 _TOGETHER = 30
 """The most words between two of the query that still stand together."""
+
+
+def are_all_known(query: Query, notes: Table) -> bool:
+    """A quick look. If they are, it is unlikely that any will be corrected."""
+    return all(notes.frequency("all", term) for words in query.ranked for term in Reading.as_typed(words).terms)
 
 
 class QueryWords:
@@ -42,19 +50,21 @@ class QueryWords:
         self.ranked = [each for each in map(self.read, query.ranked) if each.tokens or symbols(each.words.text)]
 
     def read(self, words: Words) -> Reading:
-        if words not in self._readings:
-            self._readings[words] = self._as_typed(words)
-        return self._readings[words]
+        return self._readings.get(words) or self._readings.setdefault(words, self._as_typed(words))
 
     @property
     def are_absent_symbols(self) -> bool:
         """Such as `???`. They mean nothing to the model either."""
         return bool(self.ranked) and all(not each.tokens and each.is_unknown for each in self.ranked)
 
-    @property
+    @cached_property
     def meaning(self) -> str:
         """What the vector side embeds. A slip would ruin the query's vector, so the sure guesses are put in."""
-        meant = (replace(words, text=self.read(words).meant or words.text) for words in self._query.ranked)
+        return self.meaning_without(())
+
+    def meaning_without(self, left_out: Container[Words]) -> str:
+        kept = (words for words in self._query.ranked if words not in left_out)
+        meant = (replace(words, text=word) if (word := self.read(words).meant) else words for words in kept)
         return replace(self._query, ranked=tuple(meant)).meaning
 
     @cached_property
@@ -89,6 +99,11 @@ class QueryWords:
             return replace(reading, symbols=runs, is_unknown=not runs)
         if words.form == "wildcard":
             return wildcards.expanded(reading, self._notes)
+        if self._notes.frequency("facets", CUT) and (reading.firm_joints or reading.tokens[-1].unspaced):
+            # Such a note may lack the joints and the pairs of characters, but it has the words in a row.
+            in_a_row = Guess("spelling", tuple(token.word for token in reading.tokens), 1.0, "cut")
+            if self._notes.count(word_clauses.guessed(in_a_row)):
+                return replace(reading, guesses=(in_a_row,))
         return reading if self._is_known(reading) else replace(reading, is_unknown=True)
 
     def _is_known(self, reading: Reading) -> bool:

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import TypeVar
 
 import numpy as np
 
 from notetui.search.lexical.ranking import POOL
-from notetui.search.rows import Row, Similarity, untied
+from notetui.search.rows import Row, Similarity
 from notetui.settings import RankingSettings
 from notetui.store.clauses import Clause
 from notetui.store.note_vectors import NoteVectors, Reals
@@ -49,18 +48,22 @@ class Pool:
 
     def __init__(self, measured: Measured, text: Text, size: int = POOL) -> None:
         self._measured = measured
-        self._order = list(islice(descending(measured.cosines, measured.addresses, text), size))
+        self._order = descending(measured.cosines, measured.addresses, text)[:size]
         self.addresses = [measured.addresses[at] for at in self._order]
 
     def __iter__(self) -> Iterator[Row]:
         return filter(None, map(self._measured.row, self._order))
 
 
-def descending(scores: Reals, addresses: Sequence[int], text: Text) -> Iterator[int]:
-    """The indexes of the scores that are numbers, from the highest down."""
+def descending(scores: Reals, addresses: Sequence[int], text: Text) -> list[int]:
+    """The indexes of the scores that are numbers, from the highest down. Ties are in the order of their ids."""
     order = np.argsort(-scores)[: np.count_nonzero(~np.isnan(scores))]
-    pairs = zip(scores[order].tolist(), order.tolist(), strict=True)
-    return (at for _, at in untied(pairs, lambda at: text.catalogue.sort_key(addresses[at])))
+    edges = np.flatnonzero(np.diff(scores[order], prepend=np.inf, append=-np.inf))
+    found: list[int] = order.tolist()
+    for tie in np.flatnonzero(np.diff(edges) > 1):
+        level = slice(edges[tie], edges[tie + 1])
+        found[level] = sorted(found[level], key=lambda at: text.catalogue.sort_key(addresses[at]))
+    return found
 
 
 class VectorRanker:
@@ -128,4 +131,4 @@ class VectorRanker:
                 # The graph may not reach every vector, and past a point it is the slower way.
                 if exhausted or wanted > self.note_vectors.vectors_in_use * count / everything / _SCAN_GAIN:
                     break
-        return self.note_vectors.closest(self.query, table.rows(allowed), 2 * POOL)
+        return self.note_vectors.closest(self.query, table.rows(allowed, count), 2 * POOL)

@@ -5,6 +5,7 @@ import pytest
 
 from notetui.errors import ModelError, QueryError
 from notetui.indexing import embedding
+from notetui.models.embedder import Embedder
 from notetui.search.hybrid import fusion
 from notetui.search.results import Request
 from notetui.search.rows import Row
@@ -148,3 +149,14 @@ def test_a_search_embeds_for_a_moment_only_and_the_next_takes_up_the_rest(make_l
     begun = ask(library, "note", "hybrid").vector_coverage
     assert 0 < begun < 1
     assert library.sync().embedded == 40 - round(begun * 40)
+
+
+@pytest.mark.parametrize(
+    ("query", "embedded"), [("flour for sourdough", "flour for sourdough"), ("sourdogh flour", "sourdough flour")]
+)
+def test_a_query_is_embedded_once_and_as_it_was_meant(sample, ask, monkeypatch, query, embedded):
+    ask(sample, "loads the model", "hybrid")
+    texts, embed = [], Embedder.query
+    monkeypatch.setattr(Embedder, "query", lambda self, text: texts.append(text) or embed(self, text))
+    ask(sample, query, "hybrid")
+    assert [text for text in texts if "flour" in text] == [embedded]
