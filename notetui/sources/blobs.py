@@ -27,6 +27,8 @@ def without_blobs(text: str) -> str:
         text = _DATA_URI.sub("", text)
     # Far quicker than a pattern at telling that an ordinary note has no long run.
     shapes = text.encode().translate(_SHAPES)
+    if b"a" * _WRAPPED_LINE not in shapes:
+        return text
     if b"a" * _WRAPPED_LINE + b" " + b"a" * _WRAPPED_LINE in shapes or b"a" * _WRAPPED_LINE + b"  " in shapes:
         text = _WRAPPED.sub(_drop_lines, text)
     if b"a" * _LONG_RUN in shapes:

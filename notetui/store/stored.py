@@ -69,7 +69,7 @@ def packed(data: bytes, passages: list[Span]) -> bytes:
     runs[-1] = b"".join([runs[-1], _FIELDS_FOLLOW, as_json(list(map(sub, edges, [0, *edges]))), _NEXT_PART, fields])
     result = [_MARK]
     for run in runs:
-        deflater = zlib.compressobj(6, wbits=_RAW, memLevel=7, zdict=PRIMER)
+        deflater = zlib.compressobj(3, wbits=_RAW, memLevel=7, zdict=PRIMER)
         stream = deflater.compress(run) + deflater.flush()
         result += [len(stream).to_bytes(4), stream]
     return b"".join(result)

@@ -11,6 +11,7 @@ A run of text without white space yields:
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 from operator import add, itemgetter
 from typing import NamedTuple
@@ -22,7 +23,8 @@ from notetui.text.tokens import ALONE, LONGEST, MOST_JOINED, VERSION_NUMBER, Mem
 VERSION = f"2/snowball-{Stemmer.version().rpartition('.')[0]}"
 """Named in the manifest: an index made with another analyzer is analyzed again."""
 
-_WINDOW = re.compile(r"(?s).{1,32768}(?:\s|\Z)|.{1,32768}\W|.{32768}")
+_NAME, _WINDOW_SIZE = 200, 32768
+_WINDOW = re.compile(rf"(?s).{{1,{_WINDOW_SIZE}}}(?:\s|\Z)|.{{1,{_WINDOW_SIZE}}}\W|.{{{_WINDOW_SIZE}}}")
 # These scripts put no spaces between words, so a line may be wrapped inside one.
 # Such wide ranges are slow to compile, which is left until some text needs them.
 _WRAPPED = r"\n(?<=[\u3040-\u30ff\u4e00-\u9fff]\n)[ \t]*+(?=[\u3040-\u30ff\u4e00-\u9fff])"
@@ -101,15 +103,22 @@ def _once(terms: Iterable[str]) -> str:
     return " ".join(dict.fromkeys(terms))
 
 
-_chunks = Memo(_read_chunk)
-_COUNTED, _UNCOUNTED = [itemgetter(n) for n in range(2)], [itemgetter(n) for n in range(2, 6)]
+def _entry(chunk: str) -> tuple[str, str, tuple[str, ...]]:
+    """Its terms, its words, and the other columns. Most chunks have none of those, and then cost little more."""
+    terms, parts, words, *others = _read_chunk(chunk)
+    return terms, words, (parts, *others) if parts or any(others) else ()
+
+
+_chunks = Memo(_entry)
+_TERMS, _WORDS, _OTHERS = map(itemgetter, range(3))
 
 
 def analyze(text: str) -> Analysis:
-    pieces = [_analyzed(window) for window in windows(text if text.isascii() else re.sub(_WRAPPED, "", text))]
-    if len(pieces) == 1:
-        return pieces[0]
-    return Analysis(*(" ".join(filter(None, map(column, pieces))) for column in (*_COUNTED, *_UNCOUNTED)))
+    if not text.isascii():
+        text = re.sub(_WRAPPED, "", text)
+    if len(text) <= _WINDOW_SIZE:
+        return _of_name(text) if len(text) < _NAME else _analyzed(text)
+    return Analysis(*map(_joined, zip(*map(_analyzed, windows(text)), strict=True)))
 
 
 def windows(text: str) -> Iterator[str]:
@@ -118,11 +127,20 @@ def windows(text: str) -> Iterator[str]:
 
 
 def _analyzed(text: str) -> Analysis:
-    chunks = text.split()
-    found = list(map(_chunks.__getitem__, chunks))
-    distinct = dict(zip(chunks, found, strict=True)).values()
-    counted = (" ".join(filter(None, map(column, found))) for column in _COUNTED)
-    return Analysis(*counted, *(" ".join(filter(None, map(column, distinct))) for column in _UNCOUNTED))
+    found = list(map(_chunks.__getitem__, text.split()))
+    terms, words = _joined(map(_TERMS, found)), _joined(dict.fromkeys(map(_WORDS, found)))
+    if not (others := list(filter(None, map(_OTHERS, found)))):
+        return Analysis(terms, "", words, "", "", "")
+    parts, *uncounted = zip(*others, strict=True)
+    return Analysis(terms, _joined(parts), words, *map(_joined, map(dict.fromkeys, uncounted)))
+
+
+_of_name = lru_cache(256)(_analyzed)
+"""A note's title, file name, folders and tags are each analyzed several times."""
+
+
+def _joined(values: Iterable[str]) -> str:
+    return " ".join(filter(None, values))
 
 
 def forget() -> None:

@@ -5,6 +5,7 @@ by its alphabet, or by having more of another language's commonest words than of
 """
 
 import re
+from itertools import filterfalse
 
 from notetui.text.stop_words import STOP_WORDS
 
@@ -46,12 +47,12 @@ def language_of(prose: str) -> str:
     middle = max(len(prose) // 2, _SAMPLE)
     sample = f"{prose[:_SAMPLE]} {prose[middle : middle + _SAMPLE]}".lower()
     words = sample.split()
-    common = [word for word in words if word in _NOT_ENGLISH]
+    common = list(filter(_NOT_ENGLISH.__contains__, words))
     evidence = len(common) if len(set(common)) > 1 else 0
     if not sample.isascii():
         # Chinese and Thai put no spaces between their words, so a long run counts as several.
-        evidence += sum(1 + len(word) // 12 for word in words if not word.isascii() and _BEYOND_ASCII.search(word))
-    if evidence <= max(sum(word in STOP_WORDS for word in words), _LEAST_SHARE * len(words)):
+        evidence += sum(1 + len(word) // 12 for word in filterfalse(str.isascii, words) if _BEYOND_ASCII.search(word))
+    if evidence <= _LEAST_SHARE * len(words) or evidence <= sum(word in STOP_WORDS for word in words):
         return ENGLISH
     if script := next((language for language, letters in _SCRIPTS.items() if letters.search(sample)), None):
         return script

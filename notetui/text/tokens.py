@@ -72,7 +72,7 @@ class Memo(dict[str, _T]):
     def __missing__(self, key: str) -> _T:
         value = self._compute(key)
         if len(key) <= LONGEST:
-            if len(self) > 100_000:
+            if len(self) > 200_000:
                 self.clear()
             self[key] = value
         return value
