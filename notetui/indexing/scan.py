@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,15 +60,16 @@ class Scan:
 
     def differences(self, known: Files) -> tuple[list[str], list[str]]:
         """The files that are new or changed, and those that are gone."""
-        changed = {path for path, stamp in self.stamps.items() if known.stamps.get(path) != stamp}
+        is_same = self.stamps == known.stamps  # as it is before most searches, and far quicker to tell
+        changed = set() if is_same else {path for path, stamp in self.stamps.items() if known.stamps.get(path) != stamp}
         for path, needs in known.needs.items():
             is_readable = path in self.stamps and path not in self.unread
             if is_readable and any(self.stamp_of(need) != stamp for need, stamp in needs.items()):
                 changed.add(path)
         # What lies in a folder that can't be read is not known to be gone.
         closed = tuple(path for path, (why, _) in self.unread.items() if why and path.endswith("/"))
-        gone = [path for path in known.stamps if path not in self.stamps and not path.startswith(closed)]
-        return sorted(changed), gone
+        absent = () if is_same else filterfalse(self.stamps.__contains__, known.stamps)
+        return sorted(changed), [path for path in absent if not path.startswith(closed)]
 
     def stale(self, known: Files) -> list[str]:
         """The files that are new, changed or gone. One that could not be read is listed as skipped instead."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from heapq import nlargest
 from itertools import chain, islice, pairwise
 from math import fsum
@@ -12,6 +13,7 @@ from notetui.search.present.needles import places
 
 _LONG, _HUGE = 12_000, 100_000
 """Beyond this many, only the most promising stretches are read. A phrase is harder to foresee than single words."""
+_SLOW_TO_LOWER = 1_000_000
 _STRETCH, _MARGIN, _STRETCHES = 1000, 300, 5
 _MOST = 60
 """How often each word is looked for."""
@@ -46,8 +48,7 @@ class WordFinder:
 
     def _stretches(self, text: str, also: Span | None) -> list[Span]:
         """Those that have the rarest of the words, and the most of them."""
-        # Ten times quicker than lowering the case of every script, and the offsets hold.
-        lowered = text.encode("ascii", "replace").lower().decode()
+        lowered = _kept_in_ascii(text) if len(text) > _SLOW_TO_LOWER else _in_ascii(text)
         sought = {(lowered, needle) for needle in self._needles if needle.isascii()}
         sought |= {(text, form) for each in self._needles if not each.isascii() for form in (each, each.capitalize())}
         held = {pair: [at // _STRETCH for at in places(*pair, _MOST, _STRETCH)] for pair in sought}
@@ -64,3 +65,12 @@ class WordFinder:
             start, end = max(stretch * _STRETCH - _MARGIN, 0), (stretch + 1) * _STRETCH + _MARGIN
             spans.append((spans.pop()[0] if spans and start <= spans[-1][1] else start, end))
         return spans
+
+
+def _in_ascii(text: str) -> str:
+    """Ten times quicker than lowering the case of every script, and the offsets hold."""
+    return text.encode("ascii", "replace").lower().decode()
+
+
+_kept_in_ascii = lru_cache(2)(_in_ascii)
+"""A big note is a hit at one key press after another."""
