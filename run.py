@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+WHEELS = ENVIRONMENT / "wheels"
 _FOR_DEVELOPERS = ("bench", "dev")
 
 
@@ -41,12 +42,15 @@ def set_up(*, for_tests: bool) -> None:
     try:
         if not any(PROGRAMS.glob("pip*")):
             venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-        install(*(each for each in needed if each not in compiled))
-        install("--no-deps", "--editable", ".")
+        # It is built on another core meanwhile. If that fails, installing it below says why.
+        build = [str(PYTHON), "-m", "pip", "wheel", "--no-deps", "--wheel-dir", str(WHEELS), *compiled]
+        with subprocess.Popen(build, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
+            install(*(each for each in needed if each not in compiled))
+            install("--no-deps", "--editable", ".")
     except (OSError, subprocess.CalledProcessError):
         sys.exit("The installation failed; the cause is above. On Debian, it needs python3-venv.")
     try:
-        install(*compiled)
+        install("--find-links", str(WHEELS), *compiled)
     except subprocess.CalledProcessError:
         advice = (
             f"hnswlib could not be built; it needs a C++ compiler and Python's headers. See {ROOT}/docs/install.md."

@@ -25,7 +25,7 @@ _checked: dict[tuple[int, int, int, int], int] = {}
 def described(folder: Path, name: str) -> File:
     with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
         crc = size = 0
-        while block := file.read(1 << 20):
+        while block := file.read(1 << 17):  # small enough to stay in the cache
             crc, size = zlib.crc32(block, crc), size + len(block)
     return File(name, size, crc)
 

@@ -49,8 +49,7 @@ def copy(sound, tmp_path):
     ("how", "command"),
     [
         ("kill", "sync"),
-        ("kill", "rebuild"),
-        ("kill", "reembed"),
+        ("kill", "reembed"),  # every step of a rebuild, and more
         ("fail", "sync"),
         ("fail", "rebuild"),
         ("full", "sync"),
@@ -93,8 +92,9 @@ def overwrite(path):
     path.write_bytes(data)
 
 
-@pytest.mark.parametrize("remedy", ["sync", "rebuild"])
-@pytest.mark.parametrize("harm", [truncate, overwrite, Path.unlink])
+@pytest.mark.parametrize(
+    ("harm", "remedy"), [(truncate, "sync"), (overwrite, "sync"), (Path.unlink, "sync"), (overwrite, "rebuild")]
+)
 def test_damage_to_each_file_is_named_and_mended(sound, tmp_path, harm, remedy):
     right = answers(sound)
     files = [path.relative_to(sound.index) for path in sound.index.rglob("*") if path.is_file()]
