@@ -116,10 +116,8 @@ def _in_pieces(word: str, notes: Table) -> Iterator[tuple[str, ...]]:
         found.append(tuple(f"{int(word):,}".split(",")))
     elif word.isalpha() and 3 < len(word) <= _LONGEST_JOINED:
         for first, second in ((word[:at], word[at:]) for at in range(1, len(word) - 1)):
-            if not notes.frequency("words", first) or not notes.frequency("all", stem(second)):
-                continue
-            joints = (f"{first}{joiner}{stem(second).rstrip('i')}" for joiner in WORD_JOINERS)
-            if may_be_one_word(first, second) or any(notes.terms("joints", joint, 1) for joint in joints):
+            are_words = notes.frequency("words", first) and notes.frequency("all", stem(second))
+            if are_words and (may_be_one_word(first, second) or _are_joined(first, stem(second), notes)):
                 found.append((first, second))
     if len(word) > 2 and notes.frequency("joints", ALONE + ".".join(word)):  # U.S.A.
         found.append(tuple(word))
@@ -127,6 +125,12 @@ def _in_pieces(word: str, notes: Table) -> Iterator[tuple[str, ...]]:
         terms = [stem(each) for each in words]
         if notes.count(clauses.any_of([clauses.phrase("content", terms), clauses.phrase("title", terms)])):
             yield words
+
+
+def _are_joined(word: str, term: str, notes: Table) -> bool:
+    """Whether some note has the two as in `e-mail`. One that has `with-index` does not make `within` two words."""
+    joints = (joint for joiner in WORD_JOINERS for joint, _ in notes.terms("joints", word + joiner + term.rstrip("i")))
+    return any(stem(joint[len(word) + 1 :]) == term for joint in joints)
 
 
 def _umlauts(written: str, word: str, notes: Table) -> Iterator[str]:

@@ -122,6 +122,11 @@ def test_a_word_is_one_word_however_it_is_joined(library, ask):
     assert ask(library, "notable").ids == ["party.md"]
 
 
+def test_a_word_is_not_parted_for_the_sake_of_a_longer_identifier(make_library, ask):
+    library = make_library({"a.md": "Done within a day.", "b.md": "Call each_with_index, to begin with in any case."})
+    assert ask(library, "within").ids == ["a.md"]
+
+
 def test_literal_guesses_nothing(library, ask):
     assert [ask(library, query, literal=True).ids for query in ("kuber", "upgarde", "bas syn")] == [[], [], []]
 
