@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Iterator
 from itertools import accumulate, count
 from pathlib import Path
+from string import ascii_lowercase
 
 from benchmark import processes, queries, sets, targets
 from benchmark.bench import Bench
@@ -40,12 +41,18 @@ def shapes(notes: Path) -> dict[str, Callable[[int], str]]:
     # As in real text, the nth commonest word or character is n times as rare as the first.
     zipf = list(accumulate(1 / n for n in range(1, 30_001)))
     words = ["".join(draw.choices(characters, cum_weights=zipf[: len(characters)], k=2)) for _ in zipf]
+
+    def log_line(n: int) -> str:
+        return f"2025-03-04T{n:09} GET /items/{draw.getrandbits(64):x}?page={n % 97} 200\n"
+
     return {
         "prose": lambda n: prose[n % len(prose)] + "\n\n",
         "Chinese words": lambda _: "".join(draw.choices(words, cum_weights=zipf, k=100)) + "。\n",
         "random Chinese": lambda _: "".join(draw.choices(characters, k=200)) + "。\n",
         "z-z-z-": lambda _: "z-" * 500,
-        "log lines": lambda n: f"2025-03-04T{n:09} GET /items/{draw.getrandbits(64):x}?page={n % 97} 200\n",
+        "log lines": log_line,
+        "log lines and an emoji": lambda n: log_line(n) if n else "# Deployed 🚀\n\n",
+        "random words": lambda _: " ".join("".join(draw.choices(ascii_lowercase, k=6)) for _ in range(12)) + "\n",
         "tasks": lambda n: f"- [ ] call **Sam** about [[Order {n}]] #work\n",
         "a table": lambda n: ("| a | b | c |\n|-|-|-|\n" if n == 0 else "") + f"| {n} | `pears` | {n % 89}.5 |\n",
     }

@@ -1,6 +1,7 @@
 """The terms of a note and of its items, by field. They are plain data, so that any process can make them."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from notetui.note import Item, Note
@@ -106,10 +107,11 @@ def _add(
     document: Terms, field: Positional, values: Iterable[str], allowance: Allowance | None = None
 ) -> list[Analysis]:
     """Each value apart, so that no phrase runs from one into the next."""
-    analyses = [allowance.fitted(analyze(value)) if allowance else analyze(value) for value in values]
+    analyses = list(chain.from_iterable(map(allowance.analyze, values)) if allowance else map(analyze, values))
     parts: set[str] = set()
     for analysis in analyses:
-        document.append((field, analysis.terms))
+        if analysis.terms:
+            document.append((field, analysis.terms))
         for window in windows(analysis.parts) if analysis.parts else ():
             parts.update(window.split())
     if parts:

@@ -114,11 +114,18 @@ _TERMS, _WORDS, _OTHERS = map(itemgetter, range(3))
 
 
 def analyze(text: str) -> Analysis:
-    if not text.isascii():
-        text = re.sub(_WRAPPED, "", text)
     if len(text) <= _WINDOW_SIZE:
-        return _of_name(text) if len(text) < _NAME else _analyzed(text)
-    return Analysis(*map(_joined, zip(*map(_analyzed, windows(text)), strict=True)))
+        return (_of_name if len(text) < _NAME else _analyzed)(_unwrapped(text))
+    return Analysis(*map(_joined, zip(*in_pieces(text), strict=True)))
+
+
+def in_pieces(text: str) -> Iterator[Analysis]:
+    """Joined, they are the analysis of the whole."""
+    return map(_analyzed, windows(_unwrapped(text)))
+
+
+def _unwrapped(text: str) -> str:
+    return text if text.isascii() else re.sub(_WRAPPED, "", text)
 
 
 def windows(text: str) -> Iterator[str]:

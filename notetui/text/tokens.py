@@ -61,6 +61,7 @@ class Token(NamedTuple):
 
 
 _T = TypeVar("_T")
+_MEMO_KEYS, _MEMO_CHARACTERS = 200_000, 2_000_000
 
 
 class Memo(dict[str, _T]):
@@ -68,14 +69,20 @@ class Memo(dict[str, _T]):
 
     def __init__(self, compute: Callable[[str], _T]) -> None:
         self._compute = compute
+        self._characters = 0
 
     def __missing__(self, key: str) -> _T:
         value = self._compute(key)
         if len(key) <= LONGEST:
-            if len(self) > 200_000:
+            if self._characters > _MEMO_CHARACTERS or len(self) > _MEMO_KEYS:
                 self.clear()
             self[key] = value
+            self._characters += len(key)
         return value
+
+    def clear(self) -> None:
+        super().clear()
+        self._characters = 0
 
 
 class _Stemmers(threading.local):

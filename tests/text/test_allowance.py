@@ -7,7 +7,7 @@ import pytest
 
 from notetui.store import documents
 from notetui.text.allowance import Allowance
-from notetui.text.analyzer import analyze
+from notetui.text.analyzer import Analysis, analyze
 
 MOST = 3000
 LOG = "".join(f"GET /items/x{n:04}?page={n % 9} getItem{n} 200\n" for n in range(300))
@@ -21,6 +21,10 @@ def _small_limit(monkeypatch):
     monkeypatch.setattr(documents, "_BIG", 1000)
 
 
+def joined(pieces):
+    return Analysis(*(" ".join(filter(None, column)) for column in zip(*pieces, strict=True)))
+
+
 def warned(library):
     return [each.path for each in library.status().problems if "too many different words" in each.reason]
 
@@ -28,15 +32,15 @@ def warned(library):
 @pytest.mark.parametrize("text", [LOG, IDS, CHINESE, " ".join(f"{word}{word[::-1]}é" for word in IDS.split())])
 def test_the_terms_stay_within_the_allowance_and_keep_their_places(text):
     allowance, whole = Allowance(MOST), analyze(text)
-    fitted = allowance.fitted(whole)
+    fitted = joined(allowance.analyze(text))
     terms, parts, words, joints = (len(set(column.split())) for column in fitted[:4])
     assert (allowance.is_spent, 2 * terms + words + 2 * parts + joints <= MOST + 4) == (True, True)
     assert all(kept in (term, "_") for kept, term in zip(fitted.terms.split(), whole.terms.split(), strict=True))
 
 
 def test_a_long_note_of_ordinary_words_loses_nothing():
-    allowance, whole = Allowance(MOST), analyze("Call getUserMedia from src/app.py, and then wait. " * 5000)
-    fitted = allowance.fitted(whole)
+    allowance, text = Allowance(MOST), "Call getUserMedia from src/app.py, and then wait. " * 5000
+    fitted, whole = joined(allowance.analyze(text)), analyze(text)
     assert (allowance.is_spent, fitted.terms, fitted.parts) == (False, whole.terms, whole.parts)
     assert set(fitted.joints.split()) == set(whole.joints.split())
 
