@@ -15,6 +15,8 @@ from notetui.sources.source import MAX_NOTE_BYTES
 _WORD = "xylophone"
 """Stands once, in the middle of each note."""
 _SEARCHES = 5
+_PAST_THE_LIMIT = "random words"
+"""By its middle it has more different words than are indexed, so no query finds it by that one."""
 
 
 def big_notes(bench: Bench) -> Iterator[Figure]:
@@ -28,6 +30,8 @@ def big_notes(bench: Bench) -> Iterator[Figure]:
         cost = processes.run(TODAY, notes, index, processes.INDEX_TEXT)
         yield Figure(f"a big note of {shape}: memory", "MB", cost.megabytes).held_to("value", targets.BIG_NOTE_MB)
         yield Figure(f"a big note of {shape}: indexing", "s", cost.seconds)
+        if shape == _PAST_THE_LIMIT:
+            continue
         with queries.answering(TODAY, notes, index, "text", bench.vectors) as ask:
             seconds = [ask(f"{_WORD} {n}th") for n in range(_SEARCHES)]
         yield Figure.of_times(f"a big note of {shape}: a query that finds it", seconds)
@@ -52,7 +56,7 @@ def shapes(notes: Path) -> dict[str, Callable[[int], str]]:
         "z-z-z-": lambda _: "z-" * 500,
         "log lines": log_line,
         "log lines and an emoji": lambda n: log_line(n) if n else "# Deployed 🚀\n\n",
-        "random words": lambda _: " ".join("".join(draw.choices(ascii_lowercase, k=6)) for _ in range(12)) + "\n",
+        _PAST_THE_LIMIT: lambda _: " ".join("".join(draw.choices(ascii_lowercase, k=6)) for _ in range(12)) + "\n",
         "tasks": lambda n: f"- [ ] call **Sam** about [[Order {n}]] #work\n",
         "a table": lambda n: ("| a | b | c |\n|-|-|-|\n" if n == 0 else "") + f"| {n} | `pears` | {n % 89}.5 |\n",
     }

@@ -44,9 +44,27 @@ class Revision:
         self._dropped: set[int] = set()
         self._added: dict[str, Entry] = {}
         self._newest: dict[str, _Copy] = {}
+        self._graphs: dict[str, Graph] = {}
+
+    def to_read(self, scan: Scan, changed: list[str]) -> list[str]:
+        """Of the changed files. A note that refers to a missing block need not be, if none of the others has any ids.
+
+        Reading it would mean looking through every file, after each edit.
+        """
+        waiting = scan.only_waiting(self._old.files)
+        others = [path for path in changed if path not in waiting]
+        if waiting and any(self._graph(scan, path).has_ids_in(path) for path in others):
+            return changed
+        for path in waiting:
+            self._files.needs[path] = {need: scan.stamp_of(need) for need in self._files.needs[path]}
+        return others
+
+    def _graph(self, scan: Scan, path: str) -> Graph:
+        if (top := self._folders.top(path)) not in self._graphs:
+            self._graphs[top] = Graph(self._folders.root(path), scan.readable(top), top)
+        return self._graphs[top]
 
     def apply(self, scan: Scan, changed: list[str], gone: list[str], told: Callable[[int], None]) -> None:
-        self._graphs = {top: Graph(root, scan.readable(top), top) for top, root in self._folders}
         for path in gone:
             self._remove(path)
         self._newest = self._newest_copies(without=set(changed))
@@ -106,7 +124,7 @@ class Revision:
         chats: dict[str, tuple[float, str]] = {}
         found: set[str] = set()
         try:
-            source, stamp, drafts = ahead or self._drafter.read(self._file(path), self._graphs[self._folders.top(path)])
+            source, stamp, drafts = ahead or self._drafter.read(self._file(path), self._graph(scan, path))
             for draft in drafts:
                 self._pause()
                 if not draft.identity or self._is_newest(draft, path, chats):

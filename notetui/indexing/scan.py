@@ -52,23 +52,37 @@ class Scan:
 
     @cached_property
     def _of_every_file(self) -> int:
-        return hash(sum(self.stamps.values()))
+        return _stamp_of_all(self.stamps)
+
+    def only_waiting(self, known: Files) -> set[str]:
+        """The files that were up to date, and that count as changed only because they depend on every file."""
+        waiting = {path: needs for path, needs in known.needs.items() if EVERY_FILE in needs}
+        before = _stamp_of_all(known.stamps) if waiting else None
+        return {
+            path
+            for path, needs in waiting.items()
+            if self.stamps.get(path) == known.stamps.get(path)
+            and all(stamp == (before if need == EVERY_FILE else self.stamp_of(need)) for need, stamp in needs.items())
+        }
 
     def readable(self, top: str) -> dict[str, int]:
         """The stamps of the files in one notes folder that may be opened."""
+        if not top and not self.unread:
+            return self.stamps
         return {path: stamp for path, stamp in self.stamps.items() if path.startswith(top) and path not in self.unread}
 
     def differences(self, known: Files) -> tuple[list[str], list[str]]:
         """The files that are new or changed, and those that are gone."""
         is_same = self.stamps == known.stamps  # as it is before most searches, and far quicker to tell
         changed = set() if is_same else {path for path, stamp in self.stamps.items() if known.stamps.get(path) != stamp}
+        is_any_gone = len(known.stamps) > len(self.stamps) - len(changed.difference(known.stamps))
         for path, needs in known.needs.items():
             is_readable = path in self.stamps and path not in self.unread
             if is_readable and any(self.stamp_of(need) != stamp for need, stamp in needs.items()):
                 changed.add(path)
         # What lies in a folder that can't be read is not known to be gone.
         closed = tuple(path for path, (why, _) in self.unread.items() if why and path.endswith("/"))
-        absent = () if is_same else filterfalse(self.stamps.__contains__, known.stamps)
+        absent = filterfalse(self.stamps.__contains__, known.stamps) if is_any_gone else ()
         return sorted(changed), [path for path in absent if not path.startswith(closed)]
 
     def stale(self, known: Files) -> list[str]:
@@ -87,6 +101,10 @@ class Scan:
     def fault(self, path: str, why: str, *, is_lost: bool = False) -> None:
         self.unread[path] = Unread(why, is_lost)
         self.stamps[path] = zlib.crc32(why.encode())
+
+
+def _stamp_of_all(stamps: dict[str, int]) -> int:
+    return hash(sum(stamps.values()))
 
 
 def stamp(status: os.stat_result) -> int:

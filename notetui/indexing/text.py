@@ -125,14 +125,14 @@ class TextIndexer:
         if old and old.manifest.reader != _reading():
             reread, at_most = True, None
         changed, gone = found.differences(old.text.catalogue.files if old else Files())
-        changed = sorted(found.stamps) if reread else changed
-        batch = changed[:at_most]
 
         afresh = afresh or not old
         base = old.text if old else None
         drafter = Drafter(passages.Splitting(*self._splitter[1:]), job)
         with closing(TextWriter(folder, None if afresh else base)) as writer, closing(drafter):
             revision = Revision(self.folders, base, writer, drafter, afresh=afresh, pause=job.give_way)
+            changed = sorted(found.stamps) if reread else revision.to_read(found, changed)
+            batch = changed[:at_most]
             before = len(found.stamps) - len(changed) if at_most and len(changed) > _QUICK else 0
             revision.apply(found, batch, gone, lambda done: job.progress("text", before + done, before + len(changed)))
             added, updated, removed = revision.counts()

@@ -40,7 +40,13 @@ class Graph:
     def pages(self) -> dict[str, str]:
         """The path of each id's page."""
         paths = sorted((path for path in self._stamps if path.lower().endswith(_PAGES)), reverse=True)
-        return {id: path for path in paths for id in _ids(self._root, path.removeprefix(self._top), self._stamps[path])}
+        return {id: path for path in paths for id in self._ids_in(path)}
+
+    def has_ids_in(self, path: str) -> bool:
+        return path in self._stamps and path.lower().endswith(_PAGES) and bool(self._ids_in(path))
+
+    def _ids_in(self, path: str) -> tuple[str, ...]:
+        return _ids(self._root, path.removeprefix(self._top), self._stamps[path])
 
     def words(self, id: str) -> str:
         path = self.pages[id]

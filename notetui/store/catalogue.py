@@ -70,7 +70,7 @@ class Catalogue:
     passages: "array[int]" = field(default_factory=_column)
     items: "array[int]" = field(default_factory=_column)
     keys: "array[int]" = field(default_factory=_column)
-    read_names: Callable[[], list[str]] | None = list
+    read_names: Callable[[], list[bytes]] | None = list
     """Gives a line for each note: its title and aliases, with tabs between. None in format 1, which has none."""
 
     def __len__(self) -> int:
@@ -91,18 +91,18 @@ class Catalogue:
         return {path + suffix: n for n, (path, suffix) in enumerate(zip(self.paths, self.suffixes, strict=True))}
 
     @cached_property
-    def _name_lines(self) -> list[str]:
+    def _name_lines(self) -> list[bytes]:
         assert self.read_names
         return self.read_names()
 
     @cached_property
     def names(self) -> list[tuple[str, ...]]:
         """Each note's title and aliases."""
-        return [tuple(line.split("\t")) for line in self._name_lines]
+        return [tuple(line.decode().split("\t")) for line in self._name_lines]
 
     def names_at(self, position: int) -> list[str]:
         """As `names`, at no cost for the other notes."""
-        return self._name_lines[position].split("\t")
+        return self._name_lines[position].decode().split("\t")
 
     def modified(self, position: int) -> int:
         return self.files.modified.get(self.paths[position]) or self.times[position]
@@ -162,7 +162,8 @@ class Catalogue:
     def encoded(self) -> bytes:
         places = {path: n for n, path in enumerate(self.files.stamps)}
         files = self.files
-        names = zlib.compress("".join(f"{line}\n" for line in self._name_lines).encode("utf-8", "replace"), 1)
+        # At level 0, since each saved note writes and reads them all again.
+        names = zlib.compress(b"\n".join([*self._name_lines, b""]), 0)
         tables = {"problems": files.problems, "needs": files.needs, "chats": files.chats}
         head = {**tables, "stamps": list(places), "suffixes": self.suffixes, "names": len(names)}
         stamps, owners = array("q", files.stamps.values()), array("q", map(places.__getitem__, self.paths))
@@ -172,8 +173,8 @@ class Catalogue:
         return b"".join([len(packed).to_bytes(8, "little"), packed, names, *columns])
 
 
-def name_line(names: Iterable[str]) -> str:
-    return "\t".join(" ".join(name.split()) for name in names)
+def name_line(names: Iterable[str]) -> bytes:
+    return "\t".join(" ".join(name.split()) for name in names).encode("utf-8", "replace")
 
 
 def decoded(data: bytes) -> Catalogue:
@@ -196,7 +197,7 @@ def decoded(data: bytes) -> Catalogue:
     )
     catalogue = Catalogue(files, [paths[n] for n in owners], suffixes)
     catalogue.numbers, catalogue.digests, catalogue.times, catalogue.passages, catalogue.items, catalogue.keys = rest
-    catalogue.read_names = None if is_format_1 else lambda: zlib.decompress(names).decode().split("\n")[:-1]
+    catalogue.read_names = None if is_format_1 else lambda: zlib.decompress(names).split(b"\n")[:-1]
     return catalogue
 
 

@@ -176,7 +176,7 @@ class Text:
         self._big: LRUCache[int, Stored] = LRUCache(_CACHED_IN_BIG_NOTES, _size_in_cache)
         self._lock = threading.Lock()
 
-    def _names_of_notes(self) -> list[str]:
+    def _names_of_notes(self) -> list[bytes]:
         notes = (self.load(self.catalogue.row(position)).note for position in range(len(self.catalogue)))
         return [catalogue.name_line((note.title, *note.aliases)) for note in notes]
 

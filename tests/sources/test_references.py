@@ -1,5 +1,7 @@
 import pytest
 
+from notetui.sources.source import Source
+
 ID = "64f1c2aa-1b2c-4d5e-8f90-123456789abc"
 OTHER = ID.replace("abc", "def")
 JOURNAL = "journals/2025_03_01.md"
@@ -43,3 +45,16 @@ def test_a_label_stays_and_references_that_loop_end(make_library):
 def test_nothing_is_quoted_from_a_page_that_is_ignored(make_library):
     library = make_library({".notetuiignore": "diary.md", "pages/diary.md": block("Secret"), JOURNAL: f"- (({ID}))"})
     assert prose(library) == f"(({ID}))"
+
+
+def test_a_missing_block_is_looked_for_again_only_when_a_file_with_ids_changes(make_library, write, monkeypatch):
+    library = make_library({JOURNAL: f"- (({ID}))", "pages/a.md": "- Nothing"})
+    opened, note_bytes = [], Source.note_bytes
+    monkeypatch.setattr(Source, "note_bytes", lambda self: opened.append(self.path) or note_bytes(self))
+    write(library.notes, {"pages/b.md": "- No id here"})
+    library.sync(vectors=False)
+    library.sync(vectors=False)
+    assert set(opened) == {"pages/b.md"}
+    write(library.notes, {"pages/b.md": block("Figs")})
+    library.sync(vectors=False)
+    assert prose(library) == "Figs"
