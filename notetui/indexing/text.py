@@ -129,7 +129,7 @@ class TextIndexer:
         afresh = afresh or not old
         base = old.text if old else None
         drafter = Drafter(passages.Splitting(*self._splitter[1:]), job)
-        with closing(TextWriter(folder, None if afresh else base)) as writer, closing(drafter):
+        with closing(TextWriter(folder, None if afresh else base, len(found.stamps))) as writer, closing(drafter):
             revision = Revision(self.folders, base, writer, drafter, afresh=afresh, pause=job.give_way)
             changed = sorted(found.stamps) if reread else revision.to_read(found, changed)
             batch = changed[:at_most]

@@ -19,7 +19,8 @@ from notetui.store.schema import SCHEMA
 from notetui.store.text import CATALOGUE, TABLES, Text
 from notetui.text import analyzer
 
-_HEAP = 64_000_000
+_HEAP, _HEAP_FOR_MANY, _MANY_FILES = 64_000_000, 192_000_000, 20_000
+"""tantivy begins a new segment when its heap is full, and each look-up of a query is made in every segment."""
 _BIG = 10_000_000
 """Characters of terms in one note."""
 
@@ -27,10 +28,12 @@ _BIG = 10_000_000
 class TextWriter:
     """Starts from `base`, whose files it shares by hard links, or from nothing."""
 
-    def __init__(self, folder: IndexFolder, base: Text | None) -> None:
+    def __init__(self, folder: IndexFolder, base: Text | None, file_count: int) -> None:
+        """`file_count` is that of the notes folders."""
         self.generation = folder.new_generation()
         self._folder = folder
         self._base = base
+        self._heap = _HEAP_FOR_MANY if file_count > _MANY_FILES else _HEAP
         self._shared: dict[str, File] = {}
         self._writers: dict[str, IndexWriter] = {}
 
@@ -66,7 +69,7 @@ class TextWriter:
         if table not in self._writers:
             self._begin()
             # One thread keeps the order of the documents, and so the last digits of the scores.
-            self._writers[table] = Index(SCHEMA, str(self._path / table)).writer(_HEAP, 1)
+            self._writers[table] = Index(SCHEMA, str(self._path / table)).writer(self._heap, 1)
         return self._writers[table]
 
     def add(self, entry: Entry, rows: list[Terms], stored: bytes) -> None:
