@@ -12,6 +12,7 @@ from notetui.note import Block, Inline
 
 T = TypeVar("T", Block, Inline)
 _WIDTH = 4
+_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
 
 
 def packed(spans: Sequence[Block] | Sequence[Inline]) -> bytes:
@@ -28,7 +29,7 @@ def packed(spans: Sequence[Block] | Sequence[Inline]) -> bytes:
 
 
 def as_json(value: object) -> bytes:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "surrogatepass")
+    return _JSON.encode(value).encode("utf-8", "surrogatepass")
 
 
 class PackedSpans(Sequence[T]):
