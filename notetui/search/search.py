@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from notetui.store.vectors import Floats
 
 _LIKELY_HITS = 6
-"""So many of the first by text are nearly always on the hybrid ranking's first page."""
+"""So many of the first by text are loaded ahead, since the hybrid ranking is likely to show them too."""
 
 
 class Answer(NamedTuple):
