@@ -18,6 +18,7 @@ from notetui.errors import DamageError, ModelError
 from notetui.note import Note, Span
 from notetui.notices import Notice
 from notetui.search import advice, filler, orders
+from notetui.search.hybrid.near_miss import likely_to_embed
 from notetui.search.lexical import guess_notices
 from notetui.search.lexical.flags import parsed
 from notetui.search.lexical.ranking import POOL, TextRanker
@@ -92,7 +93,6 @@ class Search:
         """Raises ModelError or DamageError while the vector side can't run."""
         with self._meaning_lock:
             if self._by_meaning is None:
-                from notetui.search.hybrid.near_miss import likely_to_embed
                 from notetui.search.semantic.ranking import VectorRanker
 
                 meaning = self._meanings.open(self.text)

@@ -30,10 +30,6 @@ def one_of(field: TextField | Literal["row", "note"], values: Iterable[str] | It
     return Query.term_set_query(SCHEMA, field, found)
 
 
-def row(key: int) -> Clause:
-    return Query.term_query(SCHEMA, "row", key, "basic")
-
-
 def rows(keys: Sequence[int]) -> Clause:
     return one_of("row", keys)
 
@@ -72,7 +68,7 @@ def all_of(clauses: Iterable[Clause]) -> Clause:
 
 
 def without(clause: Clause) -> Clause:
-    return Query.boolean_query([(_MUST, everything()), (_MUST_NOT, clause)])
+    return unless(everything(), clause)
 
 
 def unless(clause: Clause, excluded: Clause) -> Clause:

@@ -1,6 +1,5 @@
 """What filters and links can ask of a row, as terms of the field `facets`."""
 
-import re
 from collections.abc import Iterator
 
 import regex
@@ -11,9 +10,8 @@ from notetui.text.tokens import fold
 
 _LONGEST_VALUE = 4000
 # `1.10` is not `11.0`, and `C++` is not `C`.
-_BETWEEN_DIGITS, _PUNCTUATION = r"(?<=\d)[\W_]+(?=\d)", r"[^\w+]|_"
-_IN_ASCII = re.compile(_BETWEEN_DIGITS), re.compile(_PUNCTUATION)
-_IN_ANY_SCRIPT = regex.compile(_BETWEEN_DIGITS), regex.compile(_PUNCTUATION)
+_BETWEEN_DIGITS = regex.compile(r"(?<=\d)[\W_]+(?=\d)")
+_PUNCTUATION = regex.compile(r"[^\w+]|_")
 
 
 def of_item(item: Item) -> Iterator[str]:
@@ -63,8 +61,7 @@ def link_names(note: Note) -> tuple[str, ...]:
 
 def loosely(name: str) -> str:
     """The same for names that differ only in case, accents, spaces and punctuation."""
-    between_digits, punctuation = _IN_ASCII if name.isascii() else _IN_ANY_SCRIPT
-    return punctuation.sub("", between_digits.sub("+", fold(name))) or caseless(name)
+    return _PUNCTUATION.sub("", _BETWEEN_DIGITS.sub("+", fold(name))) or caseless(name)
 
 
 def _above(path: str) -> Iterator[str]:

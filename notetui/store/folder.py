@@ -30,7 +30,6 @@ _PATIENCE = 0.5
 class IndexFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._manifest_file = path / manifest.NAME
 
     def check(self) -> None:
         """Refuse a folder that is somebody else's."""
@@ -54,7 +53,7 @@ class IndexFolder:
     def manifest_bytes(self) -> bytes | None:
         """None where nothing has been published."""
         try:
-            return operating_system.patiently(self._manifest_file.read_bytes)
+            return operating_system.patiently((self.path / manifest.NAME).read_bytes)
         except FileNotFoundError:
             # Vectors are written only after a first manifest, so these have lost theirs.
             if any(map(_VECTOR_FILE.fullmatch, self._names())) and not (self.path / manifest.NAME).exists():

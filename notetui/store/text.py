@@ -130,7 +130,8 @@ class Table:
     def may_have_all(self, terms: Iterable[str]) -> bool:
         """False if no row has them all. Asking for the rarest costs a fraction of a search for them in a row."""
         rarest = sorted(set(terms), key=partial(self.frequency, "all"))[:_RAREST]
-        return self.count(clauses.all_of(clauses.term("all", term) for term in rarest)) > 0
+        each = (clauses.term("all", term) for term in rarest)
+        return self.remembered(("together", *rarest), lambda: self.count(clauses.all_of(each)) > 0)
 
     def rarity(self, frequency: int) -> float:
         """BM25's inverse document frequency."""
@@ -144,7 +145,7 @@ class Table:
         return self._searcher.terms_with_prefix(field, prefix, among, most) if field in self._fields else []
 
     def stored(self, row: int) -> bytes:
-        [(_, address)] = self._searcher.search(clauses.row(row), 1, False).hits
+        [(_, address)] = self._search(clauses.rows([row]), 1, count=False).hits
         data: bytes = self._searcher.doc(address)["stored"][0]
         return data
 

@@ -27,7 +27,7 @@ class Wording:
         text = self._prose[start:end]
         if self._is_noisy and _has_sign(text):
             text = _NOISE.sub(lambda match: match[0] if self._is_kept(match, start + match.start()) else " ", text)
-        return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
+        return " ".join(text.split())
 
     def of_item(self, item: Item) -> str:
         return " ".join(_NOISE.sub(" ", item.text).split()) if item.kind != "relation" else item.text.replace("_", " ")

@@ -36,14 +36,10 @@ class Part(NamedTuple):
     component: str
     label: str
     boost: float
-    plain: Clause
+    clause: Clause
+    """With its boost."""
     is_term: bool = False
     """Whether it is a word's own term, anywhere in a row."""
-
-    @property
-    def clause(self) -> Clause:
-        """With its boost."""
-        return clauses.weighted(self.plain, self.boost)
 
 
 class Scoring:
@@ -69,7 +65,11 @@ class Scoring:
             self._labels(),
             self._nearness(),
         )
-        self.parts = [part for part in chain(*parts) if part.boost]
+        self.parts = [
+            Part(component, label, boost, clauses.weighted(clause, boost), is_term)
+            for component, label, boost, clause, is_term in chain(*parts)
+            if boost
+        ]
 
     def _keywords(self) -> list[tuple[Reading, str]]:
         for stop_words in (not self._settings.stop_words, True):

@@ -82,7 +82,7 @@ def stand_ins(readings: list[Reading]) -> list[Clause]:
     found = [_expanded(reading) for reading in readings if reading.expansions]
     found += filter(None, map(by_parts, plain))
     found += [guessed(guess) for reading in plain for guess in reading.guesses]
-    return found + [clause for reading in plain if reading.labelled for clause in labelled(reading)]
+    return found + [clause for reading in plain for clause in labelled(reading)]
 
 
 def by_parts(reading: Reading) -> Clause | None:

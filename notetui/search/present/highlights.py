@@ -153,13 +153,11 @@ class Highlighter:
 def _disjoint(highlights: list[Highlight]) -> list[Highlight]:
     """One that begins inside another lengthens it."""
     found: list[Highlight] = []
-    end = 0
     for highlight in sorted(highlights, key=lambda each: (each[0], -each[1], each[2])):
-        if highlight.start >= end:
+        if not found or highlight.start >= found[-1].end:
             found.append(highlight)
-        elif highlight.end > end:
+        elif highlight.end > found[-1].end:
             found[-1] = found[-1]._replace(end=highlight.end)
-        end = found[-1].end
     return found
 
 

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import chain, pairwise
 from math import fsum
 from operator import attrgetter, itemgetter
@@ -185,7 +184,6 @@ class Sentences:
         return ("\n\n" not in between and len(self._end.findall(between)) < 2) or self._is_in_heading(earlier.start)
 
 
-@lru_cache(256)
 def _worth(label: str, weight: float) -> float:
     """A phrase has the worth of its words together."""
     words = label.count(" ") + 1

@@ -18,9 +18,9 @@ _STRETCH, _MARGIN, _STRETCHES = 1000, 300, 5
 _MOST = 60
 """How often each word is looked for."""
 _WORD = re.compile(r"[^\W_]++(?:['’][^\W_]++)*+")
-_OTHER_LETTERS = re.compile(r"[^\x00-\xbf\u2000-\u2fff\U00010000-\U0010ffff]")
+_OTHER_LETTERS = r"[^\x00-\xbf\u2000-\u2fff\U00010000-\U0010ffff]"
 """Than those of ASCII. Written as a complement, it compiles twenty times quicker."""
-_ACCENTED_STRETCH = re.compile(rf"{_OTHER_LETTERS.pattern}.{{0,{_MARGIN}}}", re.DOTALL)
+_ACCENTED_STRETCH = re.compile(rf"{_OTHER_LETTERS}.{{0,{_MARGIN}}}", re.DOTALL)
 
 
 class WordFinder:
