@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from notetui.search.results import Components, Hit, Page, Related
 
 __all__ = ["Components", "Hit", "Notes", "NotetuiError", "Page", "Related", "open"]
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 
 def __getattr__(name: str) -> object:

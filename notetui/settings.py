@@ -1,53 +1,73 @@
 """What can be set, its defaults, and the config file that sets it."""
 
-import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
 
 from notetui import locations
 from notetui.errors import NotetuiError, reason
 
 _Table = TypeVar("_Table", "Settings", "ModelSettings", "RankingSettings", "UiSettings")
+_Weight = Annotated[float, msgspec.Meta(ge=0, le=100)]
+_Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+_Tokens = Annotated[int, msgspec.Meta(ge=32, le=512)]
+_Synonyms = tuple[Annotated[tuple[str, ...], msgspec.Meta(min_length=2)], ...]
 
-
-def _between(default: float, low: float, high: float) -> Any:
-    return field(default=default, metadata={"range": (low, high)})
+_IN_WORDS: dict[object, str] = {
+    bool: "true or false",
+    str: "a string",
+    str | None: "a string",
+    tuple[str, ...]: "a list of strings",
+    Mapping[str, str]: "a table of strings",
+    Mapping[str, _Weight]: 'a table of paths in quotes and numbers from 0 to 100, as in "Archive/" = 0.3',
+    Literal["score", "rank"]: "'score' or 'rank'",
+    Literal["default", "fzf"]: "'default' or 'fzf'",
+    _Weight: "a number from 0 to 100",
+    _Share: "a number from 0 to 1",
+    _Tokens: "a whole number from 32 to 512",
+    _Synonyms: 'a list of groups of two or more strings, as in [["k8s", "kubernetes"]]',
+}
+"""Each type that a setting has, as an error words it."""
 
 
 @dataclass(frozen=True)
 class ModelSettings:
     name: str = "Xenova/all-MiniLM-L6-v2"
+    url: str | None = None
+    key_variable: str | None = None
+    send_notes: bool = False
     query_prefix: str | None = None
     passage_prefix: str | None = None
     provider: str = "CPUExecutionProvider"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
-    # Chosen by the `passages` experiment in docs/ranking.md.
-    passage_size: int = _between(230, 32, 512)
+    # Chosen by the `passages` experiment in benchmark/ranking/README.md.
+    passage_size: _Tokens = 230
     passage_context: bool = True
 
 
 @dataclass(frozen=True)
 class RankingSettings:
-    """Each default was chosen by the experiment in docs/ranking.md that is named beside it."""
+    """Each default was chosen by the experiment in benchmark/ranking/README.md that is named beside it."""
 
-    content: float = _between(1.0, 0, 100)
-    title: float = _between(0.3, 0, 100)  # fields
-    headings: float = _between(0.1, 0, 100)  # fields
-    tags: float = _between(0.3, 0, 100)  # fields
-    nearness: float = _between(0.15, 0, 100)  # nearness
-    phrase: float = _between(0.5, 0, 100)  # nearness
+    content: _Weight = 1.0
+    title: _Weight = 0.3  # fields
+    headings: _Weight = 0.1  # fields
+    tags: _Weight = 0.3  # fields
+    nearness: _Weight = 0.15  # nearness
+    phrase: _Weight = 0.5  # nearness
     stop_words: bool = True  # stop-words
-    fusion: str = field(default="score", metadata={"choices": ("score", "rank")})  # fusion
-    vector: float = _between(0.55, 0, 1)  # fusion
-    centroid: float = _between(0.25, 0, 1)  # fusion
-    adaptive: float = _between(1.0, 0, 1)  # fusion
-    feedback: float = _between(0.2, 0, 1)  # fusion
+    fusion: Literal["score", "rank"] = "score"  # fusion
+    vector: _Share = 0.55  # fusion
+    centroid: _Share = 0.25  # fusion
+    adaptive: _Share = 1.0  # fusion
+    feedback: _Share = 0.2  # fusion
     rerank: bool = False  # rerank
-    rerank_weight: float = _between(0.2, 0, 100)  # rerank
-    mmr: float = _between(0.0, 0, 1)  # fusion
-    recency: float = _between(0.0, 0, 100)  # a matter of taste, so off
+    rerank_weight: _Weight = 0.2  # rerank
+    mmr: _Share = 0.0  # fusion
+    recency: _Weight = 0.0  # a matter of taste, so off
 
 
 @dataclass(frozen=True)
@@ -55,6 +75,7 @@ class UiSettings:
     theme: str | None = None
     editor: str | None = None
     history: bool = True
+    keys: Literal["default", "fzf"] = "default"
 
 
 @dataclass(frozen=True)
@@ -62,12 +83,15 @@ class Settings:
     notes: str | None = None
     index: str | None = None
     ignore: tuple[str, ...] = ()
+    follow_links: tuple[str, ...] = ()
+    also_read: tuple[str, ...] = ()
+    synonyms: _Synonyms = ()
     model: ModelSettings = ModelSettings()
     ranking: RankingSettings = RankingSettings()
     ui: UiSettings = UiSettings()
     keys: Mapping[str, str] = field(default_factory=dict)
     """Action to keys. The UI, which knows its actions, checks these."""
-    folder_weights: Mapping[str, float] = field(default_factory=dict, metadata={"weights": (0, 100)})
+    folder_weights: Mapping[str, _Weight] = field(default_factory=dict)
     """By a path below the notes, or a pattern."""
     folders: Mapping[str, str] = field(default_factory=dict)
     """Several notes folders, by their names."""
@@ -102,7 +126,8 @@ def load() -> Settings:
     notes, index = (_beside(file, folder) for folder in (settings.notes, settings.index))
     named = {key: getattr(settings.model, key) for key in ("name", "reranker")}
     folders: dict[str, Any] = {key: _beside(file, name) for key, name in named.items() if name.startswith(".")}
-    return replace(settings, notes=notes, index=index, model=replace(settings.model, **folders))
+    followed = tuple(filter(None, (_beside(file, each) for each in settings.follow_links)))
+    return replace(settings, notes=notes, index=index, follow_links=followed, model=replace(settings.model, **folders))
 
 
 def _beside(file: Path, folder: str | None) -> str | None:
@@ -110,41 +135,17 @@ def _beside(file: Path, folder: str | None) -> str | None:
 
 
 def _changed(table: _Table, values: Mapping[str, Any], where: str) -> _Table:
-    known = {each.name: each.metadata for each in fields(table)}
+    types = {each.name: each.type for each in fields(table)}
     changes: dict[str, Any] = {}
     for key, value in values.items():
-        if key not in known:
-            raise NotetuiError(f"{where}{key} is not a setting. Choose from {', '.join(known)}.")
-        old = getattr(table, key)
-        if isinstance(old, ModelSettings | RankingSettings | UiSettings) and isinstance(value, dict):
-            changes[key] = _changed(old, value, f"{where}{key}.")  # type: ignore[type-var]
-        elif wanted := _unmet(old, value, known[key]):
-            raise NotetuiError(f"{where}{key} must be {wanted}, not {value!r}.")
-        else:
-            changes[key] = type(old)(value) if isinstance(old, tuple | float) else value
+        if key not in types:
+            raise NotetuiError(f"{where}{key} is not a setting. Choose from {', '.join(types)}.")
+        if is_dataclass(types[key]) and isinstance(value, dict):
+            changes[key] = _changed(getattr(table, key), value, f"{where}{key}.")
+            continue
+        try:
+            changes[key] = msgspec.convert(value, types[key])
+        except msgspec.ValidationError as error:
+            wanted = _IN_WORDS.get(types[key], "a table")
+            raise NotetuiError(f"{where}{key} must be {wanted}, not {value!r}.") from error
     return replace(table, **changes)
-
-
-def _unmet(old: object, value: Any, rules: Mapping[str, Any]) -> str | None:
-    """What a value would have to be to take the place of `old`, unless it is that."""
-    if "range" in rules:
-        low, high = rules["range"]
-        kind = "a whole number" if isinstance(old, int) else "a number"
-        fits = type(value) in (int, type(old)) and math.isfinite(value) and low <= value <= high
-        return None if fits else f"{kind} from {low} to {high}"
-    if "weights" in rules:
-        low, high = rules["weights"]
-        fits = isinstance(value, dict) and not any(_unmet(0.0, v, {"range": (low, high)}) for v in value.values())
-        return None if fits else f'a table of paths in quotes and numbers from {low} to {high}, as in "Archive/" = 0.3'
-    if "choices" in rules:
-        return None if value in rules["choices"] else " or ".join(map(repr, rules["choices"]))
-    if isinstance(old, bool):
-        return None if isinstance(value, bool) else "true or false"
-    if isinstance(old, tuple):
-        return None if isinstance(value, list) and all(isinstance(v, str) for v in value) else "a list of strings"
-    if isinstance(old, dict):
-        fits = isinstance(value, dict) and all(isinstance(v, str) for v in value.values())
-        return None if fits else "a table of strings"
-    if isinstance(old, str | None):
-        return None if isinstance(value, str) else "a string"
-    return "a table"

@@ -28,6 +28,11 @@ def test_values_are_read_and_folders_count_from_the_file(config):
     assert (found.ignore, found.ranking.title, found.ranking.tags, found.keys) == (("a/",), 2.0, 0.3, {"quit": "f9"})
 
 
+def test_the_paths_that_links_may_lead_to_count_from_the_file_and_an_empty_one_allows_nothing(config):
+    config.write_text('follow_links = ["shared", ""]')
+    assert settings.load().follow_links == (str(config.parent / "shared"),)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -44,6 +49,9 @@ def test_values_are_read_and_folders_count_from_the_file(config):
         ("ignore = 'a'", "a list of strings"),
         ("notes = 'a'\n[folders]\nb = 'b'", "notes and folders are both set"),
         ("folders = ['a']", "folders must be a table of strings"),
+        ("synonyms = ['k8s', 'kubernetes']", "a list of groups of two or more strings"),
+        ("[ui]\nkeys = 'vim'", "'default' or 'fzf'"),
+        ("[folder_weights]\n'a/' = -1", "numbers from 0 to 100"),
         ("keys = 1", "a table of strings"),
         ("ranking = 1", "ranking must be a table"),
     ],
