@@ -11,7 +11,7 @@ from notetui.sources.dates import time_of_change
 from notetui.sources.references import Graph
 from notetui.store.catalogue import Catalogue, Entry
 from notetui.store.schema import seconds
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 from notetui.store.text_writer import TextWriter
 
 _Copy = tuple[float, str, str]
@@ -25,7 +25,7 @@ class Revision:
     def __init__(
         self,
         folders: Folders,
-        old: Text | None,
+        old: TextIndex | None,
         writer: TextWriter,
         drafter: Drafter,
         *,

@@ -16,7 +16,7 @@ from notetui.store import shards
 from notetui.store.catalogue import Files
 from notetui.store.manifest import Manifest, VectorSet
 from notetui.store.reader import Reader, Snapshot
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 from notetui.text import analyzer, passages
 
 _DEAD = 0.02
@@ -72,7 +72,7 @@ class TextIndexer:
         same = same and snapshot.text.folders == self.folders
         return same and not any(found.differences(snapshot.text.catalogue.files))
 
-    def _is_littered(self, text: Text, job: Job) -> bool:
+    def _is_littered(self, text: TextIndex, job: Job) -> bool:
         rows = text.notes.size + text.items.size
         return text.notes.dead + text.items.dead > rows * (_DEAD_IN_A_HURRY if job.hurried and rows > _QUICK else _DEAD)
 

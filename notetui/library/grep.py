@@ -9,7 +9,7 @@ from notetui.note import Note
 from notetui.search.operators.confirming import lines_of, part_of
 from notetui.search.search import Search
 from notetui.store.addresses import note_of
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 from notetui.text.patterns import Pattern
 
 _TEXT_FILES = (".md", ".markdown", ".mdx", ".txt", ".org", ".rst", ".adoc", ".asciidoc")
@@ -79,7 +79,7 @@ def _allowed(search: Search) -> dict[int, list[int]] | None:
     return found
 
 
-def _from_file(text: Text, path: str, file: str, *, synced: bool) -> bytes | None:
+def _from_file(text: TextIndex, path: str, file: str, *, synced: bool) -> bytes | None:
     """The index leaves out data URIs and the like, so it is not the file's own text. None where it has to do."""
     files = text.catalogue.files
     # The index keeps what it last read of a file that is now locked, or only in the cloud.

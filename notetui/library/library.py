@@ -32,7 +32,7 @@ from notetui.sources import ENDINGS
 from notetui.store.addresses import note_of
 from notetui.store.folder import IndexFolder
 from notetui.store.reader import Reader
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 if TYPE_CHECKING:
     from notetui.indexing.embedding import Embedding
@@ -310,7 +310,7 @@ class Library:
         reader = Reader(self._reader.folder)
         return Doctor(TextIndexer(self.folders, reader, self.settings), VectorGate(reader, self._models)).examine()
 
-    def _text(self) -> Text:
+    def _text(self) -> TextIndex:
         if snapshot := self._reader.snapshot():
             return snapshot.text
         raise NoIndexError

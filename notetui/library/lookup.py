@@ -9,10 +9,10 @@ from notetui.folders import Folders
 from notetui.search.names import note_named
 from notetui.store import clauses
 from notetui.store.schema import facet
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 
-def row_of(text: Text, name: str) -> int:
+def row_of(text: TextIndex, name: str) -> int:
     """An id or a path wins over a title. A path may start at the notes folder, the current folder or the root."""
     if (row := text.catalogue.row_of(name)) is not None:
         return row
@@ -35,7 +35,7 @@ def _paths(name: str, folders: Folders) -> list[str]:
     return list(filter(None, paths))
 
 
-def _at_path(text: Text, path: str) -> int | None:
+def _at_path(text: TextIndex, path: str) -> int | None:
     catalogue = text.catalogue
     if (row := catalogue.row_of(path)) is not None:
         return row

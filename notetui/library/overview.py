@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from notetui.library.status import FacetName, facets
 from notetui.store.facets import value_term
 from notetui.store.schema import day_at
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 _FACETS: dict[str, FacetName] = {
     "tags": "tag",
@@ -27,7 +27,7 @@ class Property(NamedTuple):
     """The commonest, with their counts. A rare property has none listed."""
 
 
-def overview(text: Text) -> dict[str, Any]:
+def overview(text: TextIndex) -> dict[str, Any]:
     """The commonest values of each filter and how many rows have them. `totals` says how many values there are."""
     counted = {name: facets(text, facet) for name, facet in _FACETS.items()}
     known = properties(text)
@@ -43,14 +43,14 @@ def overview(text: Text) -> dict[str, Any]:
     }
 
 
-def properties(text: Text) -> list[Property]:
+def properties(text: TextIndex) -> list[Property]:
     """The commonest first."""
     keys = [(term.removeprefix("key:"), count) for term, count in text.notes.terms("facets", "key:", live=True)]
     keys.sort(key=lambda each: (-each[1], each[0]))
     return [Property(key, count, _values(text, key) if n < _MOST else []) for n, (key, count) in enumerate(keys)]
 
 
-def _values(text: Text, key: str) -> list[tuple[str, int]]:
+def _values(text: TextIndex, key: str) -> list[tuple[str, int]]:
     prefix = value_term(key, "")
     terms = text.notes.terms("facets", prefix, _MOST_VALUES, live=True)
     return [(term[len(prefix) :], count) for term, count in terms if 0 < len(term) - len(prefix) <= _LONGEST_VALUE]

@@ -12,7 +12,7 @@ from notetui.note import KINDS, Problem
 from notetui.store import clauses
 from notetui.store.catalogue import Catalogue
 from notetui.store.reader import Snapshot
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 FacetName = Literal["tag", "type", "platform", "category", "path", "kind"]
 
@@ -87,7 +87,7 @@ def status(snapshot: Snapshot | None, notes: Folders, index: Path, model: str) -
     )
 
 
-def facets(text: Text, name: FacetName) -> list[tuple[str, int]]:
+def facets(text: TextIndex, name: FacetName) -> list[tuple[str, int]]:
     """The values that a filter can take, and how many rows have each; the commonest first."""
     counts: Counter[str] = Counter()
     if name == "path":

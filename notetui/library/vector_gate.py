@@ -7,7 +7,7 @@ from notetui.errors import ModelError, NoIndexError, NotetuiError
 from notetui.models.loader import Models
 from notetui.search.semantic import Meaning
 from notetui.store.reader import Reader, Snapshot
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 if TYPE_CHECKING:
     from notetui.store.note_vectors import NoteVectors
@@ -42,7 +42,7 @@ class VectorGate:
             return False
         return True
 
-    def open(self, text: Text) -> Meaning:
+    def open(self, text: TextIndex) -> Meaning:
         snapshot, note_vectors = self.current()
         if snapshot.text is not text:
             # The search began before a commit. Vectors are addressed by content, so today's serve its notes too.

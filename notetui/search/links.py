@@ -10,7 +10,7 @@ from notetui.store import clauses
 from notetui.store.addresses import note_of
 from notetui.store.facets import link_names, link_prefix, loosely
 from notetui.store.schema import caseless, facet
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 _BY_FILE_NAME, _BY_TITLE, _BY_OTHER_NAME, _LOOSELY = range(3, 7)
 """How well a note fits a link, the best first. Those before are the three ways to read it as a whole path."""
@@ -19,7 +19,7 @@ _BY_FILE_NAME, _BY_TITLE, _BY_OTHER_NAME, _LOOSELY = range(3, 7)
 class Links:
     """Remembers each name that it has looked up, so one of these serves all the links of a vault."""
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: TextIndex) -> None:
         self._text = text
         self._known: dict[str, frozenset[int]] = {}
 

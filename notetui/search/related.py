@@ -14,7 +14,7 @@ from notetui.search.present.hits import hit
 from notetui.search.results import Hit
 from notetui.search.rows import Row, untied
 from notetui.store import clauses
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 from notetui.text.analyzer import analyze
 from notetui.text.tokens import tokens
 
@@ -25,7 +25,7 @@ _MOST_READ = 500
 """Notes that are read in search of mentions."""
 
 
-def similar(text: Text, note_vectors: "NoteVectors", address: int, limit: int) -> list[Hit] | None:
+def similar(text: TextIndex, note_vectors: "NoteVectors", address: int, limit: int) -> list[Hit] | None:
     """None if the note has no vector yet."""
     from notetui.search.semantic.ranking import VectorRanker
 
@@ -37,7 +37,7 @@ def similar(text: Text, note_vectors: "NoteVectors", address: int, limit: int) -
     return [hit(text, rank, row, {}, None) for rank, row in enumerate(rows[:limit], 1)]
 
 
-def links(text: Text, address: int) -> tuple[list[Hit], list[str]]:
+def links(text: TextIndex, address: int) -> tuple[list[Hit], list[str]]:
     """The notes that it links to, and the links that lead to none."""
     note, resolve = text.cached(address).note, Links(text).resolve
     targets = {link: resolve(link, note.path) for link in note.links}
@@ -45,14 +45,14 @@ def links(text: Text, address: int) -> tuple[list[Hit], list[str]]:
     return _hits(text, ((row, None) for row in rows)), [link for link, row in targets.items() if row is None]
 
 
-def backlinks(text: Text, address: int) -> list[Hit]:
+def backlinks(text: TextIndex, address: int) -> list[Hit]:
     """Each shown at its link."""
     linking = Links(text).to(address)
     rows = sorted(linking.keys() - {address}, key=text.catalogue.sort_key)
     return _hits(text, ((row, at_link(text.cached(row).note, linking[row])) for row in rows))
 
 
-def mentions(text: Text, address: int, limit: int) -> list[Hit]:
+def mentions(text: TextIndex, address: int, limit: int) -> list[Hit]:
     """The notes that have its title or an alias in their prose, and no link to it; the best match first."""
     note = text.cached(address).note
     names = [name for name in (note.title, *note.aliases) if len(name) > 1 and analyze(name).terms]
@@ -87,5 +87,5 @@ def _is_literal(spans: Sequence[Block] | Sequence[Inline], offset: int) -> bool:
     return at > 0 and offset < spans[at - 1].end and spans[at - 1].kind in ("code", "link", "embed", "tag")
 
 
-def _hits(text: Text, found: Iterator[tuple[int, Place | None]]) -> list[Hit]:
+def _hits(text: TextIndex, found: Iterator[tuple[int, Place | None]]) -> list[Hit]:
     return [hit(text, rank, Row(row, 0.0, {}), {}, None, place) for rank, (row, place) in enumerate(found, 1)]

@@ -31,7 +31,7 @@ from notetui.search.present.hits import hit
 from notetui.search.present.word_finder import WordFinder
 from notetui.search.results import Hit, Page, Request, View
 from notetui.search.rows import Ranking, Row
-from notetui.search.semantic import Meanings, language
+from notetui.search.semantic import VectorSource, language
 from notetui.settings import Settings
 from notetui.store.reader import Snapshot
 
@@ -59,7 +59,7 @@ class Search:
         request: Request,
         snapshot: Snapshot,
         settings: Settings,
-        meanings: Meanings,
+        meanings: VectorSource,
         abandoned: Callable[[], bool] | None = None,
     ) -> None:
         """Takes the request's words and filters. Each method is told which ranking of them is wanted."""

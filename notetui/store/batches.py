@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from notetui.store import clauses, stored
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 _NOTES = 256
 """An edit unpacks this many again."""
@@ -21,20 +21,20 @@ class Batch(NamedTuple):
     """Where each note's text ends. A long note runs on into the next batch."""
 
 
-def batches(text: Text) -> Iterator[Batch]:
+def batches(text: TextIndex) -> Iterator[Batch]:
     numbers, digests, start = text.catalogue.numbers, text.catalogue.digests, 0
     while start < len(numbers):
         group = numbers[start] // _NOTES
         stop = bisect_left(numbers, (group + 1) * _NOTES)
         version = numbers[start:stop], digests[start:stop]
-        if not (found := text.kept.get(("batches", group), version)):
+        if not (found := text.unpacked.get(("batches", group), version)):
             found = _unpacked(text, range(numbers[start], numbers[stop - 1] + 1))
-            text.kept.put(("batches", group), version, found, sum(len(batch.data) for batch in found))
+            text.unpacked.put(("batches", group), version, found, sum(len(batch.data) for batch in found))
         yield from found
         start = stop
 
 
-def _unpacked(text: Text, numbers: range) -> list[Batch]:
+def _unpacked(text: TextIndex, numbers: range) -> list[Batch]:
     found: list[Batch] = []
     pieces: list[bytes] = []
     rows: list[int] = []

@@ -9,7 +9,7 @@ from notetui.store import files, hnsw, manifest
 from notetui.store.files import File
 from notetui.store.folder import IndexFolder
 from notetui.store.manifest import Manifest, VectorSet
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 if TYPE_CHECKING:
     from notetui.store.graph import Graph
@@ -21,7 +21,7 @@ _T = TypeVar("_T")
 
 class Snapshot(NamedTuple):
     manifest: Manifest
-    text: Text
+    text: TextIndex
 
     def vectors(self, fingerprint: str) -> VectorSet:
         return self.manifest.vectors.get(fingerprint, VectorSet(""))
@@ -86,7 +86,7 @@ class Reader:
             old.text.verify()
             snapshot = old if current is old.manifest else Snapshot(current, old.text)
         else:
-            snapshot = Snapshot(current, Text(self.folder.path, current, old.text if old else None))
+            snapshot = Snapshot(current, TextIndex(self.folder.path, current, old.text if old else None))
         self._seen, self._snapshot = data, snapshot
         return snapshot
 

@@ -17,10 +17,10 @@ from notetui.folders import Folders
 from notetui.store import catalogue, clauses, files
 from notetui.store.addresses import ITEM_MASK
 from notetui.store.clauses import Clause
-from notetui.store.kept import Kept
 from notetui.store.manifest import Manifest
 from notetui.store.schema import TextField
 from notetui.store.stored import Stored, decoded
+from notetui.store.swept_cache import SweptCache
 
 _T = TypeVar("_T")
 
@@ -61,7 +61,7 @@ def _searcher_of_read_only(folder: Path) -> Searcher:
         ) from error
 
 
-class Table:
+class TermTable:
     """The notes, or their observations, relations and tasks."""
 
     def __init__(self, folder: Path) -> None:
@@ -155,11 +155,11 @@ class Table:
         return zip(self._rows(hits), (self._searcher.doc(address)["stored"][0] for _, address in hits), strict=True)
 
 
-class Text:
+class TextIndex:
     """Stays as it was opened, whatever is published later."""
 
-    def __init__(self, folder: Path, manifest: Manifest, earlier: "Text | None" = None) -> None:
-        self.kept: Kept = earlier.kept if earlier else Kept()
+    def __init__(self, folder: Path, manifest: Manifest, earlier: "TextIndex | None" = None) -> None:
+        self.unpacked: SweptCache = earlier.unpacked if earlier else SweptCache()
         self.generation = manifest.generation
         self.files = manifest.text
         self.folders = Folders(manifest.notes)
@@ -169,7 +169,7 @@ class Text:
         self.catalogue = catalogue.decoded(files.read(folder, listed))
         self.catalogue.read_names = self.catalogue.read_names or self._names_of_notes
         try:
-            self.notes, self.items = (Table(folder / self.generation / name) for name in TABLES)
+            self.notes, self.items = (TermTable(folder / self.generation / name) for name in TABLES)
         except (OSError, ValueError) as error:
             raise DamageError(f"{self.generation} can't be opened ({reason(error)})") from error
         self._cache: LRUCache[int, Stored] = LRUCache(_CACHED_CHARACTERS, _size_in_cache)
@@ -185,7 +185,7 @@ class Text:
         for file in self.files:
             files.verify(self._folder, file)
 
-    def table(self, row: int) -> Table:
+    def table(self, row: int) -> TermTable:
         return self.items if row & ITEM_MASK else self.notes
 
     def load(self, row: int) -> Stored:
@@ -207,3 +207,6 @@ class Text:
 def _size_in_cache(stored: Stored) -> int:
     """The largest note fills its cache alone, since a preview asks for it again and again."""
     return min(len(stored.note.text) + 2000, _CACHED_IN_BIG_NOTES)
+
+
+Text = TextIndex

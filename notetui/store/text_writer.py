@@ -16,7 +16,7 @@ from notetui.store.documents import Terms
 from notetui.store.files import File
 from notetui.store.folder import IndexFolder
 from notetui.store.schema import SCHEMA
-from notetui.store.text import CATALOGUE, TABLES, Text
+from notetui.store.text import CATALOGUE, TABLES, TextIndex
 from notetui.text import analyzer
 
 _HEAP, _HEAP_FOR_MANY, _MANY_FILES = 64_000_000, 192_000_000, 20_000
@@ -28,7 +28,7 @@ _BIG = 10_000_000
 class TextWriter:
     """Starts from `base`, whose files it shares by hard links, or from nothing."""
 
-    def __init__(self, folder: IndexFolder, base: Text | None, file_count: int) -> None:
+    def __init__(self, folder: IndexFolder, base: TextIndex | None, file_count: int) -> None:
         """`file_count` is that of the notes folders."""
         self.generation = folder.new_generation()
         self._folder = folder

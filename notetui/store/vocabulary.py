@@ -8,40 +8,40 @@ from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from notetui.store.schema import TextField
-from notetui.store.text import Table
+from notetui.store.text import TermTable
 
 _T = TypeVar("_T")
 
 
-def _kept(make: Callable[[Table], _T]) -> Callable[[Table], _T]:
-    made: WeakKeyDictionary[Table, _T] = WeakKeyDictionary()
+def _kept(make: Callable[[TermTable], _T]) -> Callable[[TermTable], _T]:
+    made: WeakKeyDictionary[TermTable, _T] = WeakKeyDictionary()
     return wraps(make)(lambda table: made[table] if table in made else made.setdefault(table, make(table)))
 
 
 @_kept
-def words(notes: Table) -> dict[int, str]:
+def words(notes: TermTable) -> dict[int, str]:
     """By their length, with spaces between: as a string each they would take ten times the memory."""
     return _by_length(notes, "words")
 
 
 @_kept
-def name_words(notes: Table) -> dict[int, str]:
+def name_words(notes: TermTable) -> dict[int, str]:
     """Those of titles, aliases and paths, by their length."""
     return _by_length(notes, "names")
 
 
 @_kept
-def foreign_words(notes: Table) -> str:
+def foreign_words(notes: TermTable) -> str:
     """Those that are not English, a line each, the commonest first."""
     return "".join(f"{word}\n" for word, _ in notes.terms("foreign", ""))
 
 
 @_kept
-def languages(notes: Table) -> dict[str, int]:
+def languages(notes: TermTable) -> dict[str, int]:
     """How many notes are in each language but English, the commonest first."""
     return {term.partition(":")[2]: count for term, count in notes.terms("facets", "language:", live=True)}
 
 
-def _by_length(notes: Table, field: TextField) -> dict[int, str]:
+def _by_length(notes: TermTable, field: TextField) -> dict[int, str]:
     found = sorted(filter(str.isalpha, map(itemgetter(0), notes.terms(field, ""))), key=len)
     return {length: " ".join(each) for length, each in groupby(found, len)}

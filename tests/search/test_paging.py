@@ -11,7 +11,7 @@ from notetui.search.lexical.ranking import POOL
 from notetui.search.results import MODES, Request
 from notetui.settings import RankingSettings
 from notetui.store.graph import Graph
-from notetui.store.text import Table
+from notetui.store.text import TermTable
 
 COUNT = 1200
 
@@ -78,7 +78,7 @@ def test_deep_rankings_are_not_hoarded(library, monkeypatch):
 
 def test_turning_a_page_searches_nothing_again(library, ask, monkeypatch):
     ask(library, "lamp song", "hybrid", page_size=10)
-    monkeypatch.delattr(Table, "top")
+    monkeypatch.delattr(TermTable, "top")
     monkeypatch.delattr(Graph, "nearest")
     assert ask(library, "lamp song", "hybrid", page=2, page_size=10).top.rank == 11
 

@@ -10,12 +10,12 @@ from notetui.store import clauses
 from notetui.store.catalogue import Catalogue
 from notetui.store.clauses import Clause
 from notetui.store.schema import DAY, seconds
-from notetui.store.text import Table
+from notetui.store.text import TermTable
 
 _WORD_FOR_A_DATE = re.compile(r"\b(?:on|date|modified):([a-z]+)", re.IGNORECASE)
 
 
-def lookalikes(typed: str, notes: Table) -> Iterator[int]:
+def lookalikes(typed: str, notes: TermTable) -> Iterator[int]:
     """Where the query has something like `on:click`, which names no date and stands in some note."""
     for match in _WORD_FOR_A_DATE.finditer(typed):
         is_date = dates.period_of(match[1], date.today()) or dates.is_unfinished(match[1])

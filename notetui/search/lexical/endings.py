@@ -11,7 +11,7 @@ from os.path import commonprefix
 
 from notetui.search.lexical.guesses import Guess
 from notetui.store import vocabulary
-from notetui.store.text import Table
+from notetui.store.text import TermTable
 from notetui.text import dictionary
 
 LEAST_LIKENESS = 0.6
@@ -22,7 +22,7 @@ _LONGEST = 40
 _SHORTEST_HEAD, _SHORTEST_MODIFIER = 5, 4
 
 
-def other_forms(word: str, notes: Table) -> list[Guess]:
+def other_forms(word: str, notes: TermTable) -> list[Guess]:
     """The likest first."""
     if not word[:1].isalpha() or len(word) > _LONGEST:
         return []
@@ -37,7 +37,7 @@ def other_forms(word: str, notes: Table) -> list[Guess]:
     return [guess for guess in found[:_MOST] if not notes.dead or notes.has("foreign", guess.words[0])]
 
 
-def compounds_with(word: str, notes: Table) -> tuple[Guess, ...]:
+def compounds_with(word: str, notes: TermTable) -> tuple[Guess, ...]:
     """The words of any note that end in this one, if neither is English: a note of a few words hides its language."""
     if not _SHORTEST_HEAD <= len(word) <= _LONGEST or dictionary.is_real(word):
         return ()
@@ -49,7 +49,7 @@ def compounds_with(word: str, notes: Table) -> tuple[Guess, ...]:
     return tuple(Guess("ending", (other,), 2 * len(word) / (len(word) + len(other))) for other in kept)
 
 
-def _is_english_here(word: str, notes: Table) -> bool:
+def _is_english_here(word: str, notes: TermTable) -> bool:
     return notes.has("words", word) and not notes.has("foreign", word) and dictionary.is_real(word)
 
 

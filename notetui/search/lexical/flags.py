@@ -12,14 +12,14 @@ from notetui.search.lexical.word_clauses import in_a_row
 from notetui.search.operators.properties import is_property
 from notetui.search.results import Request
 from notetui.store import clauses
-from notetui.store.text import Table
+from notetui.store.text import TermTable
 from notetui.text.tokens import Token, tokens
 
 _PHRASE_OR_DASH = re.compile(r'["“”„][^"“”„]*["“”„]|(?<!\S)(-)(?=[^\W_])')
 _MOST_DASHES = 32
 
 
-def parsed(request: Request, notes: Table) -> Query:
+def parsed(request: Request, notes: TermTable) -> Query:
     """A dash is a flag's if some note holds it so, beside a neighbouring word of the query.
 
     A query that has flags and stands in a note word for word is a pasted command. Its quotes, stars and brackets are
@@ -36,7 +36,7 @@ def parsed(request: Request, notes: Table) -> Query:
     return parse(typed, request.filters, literal=literal, typing=request.typing, flags=flags, is_property=known)
 
 
-def _flags(dashes: list[int], words: list[Token], notes: Table) -> Iterator[int]:
+def _flags(dashes: list[int], words: list[Token], notes: TermTable) -> Iterator[int]:
     for at, word in enumerate(words):
         if word.start - 1 in dashes and notes.frequency("joints", joint := f"-{word.word}"):
             pairs = (words[max(at - 1, 0) : at + 1], words[at : at + 2])
@@ -44,6 +44,6 @@ def _flags(dashes: list[int], words: list[Token], notes: Table) -> Iterator[int]
                 yield word.start - 1
 
 
-def stand_together(words: list[Token], notes: Table, *joints: str) -> bool:
+def stand_together(words: list[Token], notes: TermTable, *joints: str) -> bool:
     together = in_a_row([word.term for word in words])
     return notes.count(clauses.all_of([together, *(clauses.term("joints", joint) for joint in joints)])) > 0

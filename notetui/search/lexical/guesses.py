@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from notetui.store import clauses, vocabulary
-from notetui.store.text import Table
+from notetui.store.text import TermTable
 from notetui.text import dictionary
 from notetui.text.stop_words import STOP_WORDS
 from notetui.text.tokens import ALONE, stem
@@ -45,7 +45,7 @@ class Guess(NamedTuple):
         return [stem(word) for word in self.words]
 
 
-def slips(word: str, table: Table, field: Literal["words", "names"], *, farther: bool = False) -> list[str]:
+def slips(word: str, table: TermTable, field: Literal["words", "names"], *, farther: bool = False) -> list[str]:
     """The words that are the fewest edits away, the commonest first. `farther` gives all that are within reach."""
     if len(word) < _SHORTEST_SLIP or not word.isalpha():
         return []
@@ -53,7 +53,7 @@ def slips(word: str, table: Table, field: Literal["words", "names"], *, farther:
     return [other for distance, _, other in near if farther or distance == near[0][0]]
 
 
-def _within_reach(word: str, table: Table, field: Literal["words", "names"]) -> list[tuple[int, int, str]]:
+def _within_reach(word: str, table: TermTable, field: Literal["words", "names"]) -> list[tuple[int, int, str]]:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
@@ -75,7 +75,7 @@ def _is_compound(word: str) -> bool:
     return any(dictionary.is_real(word[:at]) and dictionary.is_real(word[at:]) for at in cuts)
 
 
-def begun(word: str, notes: Table) -> list[str]:
+def begun(word: str, notes: TermTable) -> list[str]:
     """The words of names that begin with this one, but for a slip after its first letter."""
     if len(word) <= _SHORTEST_SLIP:
         return []
@@ -86,14 +86,14 @@ def begun(word: str, notes: Table) -> list[str]:
     return [other for other in others if any(OSA.distance(word, other[:n], score_cutoff=1) <= 1 for n in lengths)]
 
 
-def spellings(written: str, word: str, notes: Table) -> Iterator[Guess]:
+def spellings(written: str, word: str, notes: TermTable) -> Iterator[Guess]:
     """The same word in two pieces, with its umlauts spelt another way, or as the British or the Americans spell it."""
     respelt = (*_umlauts(written, word, notes), *_overseas(word, notes))
     for words in (*_in_pieces(word, notes), *((each,) for each in respelt)):
         yield Guess("spelling", words, _OTHER_SPELLING)
 
 
-def joined(words: list[str], notes: Table) -> Guess | None:
+def joined(words: list[str], notes: TermTable) -> Guess | None:
     """`e-mail`, `node.js` or `log out` as one word, if some note has that."""
     whole = "".join(words)
     is_word = all(map(str.isalpha, words)) or (words[0].isdigit() and all(map(_is_thousands, words[1:])))
@@ -110,7 +110,7 @@ def _is_thousands(digits: str) -> bool:
     return len(digits) == 3 and digits.isdigit()
 
 
-def _in_pieces(word: str, notes: Table) -> Iterator[tuple[str, ...]]:
+def _in_pieces(word: str, notes: TermTable) -> Iterator[tuple[str, ...]]:
     found: list[tuple[str, ...]] = []
     if word.isascii() and word.isdigit() and 3 < len(word) <= _LONGEST_JOINED and word[0] != "0":
         found.append(tuple(f"{int(word):,}".split(",")))
@@ -127,13 +127,13 @@ def _in_pieces(word: str, notes: Table) -> Iterator[tuple[str, ...]]:
             yield words
 
 
-def _are_joined(word: str, term: str, notes: Table) -> bool:
+def _are_joined(word: str, term: str, notes: TermTable) -> bool:
     """Whether some note has the two as in `e-mail`. One that has `with-index` does not make `within` two words."""
     joints = (joint for joiner in WORD_JOINERS for joint, _ in notes.terms("joints", word + joiner + term.rstrip("i")))
     return any(stem(joint[len(word) + 1 :]) == term for joint in joints)
 
 
-def _umlauts(written: str, word: str, notes: Table) -> Iterator[str]:
+def _umlauts(written: str, word: str, notes: TermTable) -> Iterator[str]:
     spelt_out = written.replace("ä", "ae").replace("ö", "oe").replace("ü", "ue").replace("ß", "ss")
     if spelt_out != written and spelt_out != word and notes.has("words", spelt_out):
         yield spelt_out
@@ -143,7 +143,7 @@ def _umlauts(written: str, word: str, notes: Table) -> Iterator[str]:
         yield bare
 
 
-def _overseas(word: str, notes: Table) -> Iterator[str]:
+def _overseas(word: str, notes: TermTable) -> Iterator[str]:
     for before, pair, after in _BRITISH_AND_AMERICAN:
         for own, others in (pair, pair[::-1]):
             if own in word and (match := re.fullmatch(f"({before}){own}({after})", word)):

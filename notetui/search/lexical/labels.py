@@ -5,14 +5,14 @@ from functools import cached_property
 
 from notetui.search.links import Links
 from notetui.store import clauses, labels
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 _MOST_LINKS = 20
 _MOST_FOLDERS = 5
 
 
 class Labels:
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: TextIndex) -> None:
         self._text = text
 
     @cached_property

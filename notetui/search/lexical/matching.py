@@ -32,7 +32,7 @@ from notetui.store import clauses
 from notetui.store.addresses import number_of
 from notetui.store.clauses import Clause
 from notetui.store.schema import facet
-from notetui.store.text import Table, Text
+from notetui.store.text import TermTable, TextIndex
 
 if TYPE_CHECKING:
     from notetui.search.operators.finding import Finders
@@ -41,7 +41,7 @@ _FEW = 200
 """Up to so many notes are quicker to read one by one than all notes are to scan."""
 
 
-def tables_of(query: Query, text: Text) -> list[Table]:
+def tables_of(query: Query, text: TextIndex) -> list[TermTable]:
     """Rows are notes, unless the query asks for another kind."""
     names: set[str] = {node.name for node in query.nodes() if isinstance(node, Filter)}
     names |= {node.of for node in query.nodes() if isinstance(node, Regex)}
@@ -49,7 +49,9 @@ def tables_of(query: Query, text: Text) -> list[Table]:
 
 
 class Matcher:
-    def __init__(self, text: Text, table: Table, query_words: QueryWords, effort: Effort | None = None) -> None:
+    def __init__(
+        self, text: TextIndex, table: TermTable, query_words: QueryWords, effort: Effort | None = None
+    ) -> None:
         self.table = table
         self._text = text
         self._query_words = query_words
@@ -173,7 +175,7 @@ class Matcher:
     def _items(self) -> "Matcher":
         return self._for(self._text.items)
 
-    def _for(self, table: Table) -> "Matcher":
+    def _for(self, table: TermTable) -> "Matcher":
         return self if table is self.table else Matcher(self._text, table, self._query_words, self._effort)
 
     def _of_notes(self, clause: Clause) -> Clause:

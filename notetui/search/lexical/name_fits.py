@@ -6,7 +6,7 @@ from typing import NamedTuple
 from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.schema import ANY_NAME, TextField, whole_name
-from notetui.store.text import Table, Text
+from notetui.store.text import TermTable, TextIndex
 from notetui.text.stop_words import STOP_WORDS
 from notetui.text.tokens import stem, words_of
 
@@ -34,35 +34,35 @@ class Fit(NamedTuple):
     is_from_the_start: bool
 
 
-def beginning_with(words: Sequence[str], notes: Table, *, unfinished: bool = False) -> Clause | None:
+def beginning_with(words: Sequence[str], notes: TermTable, *, unfinished: bool = False) -> Clause | None:
     """The notes that have a name which begins with just these words. None if there are none."""
     opening = whole_name(words)
     found = notes.terms("names", opening[:-1] if unfinished else opening, _MOST_COMPLETIONS)
     return clauses.one_of("names", [name for name, _ in found]) if found else None
 
 
-def has_them_as_typed(words: Sequence[str], notes: Table) -> bool:
+def has_them_as_typed(words: Sequence[str], notes: TermTable) -> bool:
     """Whether some name has all the words, so that there is nothing to guess."""
     return _all_in("names", words, notes) or _all_in("title", [stem(word) for word in words], notes)
 
 
-def _all_in(field: TextField, terms: Sequence[str], notes: Table) -> bool:
+def _all_in(field: TextField, terms: Sequence[str], notes: TermTable) -> bool:
     each_is = all(notes.frequency(field, term) for term in terms)
     return each_is and notes.count(clauses.all_of(clauses.term(field, term) for term in terms)) > 0
 
 
-def may_hold(words: Sequence[str], notes: Table) -> bool:
+def may_hold(words: Sequence[str], notes: TermTable) -> bool:
     """Whether some note's names have each of the words, or a word that begins with it."""
     needed = (clauses.one_of("names", _standing_for(Typed(word, True, ()), notes)) for word in words)
     return notes.count(clauses.all_of(needed)) > 0
 
 
-def _standing_for(typed: Typed, notes: Table) -> list[str]:
+def _standing_for(typed: Typed, notes: TermTable) -> list[str]:
     found = [word for word, _ in notes.terms("names", typed.word, _MOST_COMPLETIONS)] if typed.may_go_on else []
     return found + [word for word in (typed.word, stem(typed.word), *typed.slips) if notes.frequency("names", word)]
 
 
-def fits(typed: Sequence[Typed], text: Text) -> list[Fit]:
+def fits(typed: Sequence[Typed], text: TextIndex) -> list[Fit]:
     """The notes of which a name has a word for each typed one, the best fit first."""
     notes, needed = text.notes, []
     for each in typed:
@@ -78,7 +78,7 @@ def fits(typed: Sequence[Typed], text: Text) -> list[Fit]:
     return sorted(filter(None, best), key=lambda each: (-each.fit, text.catalogue.sort_key(each.address)))
 
 
-def _fits_of(address: int, typed: Sequence[Typed], text: Text) -> list[Fit]:
+def _fits_of(address: int, typed: Sequence[Typed], text: TextIndex) -> list[Fit]:
     position = text.catalogue.position(address)
     names, path = text.catalogue.names_at(position), text.catalogue.paths[position].rpartition(".")[0]
     folder, _, file = path.rpartition("/")

@@ -8,7 +8,7 @@ from notetui.query.tree import Query, Words
 from notetui.search.lexical import guesses, name_fits
 from notetui.search.lexical.reading import Reading
 from notetui.search.lexical.word_guesser import FEW_WORDS, begin_alike, corrected, is_real
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 from notetui.text.tokens import stem
 
 _MOST_NAME_WORDS = 12
@@ -18,7 +18,7 @@ _RARE = 2
 
 
 class NameGuess:
-    def __init__(self, text: Text, query: Query, *, guess: bool) -> None:
+    def __init__(self, text: TextIndex, query: Query, *, guess: bool) -> None:
         self._notes = text.notes
         self._query = query
         self._readings = [Reading.as_typed(words) for words in query.ranked] if guess else []

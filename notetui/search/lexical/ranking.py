@@ -18,7 +18,7 @@ from notetui.search.rows import Ranking, Row, untied
 from notetui.settings import RankingSettings
 from notetui.store import clauses
 from notetui.store.clauses import Clause
-from notetui.store.text import Table, Text
+from notetui.store.text import TermTable, TextIndex
 
 if TYPE_CHECKING:
     from notetui.store.note_vectors import Reals
@@ -41,7 +41,13 @@ class Branch:
     """The query as it applies to the notes, or to the items."""
 
     def __init__(
-        self, text: Text, table: Table, query: Query, query_words: QueryWords, settings: RankingSettings, effort: Effort
+        self,
+        text: TextIndex,
+        table: TermTable,
+        query: Query,
+        query_words: QueryWords,
+        settings: RankingSettings,
+        effort: Effort,
     ) -> None:
         self.table = table
         self.matcher = Matcher(text, table, query_words, effort)
@@ -83,7 +89,7 @@ class Branch:
 class TextRanker:
     def __init__(
         self,
-        text: Text,
+        text: TextIndex,
         query: Query,
         query_words: QueryWords,
         settings: RankingSettings,
@@ -189,7 +195,7 @@ class TextRanker:
 
 
 def _deepening(
-    table: Table, clause: Clause, found: list[tuple[float, int]], total: int, *, by_date: bool
+    table: TermTable, clause: Clause, found: list[tuple[float, int]], total: int, *, by_date: bool
 ) -> Iterator[tuple[float, int]]:
     """Every match, from the best down, fetched only as deep as it is asked for."""
     given: set[int] = set()

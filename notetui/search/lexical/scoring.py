@@ -16,7 +16,7 @@ from notetui.settings import RankingSettings
 from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.schema import PART, TextField
-from notetui.store.text import Table
+from notetui.store.text import TermTable
 
 _EXPANSIONS = 48
 """The commonest expansions of a wildcard get BM25. The rest get what a weak match gets."""
@@ -43,7 +43,7 @@ class Part(NamedTuple):
 
 
 class Scoring:
-    def __init__(self, table: Table, query_words: QueryWords, settings: RankingSettings) -> None:
+    def __init__(self, table: TermTable, query_words: QueryWords, settings: RankingSettings) -> None:
         self._table = table
         self._name_fits = query_words.name.fits[:_FEW_FITS]
         self._settings = settings

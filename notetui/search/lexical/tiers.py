@@ -11,7 +11,7 @@ from notetui.search.lexical.words import QueryWords
 from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.schema import facet
-from notetui.store.text import Table, Text
+from notetui.store.text import TermTable, TextIndex
 from notetui.text.tokens import stem
 
 SENTENCE = 5
@@ -30,7 +30,7 @@ class Tier(NamedTuple):
 
 class Tiers:
     def __init__(
-        self, text: Text, table: Table, query_words: QueryWords, matching: Clause, *, titles_count: bool
+        self, text: TextIndex, table: TermTable, query_words: QueryWords, matching: Clause, *, titles_count: bool
     ) -> None:
         self._text = text
         self._table = table

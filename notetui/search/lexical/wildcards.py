@@ -6,13 +6,13 @@ from fnmatch import translate
 from typing import Literal
 
 from notetui.search.lexical.reading import Reading
-from notetui.store.text import Table
+from notetui.store.text import TermTable
 from notetui.text.tokens import ALONE, JOINERS, fold
 
 _AROUND = "\"'`,;:!?()[]{}<>’‘"
 
 
-def expanded(reading: Reading, notes: Table) -> Reading:
+def expanded(reading: Reading, notes: TermTable) -> Reading:
     words = reading.words
     pattern = fold(words.text).strip(_AROUND).rstrip(".")
     if reading.tokens[0].unspaced:  # any part of a run is found as it is
@@ -25,7 +25,9 @@ def expanded(reading: Reading, notes: Table) -> Reading:
     return replace(reading, expansions=found, expanded_in="joints")
 
 
-def matching(table: Table, field: Literal["words", "joints"], pattern: str, most: int | None = None) -> tuple[str, ...]:
+def matching(
+    table: TermTable, field: Literal["words", "joints"], pattern: str, most: int | None = None
+) -> tuple[str, ...]:
     """The commonest first."""
     head, _, tail = pattern.partition("*")
     found = table.terms(field, head, most)

@@ -11,7 +11,7 @@ from notetui.search.lexical.endings import compounds_with, other_forms
 from notetui.search.lexical.guesses import Guess
 from notetui.search.lexical.reading import Reading
 from notetui.store import clauses, vocabulary
-from notetui.store.text import Table
+from notetui.store.text import TermTable
 from notetui.text import dictionary
 from notetui.text.languages import UNINFLECTED
 from notetui.text.stop_words import STOP_WORDS
@@ -28,7 +28,7 @@ _OTHER_SLIPS, _OTHER_SLIP = 3, 0.7
 
 
 class WordGuesser:
-    def __init__(self, notes: Table, query: Query, as_typed: Iterable[Reading], *, guess: bool) -> None:
+    def __init__(self, notes: TermTable, query: Query, as_typed: Iterable[Reading], *, guess: bool) -> None:
         """Without `guess` there are no slips, beginnings or other spellings, but there are still word endings."""
         self._notes = notes
         self._query = query
@@ -105,7 +105,7 @@ class WordGuesser:
         return replace(reading, expansions=longer)
 
 
-def is_real(reading: Reading, notes: Table) -> bool:
+def is_real(reading: Reading, notes: TermTable) -> bool:
     written = normalize("NFC", reading.words.text[reading.tokens[0].start : reading.tokens[0].end]).lower()
     return written in STOP_WORDS or dictionary.is_real(written, vocabulary.languages(notes))
 

@@ -15,7 +15,7 @@ from notetui.search.lexical.reading import Reading
 from notetui.search.lexical.word_guesser import WordGuesser
 from notetui.store import clauses, vocabulary
 from notetui.store.schema import CUT
-from notetui.store.text import Table, Text
+from notetui.store.text import TermTable, TextIndex
 from notetui.text.tokens import symbols
 
 _MOST_GUESSED = 40
@@ -23,13 +23,13 @@ _TOGETHER = 30
 """The most words between two of the query that still stand together."""
 
 
-def are_all_known(query: Query, notes: Table) -> bool:
+def are_all_known(query: Query, notes: TermTable) -> bool:
     """A quick look. If they are, it is unlikely that any will be corrected."""
     return all(notes.frequency("all", term) for words in query.ranked for term in Reading.as_typed(words).terms)
 
 
 class QueryWords:
-    def __init__(self, text: Text, query: Query, *, guess: bool) -> None:
+    def __init__(self, text: TextIndex, query: Query, *, guess: bool) -> None:
         """Without `guess` there are no slips, beginnings or other spellings, but there are still word endings."""
         self._text = text
         self._notes = text.notes

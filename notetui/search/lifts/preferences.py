@@ -10,7 +10,7 @@ from notetui.search.lifts import Lift
 from notetui.store.addresses import note_of
 from notetui.store.catalogue import Catalogue
 from notetui.store.schema import DAY, seconds
-from notetui.store.text import Table, Text
+from notetui.store.text import TermTable, TextIndex
 
 _HALF_FRESH_DAYS = 180
 _HABIT = 1.5
@@ -19,8 +19,8 @@ _SURE_HABIT = _HABIT / 4
 """What one fresh choice gains at the first letter."""
 
 # Recency and the weights go through every note, which is too slow for each key press.
-_recencies: WeakKeyDictionary[Text, tuple[object, Lift]] = WeakKeyDictionary()
-_weights: WeakKeyDictionary[Text, tuple[object, "Weights"]] = WeakKeyDictionary()
+_recencies: WeakKeyDictionary[TextIndex, tuple[object, Lift]] = WeakKeyDictionary()
+_weights: WeakKeyDictionary[TextIndex, tuple[object, "Weights"]] = WeakKeyDictionary()
 
 
 def habit(catalogue: Catalogue, strengths: Sequence[tuple[str, float]]) -> Lift | None:
@@ -34,7 +34,7 @@ def habit(catalogue: Catalogue, strengths: Sequence[tuple[str, float]]) -> Lift 
     return Lift.of_some("habit", "best", gains, reason)
 
 
-def habit_steps(habit: Lift, tiers: Sequence[Tier], notes: Table) -> Lift | None:
+def habit_steps(habit: Lift, tiers: Sequence[Tier], notes: TermTable) -> Lift | None:
     """Gives a habit's notes the tiers that they lack, or no habit could pass a title that begins like the query."""
     gains: dict[int, float] = {}
     for tier, meeting in zip(tiers, notes.scores(list(habit.favoured), [tier.clause for tier in tiers]), strict=True):
@@ -43,7 +43,7 @@ def habit_steps(habit: Lift, tiers: Sequence[Tier], notes: Table) -> Lift | None
     return Lift.of_some(habit.name, "step", gains, habit.reason)
 
 
-def recency(text: Text, weight: float, today: date) -> Lift:
+def recency(text: TextIndex, weight: float, today: date) -> Lift:
     """Freshness falls slowly, so that the newer of two old notes still leads."""
     if (kept := _recencies.get(text)) and kept[0] == (weight, today):
         return kept[1]
@@ -72,7 +72,7 @@ class Weights(NamedTuple):
     """The patterns that fit no note."""
 
 
-def folder_weights(text: Text, weights: Mapping[str, float], notes_in: Callable[[str], list[int]]) -> Weights:
+def folder_weights(text: TextIndex, weights: Mapping[str, float], notes_in: Callable[[str], list[int]]) -> Weights:
     """Where several patterns fit a note, the longest counts."""
     if (kept := _weights.get(text)) and kept[0] == weights:
         return kept[1]

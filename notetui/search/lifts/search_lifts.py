@@ -18,7 +18,7 @@ from notetui.search.rows import Ranking, Row
 from notetui.settings import Settings
 from notetui.store import clauses
 from notetui.store.addresses import note_of, number_of
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 if TYPE_CHECKING:
     from notetui.search.hybrid.ranking import HybridRanker
@@ -29,7 +29,9 @@ _ADMITTED = 50
 
 
 class Lifts:
-    def __init__(self, request: Request, query: Query, text: Text, by_words: TextRanker, settings: Settings) -> None:
+    def __init__(
+        self, request: Request, query: Query, text: TextIndex, by_words: TextRanker, settings: Settings
+    ) -> None:
         self._request = request
         self._query = query
         self._text = text

@@ -14,7 +14,7 @@ from notetui.search.lexical.tiers import SENTENCE
 from notetui.search.lifts import Lift
 from notetui.store.catalogue import Catalogue
 from notetui.store.schema import DAY, seconds
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 from notetui.text import dictionary
 from notetui.text.stop_words import STOP_WORDS
 from notetui.text.tokens import fold, tokens
@@ -32,7 +32,7 @@ _NO_SUBJECT = frozenset(("note", "notes", "happened", "changed", "edited", "work
 _WORD = re.compile(r"\w+")
 
 
-def with_time(query: Query, text: Text, today: date) -> Query:
+def with_time(query: Query, text: TextIndex, today: date) -> Query:
     """The query, with the time that its plain words say, if they say one."""
     bound = set(query.nodes())
     words = ["\0" if each in bound or _may_go_on(each) else _without_slip(each, text) for each in query.ranked]
@@ -68,7 +68,7 @@ def _is(words: Words, listed: frozenset[str]) -> bool:
     return listed.issuperset(_WORD.findall(fold(words.text).replace("'", "")) or [words.text])
 
 
-def _without_slip(words: Words, text: Text) -> str:
+def _without_slip(words: Words, text: TextIndex) -> str:
     """`Febuary` is February, though no note need have that word for the speller to find."""
     typed = fold(words.text).strip(",.;:!?")
     if words.form != "word" or text.notes.frequency("words", typed) or (meant := times.meant(typed)) == typed:

@@ -8,7 +8,7 @@ from notetui.query.tree import Filter, Property, Query, quoted
 from notetui.search.lexical.matching import Matcher
 from notetui.search.operators import paths, properties
 from notetui.store.schema import caseless
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 _SHOWN = 3
 _LEAST_LIKENESS = 65
@@ -16,7 +16,7 @@ _LEAST_LIKENESS = 65
 _LONGEST = 60
 
 
-def unmet_filters(query: Query, text: Text, matcher: Matcher) -> Iterator[str]:
+def unmet_filters(query: Query, text: TextIndex, matcher: Matcher) -> Iterator[str]:
     for node in query.nodes():
         if isinstance(node, Filter) and node.name != "kind":
             singles = (Filter(node.name, (value,)) for value in node.values)
@@ -25,7 +25,7 @@ def unmet_filters(query: Query, text: Text, matcher: Matcher) -> Iterator[str]:
             yield _of_property(node, text)
 
 
-def _of_filter(node: Filter, text: Text) -> str:
+def _of_filter(node: Filter, text: TextIndex) -> str:
     [value] = node.values
     if node.name == "type" and (kind := value.lower().removesuffix("s")) in KINDS:
         return f"No note declares {node}. For {kind}s as rows, use kind:{kind}."
@@ -43,7 +43,7 @@ def _of_filter(node: Filter, text: Text) -> str:
     return f"Nothing has {node}.{_instead(value.strip('#/'), existing, f'{node.name}:{{}}')}"
 
 
-def _of_property(node: Property, text: Text) -> str:
+def _of_property(node: Property, text: TextIndex) -> str:
     if properties.is_property(text.notes, node.key):
         values = list(filter(None, properties.values_of(text.notes, node.key, live=True)))
         return f"Nothing has {node}.{_instead(node.value, values, f'[{node.key}:{{}}]')}"
@@ -51,7 +51,7 @@ def _of_property(node: Property, text: Text) -> str:
     return f"Nothing has {node}: no note has that property.{_instead(node.key, keys, '[{}]')}"
 
 
-def _folders_and_files(text: Text, value: str) -> list[str]:
+def _folders_and_files(text: TextIndex, value: str) -> list[str]:
     """The folders, the fullest first. Files too if no folder has the value in its name."""
     folders: Counter[str] = Counter()
     for folder, count in Counter(path.rpartition("/")[0] for path in text.catalogue.paths).items():

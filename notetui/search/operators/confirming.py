@@ -7,12 +7,12 @@ from notetui.search.operators.finding import Finder
 from notetui.search.operators.lines import Lines
 from notetui.store import clauses
 from notetui.store.addresses import item_of, note_of
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 _BYTES_A_CHARACTER, _BYTES_A_NOTE = 9, 2500
 
 
-def confirmed(text: Text, rows: list[int], finder: Finder, effort: Effort) -> list[int]:
+def confirmed(text: TextIndex, rows: list[int], finder: Finder, effort: Effort) -> list[int]:
     of_notes: dict[int, list[int]] = {}
     for row in rows:
         of_notes.setdefault(note_of(row), []).append(row)
@@ -23,7 +23,7 @@ def confirmed(text: Text, rows: list[int], finder: Finder, effort: Effort) -> li
     return found
 
 
-def lines_of(text: Text, row: int) -> Lines:
+def lines_of(text: TextIndex, row: int) -> Lines:
     """Of the row's note."""
     return next(_all_lines(text, [note_of(row)]))
 
@@ -35,16 +35,16 @@ def part_of(lines: Lines, row: int) -> range:
     return lines.of_span(lines.note.items[nth].start, lines.note.items[nth].end)
 
 
-def _all_lines(text: Text, notes: list[int]) -> Iterator[Lines]:
+def _all_lines(text: TextIndex, notes: list[int]) -> Iterator[Lines]:
     """Those that are kept, and then the others in one pass over the disk."""
     catalogue, missing = text.catalogue, {}
     for row in notes:
         version = catalogue.digests[catalogue.position(row)]
-        if lines := text.kept.get(("lines", row), version):
+        if lines := text.unpacked.get(("lines", row), version):
             yield lines
         else:
             missing[row] = version
     for row, data in text.notes.all_stored(clauses.rows(list(missing)), len(missing)) if missing else ():
         lines = Lines(row, data)
-        text.kept.put(("lines", row), missing[row], lines, _BYTES_A_CHARACTER * len(lines.text) + _BYTES_A_NOTE)
+        text.unpacked.put(("lines", row), missing[row], lines, _BYTES_A_CHARACTER * len(lines.text) + _BYTES_A_NOTE)
         yield lines

@@ -8,10 +8,10 @@ from notetui.search.operators import paths, properties
 from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.schema import Facet, facet
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 
-def note_clause(text: Text, node: Filter | Property | Dated | Regex) -> Clause:
+def note_clause(text: TextIndex, node: Filter | Property | Dated | Regex) -> Clause:
     match node:
         case Dated():
             return dated(node, text.catalogue)
@@ -33,7 +33,7 @@ def note_clause(text: Text, node: Filter | Property | Dated | Regex) -> Clause:
             return clauses.one_of("facets", [facet(cast(Facet, name), value) for value in values])
 
 
-def _by_pattern(text: Text, node: Regex) -> Clause:
+def _by_pattern(text: TextIndex, node: Regex) -> Clause:
     from notetui.text.patterns import compiled
 
     among, catalogue = compiled(node.source, node.case).among, text.catalogue

@@ -10,7 +10,7 @@ from notetui.search.lexical.words import QueryWords
 from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.schema import Positional
-from notetui.store.text import Table
+from notetui.store.text import TermTable
 
 _FIELDS: tuple[Positional, ...] = ("content", "title")
 _FARTHEST = 200
@@ -24,7 +24,7 @@ _WORK_A_ROW = 300
 class Nearness:
     """Counts the work of all the NEARs of one query."""
 
-    def __init__(self, table: Table, query_words: QueryWords) -> None:
+    def __init__(self, table: TermTable, query_words: QueryWords) -> None:
         self._table = table
         self._query_words = query_words
         self._work_left = max(_LEAST_WORK, _WORK_A_ROW * table.size)

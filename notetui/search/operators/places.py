@@ -17,7 +17,7 @@ from notetui.search.operators.words_in_text import cased_spans
 from notetui.search.present.word_finder import WordFinder
 from notetui.store.addresses import item_of
 from notetui.store.schema import caseless
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 _MOST = 12
 """Places in one note among which the best is chosen."""
@@ -35,7 +35,7 @@ class Place(NamedTuple):
 
 
 class Places:
-    def __init__(self, text: Text, query: Query, by_words: TextRanker) -> None:
+    def __init__(self, text: TextIndex, query: Query, by_words: TextRanker) -> None:
         self._text = text
         self._query = query
         self._by_words = by_words

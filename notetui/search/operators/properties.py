@@ -13,7 +13,7 @@ from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.facets import value_term
 from notetui.store.schema import facet
-from notetui.store.text import Table
+from notetui.store.text import TermTable
 from notetui.text.analyzer import analyze
 from notetui.text.tokens import fold
 
@@ -23,11 +23,11 @@ _COMPARED = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operat
 _EMPTY = ("", "null", "~")
 
 
-def is_property(notes: Table, key: str) -> bool:
+def is_property(notes: TermTable, key: str) -> bool:
     return notes.has("facets", facet("has", key))
 
 
-def values_of(notes: Table, key: str, *, live: bool = False) -> list[str]:
+def values_of(notes: TermTable, key: str, *, live: bool = False) -> list[str]:
     """The commonest first."""
     prefix = value_term(key, "")
     return [term[len(prefix) :] for term, _ in notes.terms("facets", prefix, live=live)]
@@ -37,7 +37,7 @@ def with_values(key: str, values: list[str]) -> Clause:
     return clauses.one_of("facets", [value_term(key, value) for value in values])
 
 
-def clause(notes: Table, node: Property) -> Clause:
+def clause(notes: TermTable, node: Property) -> Clause:
     if node.test == "empty":
         return clauses.one_of("facets", [facet("is", f"{node.key}={value}") for value in _EMPTY])
     if not node.value:

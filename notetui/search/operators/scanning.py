@@ -8,11 +8,11 @@ from notetui.search.operators.effort import Effort
 from notetui.search.operators.paths import at_positions
 from notetui.store.batches import batches
 from notetui.store.clauses import Clause
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 from notetui.text.patterns import compiled
 
 
-def matching_notes(text: Text, regex: Regex, effort: Effort) -> Clause:
+def matching_notes(text: TextIndex, regex: Regex, effort: Effort) -> Clause:
     pattern, found = compiled(regex.source, regex.case), set()
     for batch in batches(text):
         started, at = time.thread_time(), 0

@@ -9,13 +9,18 @@ from notetui.search.rows import Row
 from notetui.store.addresses import item_of
 from notetui.store.schema import day_at
 from notetui.store.stored import Stored
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 _LINK_CONTEXT = 60
 
 
 def hit(
-    text: Text, rank: int, row: Row, fields: dict[str, float], finder: WordFinder | None, place: Place | None = None
+    text: TextIndex,
+    rank: int,
+    row: Row,
+    fields: dict[str, float],
+    finder: WordFinder | None,
+    place: Place | None = None,
 ) -> Hit:
     """`place` is where an operator matched."""
     stored = text.cached(row.address)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 if TYPE_CHECKING:
     from notetui.store.note_vectors import NoteVectors
@@ -17,13 +17,13 @@ class Meaning(NamedTuple):
     """The cosine that the model gives to texts that have nothing in common."""
 
 
-class Meanings(Protocol):
+class VectorSource(Protocol):
     """The models and the stored vectors, as a search uses them."""
 
     def prefetch(self, query: str) -> None:
         """Start on the query's vector, on another core."""
 
-    def open(self, text: Text) -> Meaning:
+    def open(self, text: TextIndex) -> Meaning:
         """Raises ModelError or DamageError if the notes of `text` can't be searched by meaning."""
 
     def rerank(self, query: str, passages: Sequence[str]) -> list[float]:

@@ -4,7 +4,7 @@ import re
 
 from notetui.notices import Notice
 from notetui.store import vocabulary
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _ENGLISH_MODELS = re.compile(r"all-(?:minilm|mpnet)|multi-qa-|(?<!multilingual-)e5-\w+-v2|-en\b", re.IGNORECASE)
@@ -15,7 +15,7 @@ def knows_only_english(model: str) -> bool:
     return bool(_ENGLISH_MODELS.search(model.rstrip("/\\").rpartition("/")[2]))
 
 
-def notices(text: Text, model: str) -> list[Notice]:
+def notices(text: TextIndex, model: str) -> list[Notice]:
     if 2 * sum(vocabulary.languages(text.notes).values()) <= text.notes.size or not knows_only_english(model):
         return []
     remedy = f'To search them by meaning, set model.name = "{MULTILINGUAL}" in the config.'

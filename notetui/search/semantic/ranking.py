@@ -12,7 +12,7 @@ from notetui.search.rows import Row, Similarity
 from notetui.settings import RankingSettings
 from notetui.store.clauses import Clause
 from notetui.store.note_vectors import NoteVectors, Reals
-from notetui.store.text import Table, Text
+from notetui.store.text import TermTable, TextIndex
 from notetui.store.vectors import Floats
 
 _Cosine = TypeVar("_Cosine", float, Reals)
@@ -46,7 +46,7 @@ class Measured:
 class Pool:
     """The nearest rows, nearest first."""
 
-    def __init__(self, measured: Measured, text: Text, size: int = POOL) -> None:
+    def __init__(self, measured: Measured, text: TextIndex, size: int = POOL) -> None:
         self._measured = measured
         self._order = descending(measured.cosines, measured.addresses, text)[:size]
         self.addresses = [measured.addresses[at] for at in self._order]
@@ -55,7 +55,7 @@ class Pool:
         return filter(None, map(self._measured.row, self._order))
 
 
-def descending(scores: Reals, addresses: Sequence[int], text: Text) -> list[int]:
+def descending(scores: Reals, addresses: Sequence[int], text: TextIndex) -> list[int]:
     """The indexes of the scores that are numbers, from the highest down. Ties are in the order of their ids."""
     order = np.argsort(-scores)[: np.count_nonzero(~np.isnan(scores))]
     edges = np.flatnonzero(np.diff(scores[order], prepend=np.inf, append=-np.inf))
@@ -69,10 +69,10 @@ def descending(scores: Reals, addresses: Sequence[int], text: Text) -> list[int]
 class VectorRanker:
     def __init__(
         self,
-        text: Text,
+        text: TextIndex,
         note_vectors: NoteVectors,
         query: Floats,
-        allowed: list[tuple[Table, Clause | None]],
+        allowed: list[tuple[TermTable, Clause | None]],
         unrelated: float,
         centroid: float,
     ) -> None:
@@ -84,7 +84,7 @@ class VectorRanker:
         addresses = [address for table, clause in allowed for address in self._candidates(table, clause)]
         self.nearest = Pool(self.measure(addresses), text)
 
-    def admit(self, table: Table, allowed: Clause, count: int) -> None:
+    def admit(self, table: TermTable, allowed: Clause, count: int) -> None:
         """Adds the nearest of some rows to the pool."""
         more = Pool(self.measure(self._candidates(table, allowed)), self._text, count).addresses
         addresses = list(dict.fromkeys([*self.nearest.addresses, *more]))
@@ -112,7 +112,7 @@ class VectorRanker:
         scaled = (cosine - self.unrelated) / (1 - self.unrelated)
         return (scaled + abs(scaled)) / 2
 
-    def _candidates(self, table: Table, allowed: Clause | None) -> list[int]:
+    def _candidates(self, table: TermTable, allowed: Clause | None) -> list[int]:
         count = table.count(allowed) if allowed else table.size
         if not count:
             return []

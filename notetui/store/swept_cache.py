@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from typing import Any
 
 
-class Kept:
+class SweptCache:
     """When it is full it starts again. Searches sweep through it, so the least recently used would be needed next."""
 
     def __init__(self, most_bytes: int = 200_000_000) -> None:
