@@ -26,6 +26,7 @@ ROWS: dict[str, Callable[[Bench], Iterator[figures.Figure]]] = {
     "first-run": processes.first_run,
     "first-vectors": processes.first_vectors,
     "text": queries.text,
+    "languages": queries.languages,
     "hybrid": queries.hybrid,
     "vector": queries.vector,
     "operators": operators.operators,
@@ -45,7 +46,7 @@ _ONLY_BY_NAME = ("operators", "grep", "embedding", "keys-indexing", "ui-memory",
 _USUAL_ROWS = {
     "notes": [row for row in ROWS if row not in _ONLY_BY_NAME],
     "chats": ["text", "hybrid", "vector"],
-    "generated": [row for row in ROWS if row not in (*_ONLY_BY_NAME, "first-vectors")],
+    "generated": [row for row in ROWS if row not in (*_ONLY_BY_NAME, "first-vectors", "languages")],
 }
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
@@ -71,7 +72,8 @@ _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=
 @click.option("--borrow", multiple=True, type=_FOLDER, help="An index to copy vectors from. Repeatable.")
 @click.option("--synthetic", is_flag=True, help="Make up the vectors that can't be borrowed, instead of embedding.")
 @click.option("--samples", type=click.IntRange(1), default=200, help="Queries and keys; the other counts follow. [200]")
-@click.option("--against", metavar="COMMIT", help="Also run this earlier commit, in turns with the checkout.")
+@click.option("--against", multiple=True, metavar="RELEASE", help="Also run this release or commit. Repeatable.")
+@click.option("--foreign", multiple=True, type=_FOLDER, help="A BEIR folder for the row `languages`. Repeatable.")
 @click.option("--work", type=click.Path(resolve_path=True, path_type=Path), help="Where sets and indexes are kept.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object at the end; the table goes to stderr.")
 def main(
@@ -82,7 +84,8 @@ def main(
     borrow: Sequence[Path],
     synthetic: bool,
     samples: int,
-    against: str | None,
+    against: Sequence[str],
+    foreign: Sequence[Path],
     work: Path | None,
     as_json: bool,
 ) -> None:
@@ -93,17 +96,19 @@ def main(
     """
     work = work or locations.cache_folder() / "benchmark"
     try:
-        if inside := next((folder for folder in folders if work.is_relative_to(folder)), None):
+        if inside := next((folder for folder in (*folders, *foreign) if work.is_relative_to(folder)), None):
             raise NotetuiError(f"The work folder {work} is inside {inside}. Name another with --work.")
         work.mkdir(mode=0o700, parents=True, exist_ok=True)
         os.environ.setdefault("NOTETUI_CONFIG", os.devnull)
-        earlier = versions.earlier(against, work) if against else None
+        earlier = [versions.earlier(revision, work) for revision in against]
         built = sets.build(name, folders, work)
         synthetic = synthetic or built.kind == "generated"
         with ExitStack() as closing:
             scratch = Path(closing.enter_context(tempfile.TemporaryDirectory(prefix="scratch-", dir=work)))
             own = settings.load()
-            bench = Bench(built, folders, query_file, borrow, synthetic, samples, own, scratch, closing, earlier)
+            bench = Bench(
+                built, folders, query_file, borrow, synthetic, samples, own, scratch, closing, earlier, foreign
+            )
             _measure(bench, [row for row in ROWS if row in (rows or _USUAL_ROWS[built.kind])], as_json=as_json)
     except (NotetuiError, OSError) as error:
         raise click.ClickException(str(error)) from error

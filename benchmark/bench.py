@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -35,15 +35,17 @@ class Bench:
     settings: Settings
     scratch: Path
     closing: ExitStack
-    earlier: Version | None
-    first_run_of_release: Figure | None = None
-    """Set by the row that measures it, for the row that is held to it."""
+    earlier: Sequence[Version]
+    foreign: Sequence[Path] = ()
+    """BEIR folders in other languages than English."""
+    first_runs: dict[str, Figure] = field(default_factory=dict)
+    """By release. Set by the row that measures them, for the row that is held to one."""
     _prepared: dict[Version, bool] = field(default_factory=dict)
     """For each index that is up to date, whether its vectors are."""
 
     @property
     def versions(self) -> list[Version]:
-        return [TODAY, self.earlier] if self.earlier else [TODAY]
+        return [TODAY, *self.earlier]
 
     @property
     def vectors(self) -> str:
@@ -111,12 +113,20 @@ class Bench:
             for n, version in enumerate(self.versions)
         ]
 
-    def beside(self, ours: Figure, theirs: Sequence[Figure]) -> Iterator[Figure]:
-        """Our figure, then the earlier commit's, if there is one, with its ratio to ours."""
+    def beside(self, ours: Figure, theirs: Sequence[Figure], no_slower_than: str = "") -> Iterator[Figure]:
+        """Our figure, then those of the earlier versions, then ours against the release that it is held to."""
         yield ours
-        yield from (figure.over(ours, "the checkout") for figure in theirs)
+        for version, figure in zip(self.earlier, theirs, strict=True):
+            yield figure if figure.ratio else figure.over(ours, "the checkout")
+            if version.name == no_slower_than:
+                yield replace(ours, what="the checkout against that").over(figure, version.name).held_to("ratio", 1)
+
+    def in_other_languages(self) -> "Bench":
+        """The same notes and the foreign ones, with the queries of the foreign ones."""
+        joined = sets.build("notes", [*self.origins, *self.foreign], self.set.folder.parent)
+        return replace(self, set=joined, origins=self.foreign, query_file=None, _prepared={})
 
 
 def _index_name(version: Version, vectors: str) -> str:
     # Named apart, so that no other set borrows made-up vectors.
-    return "-".join(filter(None, (vectors, "index", version.commit)))
+    return "-".join(filter(None, (vectors, "index", version.name)))

@@ -39,9 +39,8 @@ def first_run(bench: Bench) -> Iterator[Figure]:
         Figure(version.named("first run, until all text is searchable"), "s", fmean(cost.seconds for cost in found))
         for version, found in costs.items()
     )
-    if bench.earlier and bench.earlier.commit.startswith(targets.RELEASE):
-        bench.first_run_of_release = theirs[0]
-    yield from bench.beside(_held_to_release(bench, ours, bench.targets.first_run_of_release), theirs)
+    bench.first_runs = {version.name: figure for version, figure in zip(bench.earlier, theirs, strict=True)}
+    yield from bench.beside(ours, theirs, targets.INDEXES_AS)
     for version, found in costs.items():
         yield Figure(version.named("memory of its largest process"), "MB", max(cost.megabytes for cost in found))
 
@@ -52,7 +51,9 @@ def first_vectors(bench: Bench) -> Iterator[Figure]:
     if lacking := vectors.notes_without(index, fingerprint):
         raise NotetuiError(f"{lacking:,} notes have no vector, though the first vectors were said to be made.")
     figure = Figure("first run, until every note has a vector", "s", cost.seconds)
-    yield _held_to_release(bench, figure, targets.FIRST_VECTORS_OF_RELEASE)
+    if text := bench.first_runs.get(targets.SEARCHES_AS):
+        figure = figure.over(text, f"{targets.SEARCHES_AS}'s text").held_to("ratio", targets.FIRST_VECTORS_OF_TEXT)
+    yield figure
 
 
 def text_process(bench: Bench) -> Iterator[Figure]:
@@ -64,7 +65,7 @@ def text_process(bench: Bench) -> Iterator[Figure]:
     )
     seconds = [[cost.seconds for cost in costs] for costs in rounds]
     ours, *theirs = bench.of_rounds("search --mode text, whole process", seconds)
-    yield from bench.beside(ours.held_to("value", bench.targets.text_process), theirs)
+    yield from bench.beside(ours.held_to("value", bench.targets.text_process), theirs, targets.SEARCHES_AS)
     ours, *theirs = (
         Figure(version.named("memory of a text search, peak"), "MB", max(costs[n].megabytes for costs in rounds))
         for n, version in enumerate(indexes)
@@ -80,8 +81,3 @@ def run(version: Version, notes: Path, index: Path, command: Sequence[str]) -> C
     if status not in ("0", "1") or "Traceback" in done.stderr:
         raise NotetuiError(f"`{' '.join(command)}` ended with status {status}: {done.stderr.strip()}")
     return Cost(float(seconds), int(peak) / MB)
-
-
-def _held_to_release(bench: Bench, figure: Figure, ratio: float) -> Figure:
-    release = bench.first_run_of_release
-    return figure.over(release, f"{targets.RELEASE}'s text").held_to("ratio", ratio) if release else figure

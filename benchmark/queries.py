@@ -26,12 +26,25 @@ _WARM_UP = 5
 
 
 def text(bench: Bench) -> Iterator[Figure]:
-    yield from _against_fts5(bench, "text query with snippets", "text", [""], bench.targets.text_of_fts5)
+    yield from _against_fts5(bench, "text query with snippets", "text", [""], targets.TEXT_OF_FTS5)
+
+
+def languages(bench: Bench) -> Iterator[Figure]:
+    what = "text query in other languages"
+    if not bench.foreign:
+        yield Figure.of_times(what, [])
+        return
+    _, rounds = _in_turns(bench.in_other_languages(), lambda _: None, "text", [""])
+    ours, *theirs = bench.of_rounds(what, rounds)
+    yield from bench.beside(ours, theirs, targets.SEARCHES_AS)
 
 
 def hybrid(bench: Bench) -> Iterator[Figure]:
-    for what, filters in (("hybrid query", [""]), ("hybrid query, filtered", _filters(bench))):
-        yield from _against_fts5(bench, what, "hybrid", filters, bench.targets.hybrid_of_fts5)
+    yield from _against_fts5(bench, "hybrid query", "hybrid", [""], targets.HYBRID_OF_FTS5)
+    release = targets.SEARCHES_AS if bench.is_large else ""
+    yield from _against_fts5(
+        bench, "hybrid query, filtered", "hybrid", _filters(bench), targets.HYBRID_OF_FTS5, release
+    )
 
 
 def vector(bench: Bench) -> Iterator[Figure]:
@@ -51,7 +64,7 @@ def size(bench: Bench) -> Iterator[Figure]:
         for part, pattern in (("text", "text-*/**/*"), ("vectors", "*.vectors"), ("graph", "*.graph")):
             yield Figure(version.named(f"on disk: {part}"), "MB", _megabytes(index, pattern)).over(notes, "the text")
         whole = Figure(version.named("whole index on disk"), "MB", _megabytes(index, "**/*")).over(notes, "the text")
-        yield whole if version.commit else whole.held_to("ratio", targets.INDEX_OF_TEXT)
+        yield whole if version.name else whole.held_to("ratio", targets.INDEX_OF_TEXT)
 
 
 @contextmanager
@@ -70,13 +83,14 @@ def answering(version: Version, notes: Path, index: Path, mode: Mode, vectors: s
         yield seconds
 
 
-def _against_fts5(bench: Bench, what: str, mode: Mode, filters: Sequence[str], target: float) -> Iterator[Figure]:
+def _against_fts5(
+    bench: Bench, what: str, mode: Mode, filters: Sequence[str], target: float, release: str = ""
+) -> Iterator[Figure]:
     with baselines.fts5(bench.set.folder / "baselines" / "fts5.db", sets.read(bench.set.notes)) as search:
         seconds, rounds = _in_turns(bench, search, mode, filters)
     yield (baseline := Figure.of_times("baseline: FTS5 query with snippets", seconds))
     ours, *theirs = (figure.over(baseline, "FTS5") for figure in bench.of_rounds(what, rounds))
-    yield _of_chats(bench, ours) or ours.held_to("ratio", target)
-    yield from theirs
+    yield from bench.beside(_of_chats(bench, ours) or ours.held_to("ratio", target), theirs, release)
 
 
 def _in_turns(

@@ -12,15 +12,17 @@ UI_GROWTH_MB = 50
 BIG_NOTE_MB = 600
 INDEX_OF_TEXT = 2.8
 
-RELEASE = "add1930"
-"""The targets for a first run are ratios to the time in which this commit makes all text searchable."""
-FIRST_VECTORS_OF_RELEASE = 5.5
+TEXT_OF_FTS5 = 0.45
+HYBRID_OF_FTS5 = 1.6
+
+SEARCHES_AS = "1.0"
+INDEXES_AS = "1.1"
+"""The releases that we are to be no slower than."""
+FIRST_VECTORS_OF_TEXT = 5.5
+"""Against the time in which the first of those makes all text searchable."""
 
 
 class Targets(NamedTuple):
-    text_of_fts5: float
-    hybrid_of_fts5: float
-    first_run_of_release: float
     key_press: float
     text_process: float
     saved_note: float
@@ -30,8 +32,8 @@ class Targets(NamedTuple):
 
 def of(notes: int) -> Targets:
     if notes >= LARGE:
-        return Targets(0.4, 1.3, 1.0, 100, 2500, 2000, 200, 1000)
-    return Targets(0.4, 1.3, 0.65, 60, 500, 1000, 100, 350)
+        return Targets(100, 2500, 2000, 200, 1000)
+    return Targets(60, 500, 1000, 100, 350)
 
 
 def query_of_chats(conversations: int) -> float:

@@ -30,8 +30,10 @@ def benchmark(notes, *arguments):
     return json.loads(done.stdout)
 
 
-def test_every_row_is_reported_and_the_notes_are_left_alone(notes):
-    report = benchmark(notes, *(f"--row={row}" for row in ROWS))
+def test_every_row_is_reported_and_the_notes_are_left_alone(notes, write):
+    corpus = {"_id": "1", "title": "Tee", "text": "Das Wasser soll nicht kochen."}
+    files = {"corpus.jsonl": json.dumps(corpus), "queries.jsonl": json.dumps({"_id": "1", "text": "Wasser kochen"})}
+    report = benchmark(notes, "--foreign", write(notes.parent / "de", files), *(f"--row={row}" for row in ROWS))
     assert list(dict.fromkeys(figure["row"] for figure in report["figures"])) == list(ROWS)
     # Two notes may be indexed before a key can be pressed.
     assert {figure["row"] for figure in report["figures"] if figure["value"] is None} <= {"keys-indexing"}
