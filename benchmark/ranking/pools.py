@@ -94,8 +94,8 @@ def _pool(tried: subject.Subject, search: Search, grades: dict[str, int], left_o
     by_words, by_meaning, catalogue = search.by_words, search.by_meaning(), search.text.catalogue
     found = dict.fromkeys([*(row.address for row in by_words.ranking.rows(0, POOL)), *by_meaning.nearest.addresses])
     notes = [note for note in found if catalogue.id_of(note) != left_out]
-    scores = _of_each(notes, by_words.scores(notes))
-    tiers = by_words.tier(scores)
+    scores = by_words.scores(notes)
+    expanded = _expanded(tried, search, left_out).by_words.scores(notes)
     vectors, query = by_meaning.note_vectors.vectors, by_meaning.query
     positions = [catalogue.position(note) for note in notes]
     keys = [
@@ -109,15 +109,15 @@ def _pool(tried: subject.Subject, search: Search, grades: dict[str, int], left_o
         notes,
         np.array([max(grades.get(tried.workspace.judged_id(catalogue.id_of(note)), 0), 0) for note in notes], float),
         sorted((grade for grade in grades.values() if grade > 0), reverse=True),
-        scores - tiers * by_words.step,
-        tiers + (scores > 0) * by_words.all_are_exact,
+        _of_each(notes, {note: score.bm25 for note, score in scores.items()}),
+        _of_each(notes, {note: score.tier for note, score in scores.items()}),
         by_meaning.relatedness(near.best),
         by_meaning.relatedness(np.array([np.sort(each)[-2:][0] for each in cosines], float)),
         by_meaning.relatedness(near.centroid),
         np.array(list(map(len, keys)), float),
-        _of_each(notes, _expanded(tried, search, left_out).by_words.scores(notes)),
+        _of_each(notes, {note: score.total for note, score in expanded.items()}),
         by_words.words_held(notes[:1], doubtful=True).get(notes[0], 0.0),
-        list(by_words.branches[0].scoring.rarities.values()),
+        list(by_words.rarities.values()),
     )
 
 

@@ -27,7 +27,7 @@ def only_matches(ranking: Ranking, query: Query, by_words: TextRanker, by_meanin
     is_a_time = query.time is not None and query.loose is None
 
     def is_match(row: Row) -> bool:
-        if row.address in scores and (is_a_time or by_words.tier(scores[row.address]) > 0):
+        if row.address in scores and (is_a_time or scores[row.address].tier):
             return True
         words = held.get(row.address, 0)
         if is_weak:

@@ -18,15 +18,34 @@ class Similarity(NamedTuple):
     """Which of the note's vectors is the nearest: 0 for the opening, then its passages, then its items."""
 
 
+class TextScore(NamedTuple):
+    bm25: float
+    tier: int
+    """How many signs of an exact match the row has. It stands above every row with fewer, whatever their BM25."""
+    total: float
+    """The text ranking's score, in which each tier is a step that no BM25 reaches."""
+
+
+NO_WORDS = TextScore(0.0, 0, 0.0)
+
+
 class Row(NamedTuple):
     address: int
     """Where it is in the index."""
     score: float
     shares: dict[str, float]
-    text: float | None = None
+    words: TextScore | None = None
     vector: float | None = None
     similarity: Similarity | None = None
     rerank: float | None = None
+
+    @classmethod
+    def by_words(cls, address: int, score: TextScore) -> "Row":
+        return cls(address, score.total, {"text": score.total}, score)
+
+    @property
+    def text(self) -> float | None:
+        return self.words.total if self.words else None
 
     def with_shares(self, **shares: float) -> "Row":
         """The score is always their sum, rounded so that a tie is a tie on every machine."""

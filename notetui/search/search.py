@@ -264,11 +264,11 @@ class Search:
 
     @cached_property
     def highlighter(self) -> Highlighter:
-        return Highlighter(self.words.ranked, self.by_words.branches[0].scoring.rarities)
+        return Highlighter(self.words.ranked, self.by_words.rarities)
 
     @cached_property
     def finder(self) -> WordFinder | None:
-        rarities = self.by_words.branches[0].scoring.rarities
+        rarities = self.by_words.rarities
         return WordFinder(self.highlighter, rarities, self.words.meaning) if self.query.ranked else None
 
     def place(self, address: int) -> Place | None:

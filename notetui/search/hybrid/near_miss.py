@@ -9,14 +9,12 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from notetui.query.tree import Query
-from notetui.search.lexical import word_clauses
+from notetui.query.tree import Query, Words
 from notetui.search.lexical.ranking import TextRanker
-from notetui.search.lexical.reading import Reading
 from notetui.search.lexical.words import QueryWords
 from notetui.search.rows import Row
-from notetui.store import clauses
 from notetui.text import dictionary
+from notetui.text.tokens import words_of
 
 if TYPE_CHECKING:
     from notetui.search.semantic.ranking import VectorRanker
@@ -70,15 +68,14 @@ def signs(
 ) -> Signs | None:
     """None where nothing suggests a near miss."""
     words = by_words.query_words
-    lacking = [each for each in words.ranked if _is_lacking(each, rows[0], by_words)]
+    lacking = by_words.lacking(rows[0].address)
     cosines = [row.similarity.best for row in rows if row.similarity]
     if not lacking or not cosines or not 0 < words_held < _ENOUGH_HELD:
         return None
     # A pasted command has its user's own names in it, and what is known of words here is known of English.
-    if any(each.is_flag for each in words.ranked) or words.are_foreign:
+    if words.has_flag or words.are_foreign:
         return None
-    dropped = {each.words for each in lacking}
-    likeness, without = by_meaning.compared(embed(words.meaning_without(dropped)), [row.address for row in rows])
+    likeness, without = by_meaning.compared(embed(words.meaning_without(lacking)), [row.address for row in rows])
     if (shift := 1 - by_meaning.relatedness(likeness)) > _MOST_SHIFT:
         return None
     before = {later: earlier.text.lower() for earlier, later in pairwise(query.ranked)}
@@ -87,31 +84,15 @@ def signs(
         shift=shift,
         words_held=words_held,
         commonness=min(_commonness(each) for each in lacking),
-        is_noun=float(any(_BEFORE_A_NOUN.fullmatch(before.get(each, "")) for each in dropped)),
+        is_noun=float(any(_BEFORE_A_NOUN.fullmatch(before.get(each, "")) for each in lacking)),
         notes=math.log10(min(max(by_words.branches[0].table.size, _FEWEST_NOTES), _MOST_NOTES)),
     )
 
 
 def likely_to_embed(words: QueryWords) -> str:
     """What `signs` may well ask the model for, so that another core can start on it. It is empty for most queries."""
-    lacking = {each.words for each in words.ranked if _is_unknown(each) and not (each.expansions or each.corrected)}
-    return words.meaning_without(lacking) if lacking else ""
+    return words.meaning_without(words.unmatched) if words.unmatched else ""
 
 
-def _is_unknown(reading: Reading) -> bool:
-    """Whether it is one word that no note has."""
-    is_one_word = len(reading.tokens) == 1 and not reading.tokens[0].unspaced and not reading.joints
-    return reading.is_unknown and is_one_word and not reading.meant
-
-
-def _is_lacking(reading: Reading, first: Row, by_words: TextRanker) -> bool:
-    """Whether it is unknown, and the first row has no guess at it."""
-    if not _is_unknown(reading):
-        return False
-    words = [clauses.one_of("all", reading.terms), clauses.one_of("words", reading.expansions)]
-    guessed = clauses.any_of([*words, *map(word_clauses.guessed, reading.guesses)])
-    return not any(branch.table.scores([first.address], [guessed])[0] for branch in by_words.branches)
-
-
-def _commonness(reading: Reading) -> float:
-    return math.log10(_LEAST_COUNT + dictionary.count(Reading.as_typed(reading.words).tokens[0].word))
+def _commonness(words: Words) -> float:
+    return math.log10(_LEAST_COUNT + dictionary.count(words_of(words.text)[0]))

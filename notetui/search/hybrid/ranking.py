@@ -1,7 +1,6 @@
 """The hybrid ranking: both pools scored by both signals, and the remaining text matches after them."""
 
 import heapq
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -11,11 +10,11 @@ import numpy as np
 
 from notetui.search.hybrid import fusion
 from notetui.search.lexical.ranking import POOL, TextRanker
-from notetui.search.rows import Row
+from notetui.search.rows import NO_WORDS, Row, TextScore
 from notetui.search.semantic.ranking import VectorRanker, descending
 from notetui.settings import RankingSettings
 from notetui.store.note_vectors import Reals
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 
 # The most of the text's weight that a doubtful guess may have: enough to lead where the words as typed mean nothing,
 # and next to none where some note is nearer to them than chance would bring it.
@@ -28,7 +27,7 @@ _FOREIGN = 0.1
 
 class HybridRanker:
     def __init__(
-        self, side: TextRanker, vector: VectorRanker, text: Text, settings: RankingSettings, *, is_foreign: bool
+        self, side: TextRanker, vector: VectorRanker, text: TextIndex, settings: RankingSettings, *, is_foreign: bool
     ) -> None:
         """`is_foreign` says that the query is in a language that the model doesn't know."""
         if is_foreign:
@@ -38,7 +37,7 @@ class HybridRanker:
         self.by_meaning = vector
         self._text = text
         self.settings = settings
-        scores = {row.address: row.score for row in side.ranking.rows(0, POOL)}
+        scores = {row.address: row.words or NO_WORDS for row in side.ranking.rows(0, POOL)}
         from_text = len(scores)
         self._addresses = addresses = [*scores, *(address for address in nearest.addresses if address not in scores)]
         if side.ranking.total > POOL:
@@ -49,7 +48,7 @@ class HybridRanker:
             self._text_weight(addresses[0], has_meaning=has_meaning) if from_text else 1 - settings.vector
         )
 
-        self._scores = np.array([scores.get(address, np.nan) for address in addresses])
+        self._scores = [scores.get(address, NO_WORDS) for address in addresses]
         self._measured = vector.measure(addresses)
         if settings.fusion == "rank":
             ranks = {address: rank for rank, address in enumerate(nearest.addresses, 1)}
@@ -88,27 +87,23 @@ class HybridRanker:
         shares = {name: share.item(at) for name, share in self._rounded.items() if name != "exact" or share[at]}
         if row is None and self.settings.fusion == "score":
             shares["estimate"] = shares.pop("vector")
-        text = 0.0 if math.isnan(score := self._scores.item(at)) else score
-        return (row or Row(self._addresses[at], 0.0, {}))._replace(text=text, shares={}).with_shares(**shares)
+        return (
+            (row or Row(self._addresses[at], 0.0, {}))._replace(words=self._scores[at], shares={}).with_shares(**shares)
+        )
 
     def _text_weight(self, first: int, *, has_meaning: bool) -> float:
         """The best text match sets the scale of BM25. If it holds little of the query, text counts for little."""
         settings = self.settings
         covered = self._side.words_held([first], doubtful=True).get(first, 0.0) if settings.adaptive else 1.0
-        covered = fusion.share_held(covered, len(self._side.branches[0].scoring.rarities))
+        covered = fusion.share_held(covered, len(self._side.rarities))
         weight = (1 - settings.vector) * (1 - settings.adaptive * (1 - covered))
         doubtful = self._side.doubtful_share
         most = _DOUBTFUL_BESIDE_MEANING if doubtful > _MOSTLY and has_meaning else _DOUBTFUL
         return weight * min(1.0, most / doubtful) if doubtful else weight
 
-    def _text_shares(self, scores: Reals) -> dict[str, Reals]:
-        """A score is NaN where the row has none of the words."""
-        side = self._side
-        known = np.nan_to_num(scores)
-        tiers = side.tier(known)
-        base = ((known - tiers * side.step) / (side.best or 1.0)).clip(0, 1)
-        if side.all_are_exact:
-            tiers = tiers + ~np.isnan(scores)
+    def _text_shares(self, scores: list[TextScore]) -> dict[str, Reals]:
+        base = (np.array([each.bm25 for each in scores]) / (self._side.best or 1.0)).clip(0, 1)
+        tiers = np.array([each.tier for each in scores], float)
         return {"text": self.text_weight * base, "exact": tiers * (1 + self.settings.feedback)}
 
     def _feedback(self) -> Reals:
@@ -136,7 +131,7 @@ class HybridRanker:
             if self.settings.fusion == "rank":
                 shares = {"text": fusion.by_rank(np.array([rank for rank, _ in some], float))}
             else:
-                shares = self._text_shares(np.array([row.score for _, row in some]))
+                shares = self._text_shares([row.words or NO_WORDS for _, row in some])
             listed = {name: share.tolist() for name, share in shares.items()}
             for at, (_, row) in enumerate(some):
                 own = {name: share[at] for name, share in listed.items() if name == "text" or share[at]}

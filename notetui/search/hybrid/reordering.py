@@ -9,7 +9,7 @@ from notetui.search.rows import Ranking, Row
 from notetui.search.semantic.ranking import VectorRanker
 from notetui.settings import RankingSettings
 from notetui.store.addresses import item_of
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 from notetui.text.wording import Wording
 
 RERANKED = 10
@@ -18,7 +18,7 @@ DIVERSIFIED = 30
 
 def reordered(
     fused: Ranking,
-    text: Text,
+    text: TextIndex,
     by_meaning: VectorRanker,
     settings: RankingSettings,
     rerank: Callable[[Sequence[str]], list[float]] | None,
@@ -37,7 +37,7 @@ def reordered(
     return Ranking(chain(top, fused.after(len(top))), fused.total, fused.verdict)
 
 
-def passage_to_rerank(text: Text, row: Row) -> str:
+def passage_to_rerank(text: TextIndex, row: Row) -> str:
     """The title, and the passage nearest to the query."""
     stored = text.cached(row.address)
     note = stored.note

@@ -42,14 +42,12 @@ def floor(passages: int) -> float:
 
 def evidence(rows: Sequence[Row], by_words: TextRanker, by_meaning: "VectorRanker") -> list[Evidence]:
     addresses = [row.address for row in rows]
-    held = by_words.words_held(addresses)
-    any_match = by_words.any_match_answers
-    scores = by_words.scores(addresses) if any_match or by_words.step else {}
+    held, exact = by_words.words_held(addresses), by_words.exact(addresses)
     return [
         Evidence(
             by_meaning.relatedness(row.similarity.best) if row.similarity else None,
             held.get(row.address, 0.0),
-            row.address in scores and (any_match or by_words.tier(scores[row.address]) > 0),
+            row.address in exact,
         )
         for row in rows
     ]

@@ -5,25 +5,20 @@ import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from operator import itemgetter
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from notetui.query.tree import Query
+from notetui.query.tree import Query, Words
 from notetui.search.lexical import word_clauses
 from notetui.search.lexical.matching import Matcher, tables_of
 from notetui.search.lexical.scoring import Part, Scoring
 from notetui.search.lexical.tiers import Tiers
 from notetui.search.lexical.words import QueryWords
 from notetui.search.operators.effort import Effort
-from notetui.search.rows import Ranking, Row, untied
+from notetui.search.rows import Ranking, Row, TextScore, untied
 from notetui.settings import RankingSettings
 from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.text import TermTable, TextIndex
-
-if TYPE_CHECKING:
-    from notetui.store.note_vectors import Reals
-
-_Score = TypeVar("_Score", float, "Reals")
 
 POOL = 200
 """The rows that each side gives to the hybrid ranking, whatever page is asked for."""
@@ -127,7 +122,7 @@ class TextRanker:
         ordered = untied(merged, self._text.catalogue.sort_key)
         if listing:
             return Ranking((Row(address, 0.0, {}) for _, address in ordered), total)
-        return Ranking((Row(address, score, {"text": score}, score) for score, address in ordered), total)
+        return Ranking((Row.by_words(address, self._score(score)) for score, address in ordered), total)
 
     @property
     def best(self) -> float:
@@ -137,29 +132,48 @@ class TextRanker:
         return self._best
 
     @property
-    def all_are_exact(self) -> bool:
-        return all(branch.tiers.all_are_exact for branch in self.branches)
+    def rarities(self) -> dict[str, float]:
+        """Of each word that is scored."""
+        return self.branches[0].scoring.rarities
 
-    @property
-    def any_match_answers(self) -> bool:
-        """Half a word means nothing to the model, and any note that completes it is what was asked for."""
+    @cached_property
+    def free_tiers(self) -> int:
+        """Those that every match meets, and that so add no step."""
+        return int(all(branch.tiers.all_are_exact for branch in self.branches))
+
+    def exact(self, rows: list[int]) -> set[int]:
+        """Those that are what was asked for, whatever they mean."""
+        # Half a word means nothing to the model, and any note that completes it will do.
         sole = self.branches[0].tiers.sole
-        return self.all_are_exact or bool(sole and sole.expansions and not sole.is_doubtful)
+        is_begun = bool(sole and sole.expansions and not sole.is_doubtful)
+        scores = self.scores(rows) if is_begun or self.step or self.free_tiers else {}
+        return {row for row, score in scores.items() if is_begun or score.tier}
+
+    def lacking(self, row: int) -> set[Words]:
+        """The words that no note has, and at which this row has no guess."""
+        found = set()
+        for reading in self.query_words.unknown:
+            words = [clauses.one_of("all", reading.terms), clauses.one_of("words", reading.expansions)]
+            guessed = clauses.any_of([*words, *map(word_clauses.guessed, reading.guesses)])
+            if not any(branch.table.scores([row], [guessed])[0] for branch in self.branches):
+                found.add(reading.words)
+        return found
 
     @property
     def doubtful_share(self) -> float:
         return max(branch.scoring.doubtful_share() for branch in self.branches)
 
-    def tier(self, score: _Score) -> _Score:
-        """How many steps are in a score, or in each of an array."""
-        return (score + 0.1) // (self.step or math.inf)
+    def _score(self, total: float) -> TextScore:
+        """tantivy sorts by one number, so the tiers travel in it. Only here are they taken out again."""
+        steps = int((total + 0.1) // self.step) if self.step else 0
+        return TextScore(total - steps * self.step, steps + self.free_tiers, total)
 
-    def scores(self, rows: list[int]) -> dict[int, float]:
+    def scores(self, rows: list[int]) -> dict[int, TextScore]:
         """Of those rows that match."""
         found: dict[int, float] = {}
         for branch, clause in self._clauses.items():
             found |= branch.table.scores(rows, [clause])[0]
-        return {row: _rounded(score) for row, score in found.items()}
+        return {row: self._score(_rounded(score)) for row, score in found.items()}
 
     def words_held(self, rows: list[int], *, doubtful: bool = False) -> dict[int, float]:
         found: dict[int, float] = {}

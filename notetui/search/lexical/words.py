@@ -57,6 +57,23 @@ class QueryWords:
         """Such as `???`. They mean nothing to the model either."""
         return bool(self.ranked) and all(not each.tokens and each.is_unknown for each in self.ranked)
 
+    @property
+    def has_flag(self) -> bool:
+        return any(each.is_flag for each in self.ranked)
+
+    @property
+    def unknown(self) -> list[Reading]:
+        """The single words that no note has, and that no sure guess replaces."""
+        single = (
+            each for each in self.ranked if len(each.tokens) == 1 and not (each.tokens[0].unspaced or each.joints)
+        )
+        return [each for each in single if each.is_unknown and not each.meant]
+
+    @property
+    def unmatched(self) -> set[Words]:
+        """Those of the unknown words that are not taken for a slip or a beginning either."""
+        return {each.words for each in self.unknown if not (each.expansions or each.corrected)}
+
     @cached_property
     def meaning(self) -> str:
         """What the vector side embeds. A slip would ruin the query's vector, so the sure guesses are put in."""

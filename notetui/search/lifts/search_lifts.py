@@ -93,11 +93,11 @@ class Lifts:
             return by_words.ranking
 
         def look_up(notes: list[int]) -> Mapping[int, Row]:
-            return {note: Row(note, score, {"text": score}, score) for note, score in by_words.scores(notes).items()}
+            return {note: Row.by_words(note, score) for note, score in by_words.scores(notes).items()}
 
         step = by_words.step
-        first_step = 0.0 if by_words.all_are_exact else step
-        scale = Scale(lambda row: by_words.tier(row.score) * step, step, first_step, look_up=look_up)
+        first_step = 0.0 if by_words.free_tiers else step
+        scale = Scale(lambda row: row.score - row.words.bm25 if row.words else 0.0, step, first_step, look_up=look_up)
         return self._lifted(by_words.ranking, scale)
 
     def of_vector(self, ranking: Ranking, by_meaning: "VectorRanker") -> Ranking:

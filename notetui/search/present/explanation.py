@@ -11,7 +11,7 @@ from notetui.search.results import MODES, Mode, View
 from notetui.search.rows import Ranking, Row
 from notetui.store import clauses
 from notetui.store.addresses import item_of
-from notetui.store.text import Text
+from notetui.store.text import TextIndex
 from notetui.text.wording import Wording
 
 if TYPE_CHECKING:
@@ -108,7 +108,7 @@ class Explanation:
 def explain(
     address: int,
     query: Query,
-    text: Text,
+    text: TextIndex,
     by_words: TextRanker,
     fused: "HybridRanker | str | None",
     ranked: Callable[[View], Ranking],
@@ -159,7 +159,7 @@ def explain(
     return found
 
 
-def _shut_out(address: int, query: Query, text: Text, by_words: TextRanker) -> str:
+def _shut_out(address: int, query: Query, text: TextIndex, by_words: TextRanker) -> str:
     table = text.table(address)
     branch = next((branch for branch in by_words.branches if branch.table is table), None)
     if branch is None:
@@ -175,8 +175,7 @@ def _sums(row: Row, by_words: TextRanker, fused: "HybridRanker", ranked: Callabl
     if settings.fusion == "rank":
         sums = dict.fromkeys(("text", "vector"), "= 1 / (60 + its rank there)")
     else:
-        score = row.text or 0.0
-        base = score - by_words.tier(score) * by_words.step
+        base = row.words.bm25 if row.words else 0.0
         sums["text"] = f"= {fused.text_weight:.2f} × BM25 {base:.2f} / the best {by_words.best:.2f}"
         floor = fused.by_meaning.unrelated
         sums["vector"] = f"= {settings.vector:g} × (cosine {row.vector or 0:.3f} − {floor:.3f}) / {1 - floor:.3f}"
