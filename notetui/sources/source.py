@@ -1,14 +1,12 @@
 """A file to read, and how a reader reports on it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from notetui.errors import NotetuiError
 from notetui.note import Problem
-
-if TYPE_CHECKING:
-    from notetui.sources.references import Graph
 
 MB = 1024 * 1024
 MAX_NOTE_BYTES = 20 * MB
@@ -20,6 +18,15 @@ EVERY_FILE = "*"
 
 class Unreadable(NotetuiError):
     """Ends the reading of a file. The message is the reason that the user sees."""
+
+
+class BlockLookup(Protocol):
+    """The blocks that have an id, in all of a folder's notes."""
+
+    @property
+    def pages(self) -> Mapping[str, str]: ...
+
+    def words(self, id: str) -> str: ...
 
 
 @dataclass
@@ -34,7 +41,7 @@ class Source:
     problems: list[Problem] = field(default_factory=list)
     depends_on: list[str] = field(default_factory=list)
     """Other files, present or not, whose change would change what was read."""
-    graph: "Graph | None" = None
+    graph: BlockLookup | None = None
     """Where the blocks that it refers to are looked up."""
     top: str = ""
     """The folder's name and a slash, where there are several."""

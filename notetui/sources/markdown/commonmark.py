@@ -6,12 +6,12 @@ from typing import Any
 
 from notetui.note import Aside
 from notetui.sources import links
+from notetui.sources.builder import Builder
 from notetui.sources.draft import Draft
 from notetui.sources.flows import paragraphs
 from notetui.sources.markdown import html
 from notetui.sources.markdown.inlines import SHIELD, InlineReader
 from notetui.sources.markdown.pieces import PARSER, pieces
-from notetui.sources.markdown.writer import Writer
 
 MAX_EVENTS = 400_000
 """A list item or a paragraph is three or more. It bounds the time and memory that a note takes."""
@@ -29,7 +29,7 @@ _INDENT = re.compile(r"^[ \t]++", re.MULTILINE)
 
 def parsed(text: str, path: str, line: int = 0) -> Draft:
     """`line` empty lines are put first."""
-    out, events, rest = Writer(), 0, ""
+    out, events, rest = Builder(), 0, ""
     out.go_to(line)
     for piece in pieces(text):
         if events > MAX_EVENTS:
@@ -49,7 +49,7 @@ def parsed(text: str, path: str, line: int = 0) -> Draft:
 
 
 class _BlockReader(InlineReader):
-    def __init__(self, out: Writer, text: str, line: int, path: str, nesting: int = 0) -> None:
+    def __init__(self, out: Builder, text: str, line: int, path: str, nesting: int = 0) -> None:
         super().__init__(out, text, line, path)
         self._nesting = nesting
         self._count = 0

@@ -5,8 +5,8 @@ from typing import Any
 
 from notetui.note import Inline, InlineKind
 from notetui.sources import links
+from notetui.sources.builder import Builder
 from notetui.sources.markdown import html
-from notetui.sources.markdown.writer import Writer
 
 SHIELD = "\ufdd0"
 """Put before a `<` so that it opens no HTML block. Unicode keeps this character for such private use."""
@@ -23,7 +23,7 @@ _PICTURE_SIZE = re.compile(r"\|\d+(?:x\d+)?$")
 class InlineReader:
     """Reads one parsed text. Places in it are counted in bytes, as the parser counts them."""
 
-    def __init__(self, out: Writer, text: str, line: int, path: str) -> None:
+    def __init__(self, out: Builder, text: str, line: int, path: str) -> None:
         self.out, self.text, self.data, self.path = out, text, text.encode(), path
         self.line = line
         out.go_to(line)

@@ -6,7 +6,7 @@ from notetui.note import Aside, Block, BlockKind
 from notetui.sources.draft import Draft
 
 
-class Writer:
+class Builder:
     """Keeps each word on the line that it has in the source."""
 
     def __init__(self) -> None:
