@@ -98,8 +98,9 @@ def _moment(year: int, month: int, day: int, rest: str) -> datetime | None:
         with suppress(ValueError, OverflowError, OSError):  # The day stands even if the time is wrong.
             hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
             date = date.replace(hour=hours, minute=int(minute), second=int(second or 0))
-            if utc or sign:
-                offset = timedelta(hours=int(zone_hours or 0), minutes=int(zone_minutes or 0))
+            offset = timedelta(hours=int(zone_hours or 0), minutes=int(zone_minutes or 0))
+            # Site generators write a plain day as midnight UTC.
+            if offset or ((utc or sign) and date.time() != datetime.min.time()):
                 zone = timezone(-offset if sign == "-" else offset)
                 date = date.replace(tzinfo=zone).astimezone().replace(tzinfo=None)
     return date

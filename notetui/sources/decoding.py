@@ -3,13 +3,19 @@
 import logging
 import os
 import re
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from notetui.sources.blobs import without_blobs
 from notetui.sources.source import Source, Unreadable
 
+if TYPE_CHECKING:
+    from bs4 import UnicodeDammit
+
 MAX_LABEL = 500
 
+# One short note in seven with a Windows curly quote would be taken for one of these, which are long out of use.
+_UNLIKELY = ("macroman", "maclatin2", "maciceland", "cp437", "cp850", "cp852", "cp862", "cp864", "iso8859-3")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;:]{0,40}+[mK]")
 
@@ -18,28 +24,32 @@ logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def text_of(source: Source) -> str:
-    return tidy(decode(source.note_bytes()))
+    return tidy(decode(source.note_bytes(), source))
 
 
-def decode(data: bytes) -> str:
-    text, is_lossy = _decoded(data)
+def decode(data: bytes, source: Source | None = None) -> str:
+    """`source` is told if the encoding had to be guessed."""
+    found = _decoded(data)
+    text = found.unicode_markup or ""
     # A crash can leave zeros after good text, but no text is full of them.
-    if text and (is_lossy or not (kept := text.rstrip("\0")) or kept.count("\0") > 1 + len(kept) / 100):
-        raise Unreadable("not text in UTF-8, Windows-1252, or UTF-16 with a byte order mark; save it as UTF-8")
+    kept = text.rstrip("\0")
+    if text and (found.contains_replacement_characters or not kept or kept.count("\0") > 1 + len(kept) / 100):
+        raise Unreadable("not text in any known encoding; save it as UTF-8")
+    if source and found.original_encoding not in ("utf-8", found.detector.sniffed_encoding):
+        source.warn(f"not valid UTF-8, so it was read as {found.original_encoding}, which is a guess; save it as UTF-8")
     return text
 
 
 def readable(name: str) -> str:
     """A file's name that is not UTF-8 arrives with its bytes escaped."""
-    return _decoded(os.fsencode(name))[0] if not name.isascii() and _SURROGATE.search(name) else name
+    is_escaped = not name.isascii() and _SURROGATE.search(name)
+    return _decoded(os.fsencode(name)).unicode_markup or name if is_escaped else name
 
 
-def _decoded(data: bytes) -> tuple[str, bool]:
-    """The text, and whether some bytes fitted no encoding."""
+def _decoded(data: bytes) -> "UnicodeDammit":
     from bs4 import UnicodeDammit
 
-    found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    return found.unicode_markup or "", found.contains_replacement_characters
+    return UnicodeDammit(data, user_encodings=["utf-8"], exclude_encodings=_UNLIKELY)
 
 
 def tidy(text: str) -> str:

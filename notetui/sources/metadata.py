@@ -8,6 +8,7 @@ from typing import TypeVar
 from notetui.sources.decoding import label, readable
 from notetui.sources.markdown.front_matter import Listed, Properties
 from notetui.sources.source import Source
+from notetui.text.tokens import fold
 
 T = TypeVar("T")
 
@@ -18,6 +19,7 @@ MAX_TAG_LENGTH = 100
 _AT_COMMAS = re.compile(r"#?\[\[[^\[\]]*+\]\]|#[^,，\s]+|[^,，\s](?:[^,，\s]|\s(?!#|\[\[))*")
 _AT_SPACES = re.compile(r"(?:\[\[[^\[\]]*+\]\]|[^,，;\s])+")
 _QUOTED = re.compile(r"""(["'])(.{1,500}?)\1(?=\s*+[,\]])""")
+_WORD = re.compile(r"[^\W_]+")
 _PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|<%[^%]*%>|\$\{[^{}]*\}|\$FOAM_\w+")
 
 
@@ -68,6 +70,19 @@ def is_placeholder(text: str) -> bool:
 def _unlinked(value: str) -> str:
     inner = value.removeprefix("#")
     return inner[2:-2] if inner.startswith("[[") and inner.find("]]") == len(inner) - 2 else value
+
+
+def is_title(heading: str, declared: str, stem: str, *, is_alone: bool) -> bool:
+    """Of a top heading that opens a note. The first of several is a section, unless the file is named after it."""
+    if declared:
+        return declared.casefold() == heading.casefold()
+    if is_alone:
+        return True
+    said, named = (_WORD.findall(fold(each)) for each in (heading, readable(stem)))
+    # A file's name may have an id or a date before the title, or be cut short.
+    shared = set(said) & set(named)
+    has_all = len(shared) == len(set(said)) or len(shared) >= max(2, len(set(named)) / 2)
+    return bool(said) and (has_all or "".join(said) == "".join(named))
 
 
 def name_title(stem: str) -> str:

@@ -1,5 +1,6 @@
 """Plain text. Only its opening and its lists are read as markup: elsewhere a `#` or a bracket may mean anything."""
 
+import re
 from collections.abc import Iterator
 
 from notetui.note import Note
@@ -14,13 +15,15 @@ from notetui.sources.metadata import Metadata, aliases_of, name_title, tags_of
 from notetui.sources.source import Source
 
 _OPENING = 4000
+_MARKED = re.compile(r"(?<=\n\n)# \S.{0,100}")
+_UNDERLINED = re.compile(r"(?<=\n\n)\w.{0,100}\n={3,}$", re.MULTILINE)
 
 
 def read(source: Source) -> Iterator[Note]:
     text = text_of(source)
     properties, body = front_matter.split(text, source)
     metadata = Metadata(properties)
-    title, body = _title(metadata, text, body)
+    title, body = _title(metadata, text, body, source.stem)
     draft = Draft("\n" * text.count("\n", 0, body) + text[body:])
     draft.edit(lines.add_blocks(draft, 0, len(draft.prose)))
     yield Note(
@@ -38,11 +41,14 @@ def read(source: Source) -> Iterator[Note]:
     )
 
 
-def _title(metadata: Metadata, text: str, body: int) -> tuple[str, int]:
+def _title(metadata: Metadata, text: str, body: int, stem: str) -> tuple[str, int]:
     """The title, and where the text goes on after a heading that says no more than it."""
     opening = text[body : body + _OPENING]
     first, _, rest = opening.lstrip().partition("\n")
     underline = rest.partition("\n")[0]
     written = f"{first}\n{underline}" if set(underline.strip()) == {"="} else first
-    title, heading = title_of(metadata, draft_of(written, ""))
+    # Only a heading that is written the same way is its like: elsewhere a `#` may open a comment.
+    later = _UNDERLINED if written != first else _MARKED
+    another = later.search(text, body + opening.index(written) + len(written))
+    title, heading = title_of(metadata, draft_of(f"{written}\n\n{another[0] if another else ''}", ""), stem)
     return title, body + opening.index(written) + len(written) if heading else body

@@ -44,6 +44,12 @@ def test_only_a_time_with_a_zone_is_moved_to_local_time(folder, set_zone):
     assert folder.note(dated("2025-03-04T02:00:00")).date == datetime(2025, 3, 4, 2)
 
 
+@pytest.mark.parametrize("time", ["T00:00:00Z", "T00:00:00.000Z", " 00:00:00 +0000", "T00:00:00+00:00"])
+def test_midnight_utc_is_a_plain_day(folder, set_zone, time):
+    set_zone("PST8")
+    assert folder.note(dated(f"2025-03-04{time}")).date == datetime(2025, 3, 4)
+
+
 @pytest.mark.parametrize("spelling", ["24/03/2025", "03/24/2025", "24.3.2025"])
 def test_a_day_past_the_twelfth_settles_the_order(folder, spelling):
     assert folder.note(dated(spelling)).date == datetime(2025, 3, 24)

@@ -12,11 +12,33 @@ ENCODED = base64.b64encode(bytes(range(256)) * 3).decode()
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 def test_every_encoding_and_line_end_reads_as_the_clean_note(folder, encoding, line_end):
     note = folder.note(CLEAN.replace("\n", line_end).encode(encoding))
     assert note == folder.note(CLEAN)
     assert (note.tags, note.line_at(note.prose.index("crème"))) == (("food",), 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "guess"),
+    [
+        (CLEAN, "cp1252", "windows-1252"),
+        ("It’s shut.", "cp1252", "windows-1252"),
+        (CLEAN, "utf-16-le", "utf-16-le"),
+        ("Завтра нужно позвонить врачу и забрать посылку на почте.", "cp1251", "windows-1251"),
+        ("Jutro muszę kupić chleb, masło i żółty ser. Później pójdę na pocztę.", "cp1250", "1250"),
+        ("明天下午要去银行办理手续，然后到超市买一些水果和蔬菜。", "gbk", "gb"),
+    ],
+)
+def test_another_code_page_reads_right_and_the_guess_is_named(folder, text, encoding, guess):
+    reading = folder.read(text.encode(encoding))
+    assert reading.note.text == text
+    assert guess in reading.warning
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_one_stray_byte_does_not_garble_a_note_unsaid(folder, encoding):
+    assert "not valid UTF-8" in folder.read(CLEAN.encode(encoding) + b"It\x92s shut.").warning
 
 
 def test_decomposed_accents_are_composed_in_titles_tags_and_links(folder):
@@ -31,7 +53,7 @@ def test_a_name_that_is_not_utf8_gives_a_readable_title(tmp_path, monkeypatch):
     assert note.title == "café"
 
 
-@pytest.mark.parametrize("data", [b"\0\1\2" * 500, b"\0" * 500, bytes(range(256)) * 4, CLEAN.encode("utf-16-le")])
+@pytest.mark.parametrize("data", [b"\0\1\2" * 500, b"\0" * 500, bytes(range(256)) * 4])
 def test_what_is_in_no_known_encoding_is_skipped_with_the_cause(folder, data):
     assert "save it as UTF-8" in folder.read(data).refusal
 

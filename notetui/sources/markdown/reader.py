@@ -11,7 +11,16 @@ from notetui.sources.flows import sections_of, words_of
 from notetui.sources.markdown import excalidraw, front_matter, logseq
 from notetui.sources.markdown.flow import draft_of
 from notetui.sources.markdown.items import items_of, relation
-from notetui.sources.metadata import MAX_ITEMS, Metadata, aliases_of, distinct, is_placeholder, name_title, tags_of
+from notetui.sources.metadata import (
+    MAX_ITEMS,
+    Metadata,
+    aliases_of,
+    distinct,
+    is_placeholder,
+    is_title,
+    name_title,
+    tags_of,
+)
 from notetui.sources.source import Source
 
 
@@ -34,7 +43,7 @@ def read(source: Source) -> Iterator[Note]:
     # To Logseq a tag is a page.
     pages = tags if logseq.is_page(source.path) else ()
     targets = [*(item.target or "" for item in items), *map(links.note_of, draft.inlines), *pages]
-    title, heading = title_of(metadata, draft)
+    title, heading = title_of(metadata, draft, source.stem)
     if heading:
         moved = draft.edit([(heading.start, heading.end, "")])
         items = tuple(item._replace(start=moved(item.start), end=moved(item.end)) for item in items)
@@ -59,13 +68,17 @@ def read(source: Source) -> Iterator[Note]:
     )
 
 
-def title_of(metadata: Metadata, draft: Draft) -> tuple[str, Block | None]:
+def title_of(metadata: Metadata, draft: Draft, stem: str = "") -> tuple[str, Block | None]:
     """The title that the note gives itself, if any, and the opening heading if that says no more."""
     declared = metadata.first("title")
     first = next((block for block in draft.blocks if block.detail != "comment"), None)
     if first and first.kind == "heading" and first.level == 1 and not (first.quoted or first.detail):
         words = words_of(first, draft.prose)
-        if not is_placeholder(words) and (not declared or declared.casefold() == words.casefold()):
+        tops = sum(
+            block.kind == "heading" and block.level == 1 and not (block.quoted or block.detail)
+            for block in draft.blocks
+        )
+        if not is_placeholder(words) and is_title(words, declared, stem, is_alone=tops == 1):
             # A title is cut to a label's length, and the rest of a longer heading must stay searchable.
             return declared or words, first if first.end - first.start <= MAX_LABEL else None
     return declared, None

@@ -13,7 +13,7 @@ from notetui.sources.flows import words_of
 from notetui.sources.markdown import logseq
 from notetui.sources.markdown.front_matter import MAX_CHARACTERS, MAX_PROPERTIES, Listed
 from notetui.sources.markdown.items import relation
-from notetui.sources.metadata import MAX_ITEMS, Metadata, aliases_of, bounded, distinct, name_title, tags_of
+from notetui.sources.metadata import MAX_ITEMS, Metadata, aliases_of, bounded, distinct, is_title, name_title, tags_of
 from notetui.sources.org.inlines import plain
 from notetui.sources.org.outline import Outline
 from notetui.sources.source import Source
@@ -38,7 +38,8 @@ def read(source: Source) -> Iterator[Note]:
     if first and first.level == 1 and _is_headline(first):
         words = words_of(first, draft.prose)
         # In Logseq every block is a headline, and the file's name is the page's.
-        if title.casefold() == words.casefold() or not (title or logseq.is_page(source.path)):
+        is_alone = sum(block.level == 1 and _is_headline(block) for block in draft.blocks) == 1
+        if is_title(words, title, source.stem, is_alone=is_alone) and (title or not logseq.is_page(source.path)):
             title = title or words
             if first.kind == "heading" and first.end - first.start <= MAX_LABEL:
                 moved = draft.edit([(first.start, first.end, "")])

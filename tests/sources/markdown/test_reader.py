@@ -24,6 +24,24 @@ def test_the_title_is_declared_or_the_opening_heading_or_the_name(folder, text, 
     assert folder.note(text).title == title
 
 
+@pytest.mark.parametrize(
+    ("text", "path", "title"),
+    [
+        ("# Monday\n\nThe forum.\n\n# Tuesday\n", "Rome.md", "Rome"),
+        ("Monday\n======\n\nThe forum.\n\nTuesday\n=======\n", "Rome.txt", "Rome"),
+        ("* Monday\nThe forum.\n* Tuesday\n", "Rome.org", "Rome"),
+        ("# Crème Brûlée\n\n# Method\n", "2024-01-05-creme-brulee.md", "Crème Brûlée"),
+        ("# How to set up a kiln\n\n# Firing\n", "kiln-set-up.md", "How to set up a kiln"),
+        ("# Road Map\n\n# Later\n", "roadmap.md", "Road Map"),
+        ("# Monday\n\n## Morning\n\n> # Quoted\n", "Rome.md", "Monday"),
+    ],
+)
+def test_the_first_of_several_top_headings_is_a_title_only_if_the_file_is_named_after_it(folder, text, path, title):
+    note = folder.note(text, path)
+    assert note.title == title
+    assert ("Monday" in note.prose) == (title == "Rome")
+
+
 def test_the_opening_heading_is_prose_only_if_it_differs_from_the_title(folder):
     assert folder.note("---\ntitle: Tea\n---\n# TEA\nwords").prose.split() == ["words"]
     assert folder.note("---\ntitle: Tea\n---\n# Green\nwords").prose.split() == ["Green", "words"]
