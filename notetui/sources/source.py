@@ -1,6 +1,7 @@
 """A file to read, and how a reader reports on it."""
 
 from collections.abc import Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -14,6 +15,10 @@ MAX_EXPORT_BYTES = 2048 * MB
 MAX_PROBLEMS = 20
 EVERY_FILE = "*"
 """What a file depends on when a change to any other might change what was read."""
+EXCLUSIONS = "!"
+"""What a file depends on when the user's exclusions decide how much of it is read."""
+
+Sieve = Callable[[list[str], Callable[[str], bytes]], list[str]]
 
 
 class Unreadable(NotetuiError):
@@ -45,6 +50,8 @@ class Source:
     """Where the blocks that it refers to are looked up."""
     top: str = ""
     """The folder's name and a slash, where there are several."""
+    sieve: Sieve | None = None
+    """Answers `admitted`."""
 
     @property
     def file(self) -> str:
@@ -58,6 +65,12 @@ class Source:
     @property
     def stem(self) -> str:
         return self.path.rpartition("/")[2].rpartition(".")[0]
+
+    def admitted(self, members: Iterable[str], read: Callable[[str], bytes]) -> list[str]:
+        """The paths in this archive that no exclusion and no dot keeps out. `read` is for its own ignore files."""
+        if EXCLUSIONS not in self.depends_on:
+            self.depends_on.append(EXCLUSIONS)
+        return self.sieve(list(members), read) if self.sieve else list(members)
 
     def warn(self, reason: str) -> None:
         """Report that the file was read only in part."""
