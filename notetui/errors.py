@@ -19,8 +19,8 @@ class NotetuiError(Exception):
 
 
 class NoIndexError(NotetuiError):
-    def __init__(self) -> None:
-        super().__init__("There is no index yet.", needs_indexing=True)
+    def __init__(self, why: str = "There is no index yet.") -> None:
+        super().__init__(why, needs_indexing=True)
 
 
 class QueryError(NotetuiError):

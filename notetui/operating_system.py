@@ -60,17 +60,6 @@ def patiently(work: Callable[[], _T]) -> _T:
     return work()
 
 
-def c_path(path: Path) -> bytes:
-    """A name by which a C++ library opens the file, whatever letters it has."""
-    if sys.platform == "win32":
-        import locale
-
-        # The C runtime would read it in the machine's old code page.
-        with suppress(locale.Error):
-            locale.setlocale(locale.LC_CTYPE, ".UTF-8")
-    return os.fsencode(path)
-
-
 def last_change(status: os.stat_result) -> int:
     """When anything about a file last changed, in nanoseconds. Windows keeps its creation where others keep that."""
     return status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns

@@ -94,8 +94,7 @@ class Revision:
         """How many files have a problem that they did not have."""
         return sum(found != self._old.files.problems.get(path) for path, found in self._files.problems.items())
 
-    def catalogue(self, *, recut: bool = False) -> Catalogue:
-        """`recut` says that the old passages had vectors, and were cut another way."""
+    def catalogue(self) -> Catalogue:
         if self._afresh and self._text:
             rows = [self._old.row(position) for position in range(len(self._old)) if position not in self._dropped]
             for draft in self._drafter.drafts((each.note for each in map(self._text.load, rows)), {}):
@@ -104,16 +103,8 @@ class Revision:
         new = Catalogue(self._files)
         new.extend(self._old, without=self._dropped)
         for entry in self._added.values():
-            new.append(self._with_stand_in(entry) if recut else entry)
+            new.append(entry)
         return new
-
-    def _with_stand_in(self, entry: Entry) -> Entry:
-        """The old first passage takes the opening's place, so that the note is found until it is embedded again."""
-        if (position := self._old.positions.get(entry.path + entry.suffix)) is not None:
-            first = self._old.keys[self._old.starts[position] + 1]
-            if first not in entry.keys:
-                entry.keys[0] = first
-        return entry
 
     def _file(self, path: str) -> File:
         held = [] if self._afresh else [id for id in (path, *self._parts.get(path, ())) if self._has_old(id)]

@@ -1,20 +1,21 @@
 """Bringing the text index up to date."""
 
 import time
-from contextlib import closing
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 
 from notetui import sources
-from notetui.errors import DamageError
+from notetui.errors import DamageError, NotetuiError
 from notetui.folders import Folders
 from notetui.indexing.events import Published
 from notetui.indexing.job import Job
 from notetui.indexing.scan import Scan, scan
 from notetui.notices import Notice
 from notetui.settings import Settings
-from notetui.store import shards
+from notetui.store import conversion, shards
 from notetui.store.catalogue import Files
-from notetui.store.manifest import Manifest, VectorSet
+from notetui.store.manifest import FORMAT, Manifest, VectorSet
 from notetui.store.reader import Reader, Snapshot
 from notetui.store.text import TextIndex
 from notetui.text import analyzer, passages
@@ -77,18 +78,40 @@ class TextIndexer:
         return text.notes.dead + text.items.dead > rows * (_DEAD_IN_A_HURRY if job.hurried and rows > _QUICK else _DEAD)
 
     def _mendable(self, job: Job) -> tuple[Snapshot | None, dict[str, VectorSet]]:
-        """The index as it stands; or, if its text is damaged, just its vectors."""
+        """The index as it stands; or, if its text is damaged or of an older format, just its vectors."""
         folder = self.reader.folder
         try:
             old = self.reader.snapshot()
-            return old, old.manifest.vectors if old else {}
+            if old:
+                return old, old.manifest.vectors
         except DamageError as error:
             job.listener(Notice(f"The index was damaged ({error.fault}), so its text is being made again."))
         try:
             manifest = folder.manifest()
         except DamageError:
             manifest = None
-        return None, manifest.vectors if manifest else folder.salvaged_vectors()
+        return None, conversion.vectors_of(manifest) if manifest else folder.salvaged_vectors()
+
+    def _unconverted(self, job: Job, found: Scan, *, rebuild: bool) -> dict[str, Sequence[int]]:
+        """The vector keys of each note in an index of an older format. Raises if converting it now would lose notes."""
+        folder = self.reader.folder
+        with suppress(DamageError):  # then there is nothing to lose but the vectors, which stay
+            if (manifest := folder.manifest()) and manifest.format < FORMAT:
+                keys = conversion.keys_by_id(folder.path, manifest)
+                # An empty folder may be where a drive is mounted.
+                away = {*(top for top, _ in self.folders)} - {
+                    *map(self.folders.top, found.stamps.keys() - found.unread)
+                }
+                closed = (*away, *(path for path, each in found.unread.items() if each.why and not each.is_lost))
+                if not rebuild and (lost := [id for id in keys if id.startswith(closed)]):
+                    raise NotetuiError(
+                        f"The index is of an older release, and can't be converted while {len(lost):,} of its notes "
+                        f"can't be read, such as {min(lost)}. Bring them back and run `notetui index`, "
+                        "or convert it without them by `notetui rebuild`."
+                    )
+                job.listener(Notice("Converting the index of an older release. It keeps its vectors."))
+                return keys
+        return {}
 
     def _turned(self, job: Job, old: Snapshot, *, rebuild: bool) -> Snapshot | None:
         """What an index of other folders can keep of its text. It keeps its vectors in any case."""
@@ -116,13 +139,16 @@ class TextIndexer:
         from notetui.store.text_writer import TextWriter
 
         folder = self.reader.folder
+        former = {} if old else self._unconverted(job, found, rebuild=reread)
+        if old and old.manifest.splitter != self._splitter:
+            former = old.text.catalogue.keys_by_id()
         is_turned = bool(old and old.text.folders != self.folders)
         if old and is_turned:
             old = self._turned(job, old, rebuild=reread)
         if old and not afresh and (old.manifest.analyzer, old.manifest.splitter) != (analyzer.VERSION, self._splitter):
             job.listener(Notice("The index was made with other passage settings or another analyzer; converting it."))
             afresh = True
-        if old and old.manifest.reader != _reading():
+        if old.manifest.reader != _reading() if old else former:
             reread, at_most = True, None
         changed, gone = found.differences(old.text.catalogue.files if old else Files())
 
@@ -137,11 +163,12 @@ class TextIndexer:
             revision.apply(found, batch, gone, lambda done: job.progress("text", before + done, before + len(changed)))
             added, updated, removed = revision.counts()
             if reread or is_turned or not revision.is_empty:
-                recut = bool(old and old.manifest.splitter != self._splitter and vectors)
-                catalogue = revision.catalogue(recut=recut)
+                catalogue = revision.catalogue()
+                if former:
+                    conversion.stand_in(catalogue, former, folder.path, vectors)
                 needed = catalogue.needed_keys()
                 counted = {
-                    key: each._replace(covered=shards.covered(folder.path, each.shards, needed))
+                    key: each._replace(covered=len(shards.covered(folder.path, each.shards, needed)))
                     for key, each in vectors.items()
                 }
                 made = (self.folders.plain(), analyzer.VERSION, self._splitter, _reading())

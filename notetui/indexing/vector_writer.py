@@ -32,16 +32,10 @@ class VectorWriter:
     job: Job
 
     def snapshot(self) -> Snapshot:
-        snapshot = self.reader.snapshot()
-        if snapshot is None:
-            raise DamageError("its manifest has gone")
-        return snapshot
+        return self.reader.required()
 
     def opened(self) -> tuple[Snapshot, NoteVectors]:
-        found = self.reader.with_vectors(self.embedder.fingerprint)
-        if found is None:
-            raise DamageError("its manifest has gone")
-        return found
+        return self.reader.with_vectors(self.embedder.fingerprint)
 
     def add(self, shard: Shard) -> None:
         def added(old: VectorSet) -> VectorSet:
@@ -92,12 +86,8 @@ class VectorWriter:
 
     def needs_tidying(self, snapshot: Snapshot, note_vectors: NoteVectors) -> bool:
         named = snapshot.vectors(self.embedder.fingerprint).model == self.embedder.name
-        return (
-            (not named and len(note_vectors.needed) > 0)
-            or self._has_spares(note_vectors)
-            or self._graph_lags(note_vectors)
-            or bool(note_vectors.graph and note_vectors.graph.is_bulky and not self.job.hurried)
-        )
+        is_unnamed = not named and len(note_vectors.needed) > 0
+        return is_unnamed or self._has_spares(note_vectors) or self._graph_lags(note_vectors)
 
     def tidy(self, *, wholly: bool = False) -> None:
         """Clear dead vectors away and bring the graph up to date. `wholly` drops other models' vectors too."""
@@ -146,7 +136,7 @@ class VectorWriter:
         with folder.locked("writer", self.job.waiting()):
             snapshot = self.snapshot()
             new = change(snapshot.vectors(fingerprint))
-            covered = shards.covered(folder.path, new.shards, snapshot.text.catalogue.needed_keys())
+            covered = len(shards.covered(folder.path, new.shards, snapshot.text.catalogue.needed_keys()))
             others = {} if alone else snapshot.manifest.vectors
             sets = {**others, fingerprint: new._replace(model=self.embedder.name, covered=covered)}
             folder.publish(replace(snapshot.manifest, vectors=sets))

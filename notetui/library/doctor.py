@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from notetui.errors import DamageError, NoIndexError, NotetuiError
+from notetui.errors import DamageError, NotetuiError
 from notetui.indexing.text import TextIndexer
 from notetui.library.status import Status, census, status
 from notetui.library.vector_gate import VectorGate
@@ -83,9 +83,7 @@ class Doctor:
         return status(snapshot, indexer.folders, indexer.reader.folder.path, indexer.settings.model.name)
 
     def _snapshot(self) -> Snapshot:
-        if snapshot := self._gate.reader.snapshot():
-            return snapshot
-        raise NoIndexError
+        return self._gate.reader.required()
 
     def _verified(self, listed: Callable[[Snapshot], list[files.File]]) -> str:
         def verify() -> int:

@@ -211,9 +211,7 @@ class Library:
         """
         if request.mode == "text":
             self._searched = time.monotonic()
-        snapshot = self._reader.snapshot()
-        if snapshot is None:
-            raise NoIndexError
+        snapshot = self._reader.required()
         return self._recent.get(
             snapshot, request, lambda: Search(request, snapshot, self.settings, self._gate, abandoned)
         )
@@ -311,6 +309,4 @@ class Library:
         return Doctor(TextIndexer(self.folders, reader, self.settings), VectorGate(reader, self._models)).examine()
 
     def _text(self) -> TextIndex:
-        if snapshot := self._reader.snapshot():
-            return snapshot.text
-        raise NoIndexError
+        return self._reader.required().text

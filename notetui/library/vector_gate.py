@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from notetui.errors import ModelError, NoIndexError, NotetuiError
+from notetui.errors import ModelError, NotetuiError
 from notetui.models.loader import Models
 from notetui.search.semantic import Meaning
 from notetui.store.reader import Reader, Snapshot
@@ -21,10 +21,7 @@ class VectorGate:
 
     def current(self) -> "tuple[Snapshot, NoteVectors]":
         embedder = self.models.embedder()
-        found = self.reader.with_vectors(embedder.fingerprint)
-        if found is None:
-            raise NoIndexError
-        snapshot, note_vectors = found
+        snapshot, note_vectors = self.reader.with_vectors(embedder.fingerprint)
         listed = snapshot.vectors(embedder.fingerprint)
         if len(note_vectors.needed) and not note_vectors.vectors_in_use:
             raise ModelError(f"No note has a vector from {embedder.name} yet.", needs_indexing=True)

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from itertools import chain
 
 from notetui.search.names import note_named
 from notetui.store import clauses
@@ -79,14 +78,8 @@ class Links:
         return self._under(["to:"])
 
     def _sources(self, names: list[str], is_wanted: Callable[[str, int | None], bool]) -> dict[int, str]:
-        found = chain(self._under(sorted(set(map(link_prefix, names)))), self._in_format_1(names))
+        found = self._under(sorted(set(map(link_prefix, names))))
         return {source: link for source, link, target in found if is_wanted(link, target)}
-
-    def _in_format_1(self, names: list[str]) -> Iterator[tuple[int, str, int | None]]:
-        """Until it is converted, its terms have only the last part of each link."""
-        for source in {row for name in names for row in self._rows(facet("link", name))}:
-            note = self._text.cached(source).note
-            yield from ((source, link, self.resolve(link, note.path)) for link in note.links)
 
     def _under(self, prefixes: list[str]) -> Iterator[tuple[int, str, int | None]]:
         catalogue = self._text.catalogue

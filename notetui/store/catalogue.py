@@ -4,7 +4,7 @@ import json
 import zlib
 from array import array
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -70,8 +70,8 @@ class Catalogue:
     passages: "array[int]" = field(default_factory=_column)
     items: "array[int]" = field(default_factory=_column)
     keys: "array[int]" = field(default_factory=_column)
-    read_names: Callable[[], list[bytes]] | None = list
-    """Gives a line for each note: its title and aliases, with tabs between. None in format 1, which has none."""
+    read_names: Callable[[], list[bytes]] = list
+    """Gives a line for each note: its title and aliases, with tabs between."""
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -92,7 +92,6 @@ class Catalogue:
 
     @cached_property
     def _name_lines(self) -> list[bytes]:
-        assert self.read_names
         return self.read_names()
 
     @cached_property
@@ -133,6 +132,9 @@ class Catalogue:
 
     def problems(self) -> list[Problem]:
         return [Problem(path, *each) for path, found in sorted(self.files.problems.items()) for each in found]
+
+    def keys_by_id(self) -> dict[str, Sequence[int]]:
+        return {id: self.keys[self.starts[at] : self.starts[at + 1]] for id, at in self.positions.items()}
 
     def needed_keys(self) -> set[int]:
         """The addresses of all passages and items. An opening only stands in for them."""
@@ -180,10 +182,10 @@ def name_line(names: Iterable[str]) -> bytes:
 def decoded(data: bytes) -> Catalogue:
     at = 8 + int.from_bytes(data[:8], "little")
     head = json.loads(zlib.decompress(data[8:at]))
-    paths, suffixes, is_format_1 = head["stamps"], head["suffixes"], "names" not in head
-    names = data[at : (at := at + head.get("names", 0))]
+    paths, suffixes = head["stamps"], head["suffixes"]
+    names = data[at : (at := at + head["names"])]
     columns = []
-    for length in (0 if is_format_1 else len(paths), len(paths), *[len(suffixes)] * 6, len(data)):
+    for length in (len(paths), len(paths), *[len(suffixes)] * 6, len(data)):
         columns.append(_column())
         columns[-1].frombytes(memoryview(data)[at : at + 8 * length])
         at += 8 * length
@@ -193,11 +195,11 @@ def decoded(data: bytes) -> Catalogue:
         {path: [(why, skipped) for why, skipped in found] for path, found in head["problems"].items()},
         head["needs"],
         {path: {key: (each[0], each[1]) for key, each in found.items()} for path, found in head["chats"].items()},
-        dict(zip(paths, modified, strict=not is_format_1)),
+        dict(zip(paths, modified, strict=True)),
     )
     catalogue = Catalogue(files, [paths[n] for n in owners], suffixes)
     catalogue.numbers, catalogue.digests, catalogue.times, catalogue.passages, catalogue.items, catalogue.keys = rest
-    catalogue.read_names = None if is_format_1 else lambda: zlib.decompress(names).split(b"\n")[:-1]
+    catalogue.read_names = lambda: zlib.decompress(names).split(b"\n")[:-1]
     return catalogue
 
 

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from notetui.errors import DamageError, reason
-from notetui.operating_system import c_path
 from notetui.store import files
 from notetui.store.files import File
 from notetui.store.folder import IndexFolder
@@ -23,10 +22,6 @@ _BUILD_EFFORT = 128
 _SEARCH_EFFORT = 400
 _REPRODUCIBLE = 50_000
 """Up to this size one thread builds it, so that the same vectors give the same graph."""
-
-
-_ZIP = b"PK"
-"""How a file of links begins. Index format 1 has hnswlib's own file, which begins with zeros."""
 
 
 def _hnswlib() -> Any:
@@ -43,12 +38,10 @@ def _node(dimensions: int) -> np.dtype[np.void]:
 class Graph:
     """Either searched, by any number of threads, or added to, by one."""
 
-    def __init__(self, index: Any, keys: Ints, *, is_bulky: bool = False) -> None:
+    def __init__(self, index: Any, keys: Ints) -> None:
         self._index = index
         index.set_ef(_SEARCH_EFFORT)
         self.keys = keys
-        self.is_bulky = is_bulky
-        """Whether its file is hnswlib's own."""
 
     @classmethod
     def empty(cls, dimensions: int, capacity: int) -> "Graph":
@@ -61,16 +54,9 @@ class Graph:
         """`room` is for that many more vectors."""
         data = files.read(folder, file)
         try:
-            if data.startswith(_ZIP):
-                return cls._joined(dict(np.load(io.BytesIO(data))), vectors, room)
-            del data
-            index = _hnswlib().Index("ip", vectors.dimensions)
-            index.load_index(c_path(folder / file.name))
-            if room:
-                index.resize_index(index.element_count + room)
+            return cls._joined(dict(np.load(io.BytesIO(data))), vectors, room)
         except (RuntimeError, ValueError, KeyError) as error:
             raise DamageError(f"{file.name} can't be loaded ({reason(error)})") from error
-        return cls(index, np.array(index.get_ids_list(), np.int64), is_bulky=True)
 
     @classmethod
     def _joined(cls, saved: dict[str, Any], vectors: Vectors, room: int) -> "Graph":

@@ -5,11 +5,14 @@ import zlib
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import msgspec
+
 from notetui.errors import DamageError, NotetuiError
 from notetui.store.files import File
 
-FORMAT = 2
+FORMAT = 3
 NAME = "notetui-manifest.json"
+CATALOGUE = "catalogue"
 
 
 class VectorSet(NamedTuple):
@@ -37,6 +40,11 @@ class Manifest:
     passages: int
     vectors: dict[str, VectorSet]
     """By the fingerprint of the model, so that the vectors of two models never meet."""
+    format: int = FORMAT
+
+    @property
+    def catalogue(self) -> File:
+        return next(file for file in self.text if file.name.endswith(CATALOGUE))
 
     def coverage_by(self, model: str) -> float:
         covered = max((each.covered for each in self.vectors.values() if each.model == model), default=0)
@@ -47,7 +55,7 @@ class Manifest:
 
     def encoded(self) -> bytes:
         index = {**vars(self), "vectors": {key: each._asdict() for key, each in self.vectors.items()}}
-        return json.dumps({"format": FORMAT, "crc": _crc(index), "index": index}).encode() + b"\n"
+        return json.dumps({"format": index.pop("format"), "crc": _crc(index), "index": index}).encode() + b"\n"
 
 
 def coverage(covered: int, passages: int) -> float:
@@ -66,17 +74,8 @@ def decoded(data: bytes, where: str) -> Manifest:
         index = whole["index"]
         if whole["format"] < 1 or whole["crc"] != _crc(index):
             raise DamageError(f"{NAME} fails its checksum")
-        vectors = {
-            key: VectorSet(
-                each["model"],
-                tuple(File(*file) for file in each["shards"]),
-                each["graph"] and File(*each["graph"]),
-                each["covered"],
-            )
-            for key, each in index["vectors"].items()
-        }
-        text = tuple(File(*file) for file in index["text"])
-        return Manifest(**{**index, "splitter": tuple(index["splitter"]), "text": text, "vectors": vectors})
+        vectors = {key: [each[name] for name in VectorSet._fields] for key, each in index["vectors"].items()}
+        return msgspec.convert({**index, "vectors": vectors, "format": whole["format"]}, Manifest)
     except (ValueError, LookupError, TypeError) as error:
         raise DamageError(f"{NAME} can't be understood") from error
 

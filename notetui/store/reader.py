@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from notetui.errors import DamageError
+from notetui.errors import DamageError, NoIndexError
 from notetui.store import files, hnsw, manifest
 from notetui.store.files import File
 from notetui.store.folder import IndexFolder
@@ -42,14 +42,21 @@ class Reader:
         self._note_vectors: tuple[object, NoteVectors] | None = None
 
     def snapshot(self) -> Snapshot | None:
-        """The index as it is now, verified; None if there is none yet."""
+        """The index as it is now, verified; None if there is none yet, or it is yet to be converted."""
         with self._text_lock:
             return self.retrying(self._open)
 
-    def with_vectors(self, fingerprint: str) -> "tuple[Snapshot, NoteVectors] | None":
-        def load() -> "tuple[Snapshot, NoteVectors] | None":
-            snapshot = self.snapshot()
-            return snapshot and (snapshot, self._note_vectors_of(snapshot, snapshot.vectors(fingerprint)))
+    def required(self) -> Snapshot:
+        if snapshot := self.snapshot():
+            return snapshot
+        if self.folder.manifest_bytes() is None:
+            raise NoIndexError
+        raise NoIndexError("The index is of an older release. Reading the notes again converts it, with its vectors.")
+
+    def with_vectors(self, fingerprint: str) -> "tuple[Snapshot, NoteVectors]":
+        def load() -> "tuple[Snapshot, NoteVectors]":
+            snapshot = self.required()
+            return snapshot, self._note_vectors_of(snapshot, snapshot.vectors(fingerprint))
 
         with self._vector_lock:
             return self.retrying(load)
@@ -81,6 +88,8 @@ class Reader:
             return None
         old = self._snapshot
         current = old.manifest if old and data == self._seen else manifest.decoded(data, str(self.folder.path))
+        if current.format < manifest.FORMAT:
+            return None
         if old and old.text.generation == current.generation:
             # Reading a mapped file that has since been cut short would kill the process.
             old.text.verify()

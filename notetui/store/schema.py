@@ -28,7 +28,6 @@ Facet = Literal[
     "is",
     "titled",
     "name",
-    "link",
     "like",
     "file link",
     "key",
@@ -64,13 +63,10 @@ def _schema() -> Schema:
     for name in ("content", "title", "headings", "tags", "properties"):
         builder.add_text_field(name, tokenizer_name="whitespace")
     builder.add_text_field("all", tokenizer_name="whitespace", index_option="freq")
-    for name in ("words", "joints"):
+    for name in sorted(BASIC - {"facets"}):
         builder.add_text_field(name, tokenizer_name="whitespace", index_option="basic")
     builder.add_text_field("facets", tokenizer_name="raw", index_option="basic")
     builder.add_bytes_field("stored", stored=True)
-    # Fields are known by their place, so those that format 1 lacks come last.
-    for name in ("symbols", "names", "foreign"):
-        builder.add_text_field(name, tokenizer_name="whitespace", index_option="basic")
     return builder.build()
 
 

@@ -16,8 +16,8 @@ def shape(header: bytes, size: int) -> tuple[int, int]:
     return max(size - HEADER, 0) // (8 + dimensions), dimensions
 
 
-def covered(folder: Path, shards: Iterable[File], needed: set[int]) -> int:
-    """How many of the keys have a vector. Needs no numpy, which takes longer to import than a text search to run."""
+def covered(folder: Path, shards: Iterable[File], needed: set[int]) -> set[int]:
+    """Those of the keys that have a vector. Needs no numpy, which takes longer to import than a text search to run."""
     found: set[int] = set()
     for shard in shards:
         # Damage is for the vector side to report; here it only lowers the count.
@@ -25,4 +25,4 @@ def covered(folder: Path, shards: Iterable[File], needed: set[int]) -> int:
             keys = array("q")
             keys.fromfile(file, shape(file.read(HEADER), shard.size)[0])
             found |= needed.intersection(keys)
-    return len(found)
+    return found

@@ -1,34 +1,21 @@
-"""A note as the bytes that the index keeps of it, and back.
+"""A note as the bytes that the index keeps of it, and back. The types in `note.py` say what is in them."""
 
-The prose and the text are cut into runs of the same lines. Each run is deflated with its prose first, so that its
-text costs only what differs. The last run carries the note's other fields too.
-"""
-
+import dataclasses
 import json
-import re
 import zlib
-from collections.abc import Iterator
-from datetime import datetime
-from itertools import accumulate, chain
-from operator import sub
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from typing import Any, NamedTuple, TypeVar
 
-from notetui.note import Aside, Block, Flow, Inline, Item, Note, Section, Span
-from notetui.store import packed_spans
-from notetui.store.packed_spans import PackedSpans, as_json
-from notetui.store.primer import PRIMER
+import msgspec
 
-_RAW = -15
-"""Deflate without a header. It packs prose tighter than tantivy's own LZ4."""
-_RUN = 24_000
-"""Characters of text. Deflate finds what is repeated only within 32 KB."""
-_MARK = b"\x07"
-"""Opens the bytes. No deflate stream, which is what format 1 stored, can begin so."""
-# UTF-8 has no use for these bytes.
-_NEXT_PART, _NEXT_RUN, _FIELDS_FOLLOW = b"\xff", b"\xfe", b"\xfd"
-_DOCUMENT = as_json({"format": "document"})[1:-1]
-_LISTS = ("tags", "aliases", "links", "handles")
-_FIELDS = tuple(name for name in Note.__dataclass_fields__ if name not in ("text", "flow"))
+from notetui.note import Aside, Block, Flow, Inline, Note, Span
+
+_T = TypeVar("_T")
+
+_AS_JSON = b"\xc1"
+"""The one byte that begins no MessagePack."""
+_DEFAULTS = {field.name: field.default for field in dataclasses.fields(Note)}
 
 
 class Stored(NamedTuple):
@@ -36,118 +23,96 @@ class Stored(NamedTuple):
     passages: list[Span]
 
 
+class _Parts(msgspec.Struct, array_like=True):
+    """Each is packed by itself, so that it is unpacked only if it is wanted."""
+
+    text: bytes
+    prose: bytes | None
+    """None if the note has no flow."""
+    is_document: bool
+    fields: bytes
+    blocks: bytes
+    inlines: bytes
+    asides: bytes
+
+
 def encoded(note: Note) -> bytes:
     """All that the note is, so that two notes are the same if these bytes are."""
-    implied = {"id": note.path, "format": "markdown", "type": "note"}
-    fields = {name: value for name in _FIELDS if (value := getattr(note, name)) and value != implied.get(name)}
-    blocks = packed_spans.packed(note.blocks)
-    head = as_json({**fields, "date": note.date.isoformat(), "flow": len(blocks) if note.flow else None})
-    tail = _NEXT_PART.join([head, as_json(note.asides), blocks + packed_spans.packed(note.inlines)])
-    return b"".join([_NEXT_RUN.join(_runs(note.prose, note.text)), _FIELDS_FOLLOW, tail])
-
-
-def _runs(prose: str, text: str) -> Iterator[bytes]:
-    in_prose = in_text = 0
-    while True:
-        text_end = text.find("\n", in_text + _RUN) + 1 or len(text)
-        prose_end = len(prose)
-        if text_end < len(text):
-            lines = re.compile(rf"(?:.*+\n){{{text.count(chr(10), in_text, text_end)}}}+").match(prose, in_prose)
-            prose_end = lines.end() if lines else prose_end
-        parts = dict.fromkeys((prose[in_prose:prose_end], text[in_text:text_end]))
-        yield _NEXT_PART.join(part.encode("utf-8", "surrogatepass") for part in parts)
-        if text_end == len(text):
-            return
-        in_prose, in_text = prose_end, text_end
+    fields = {name: value for name, value in vars(note).items() if value != _DEFAULTS[name]} | {"text": ""}
+    fields.pop("flow", None)
+    prose = pack(note.prose) if note.flow else None
+    lists = (pack(list(each)) for each in (note.blocks, note.inlines, note.asides))
+    return pack(_Parts(pack(note.text), prose, note.format == "document", pack(fields), *lists))
 
 
 def packed(data: bytes, passages: list[Span]) -> bytes:
-    """`data` is the note, encoded."""
-    texts, _, fields = data.partition(_FIELDS_FOLLOW)
-    edges = list(chain.from_iterable(passages))
-    runs = texts.split(_NEXT_RUN)
-    runs[-1] = b"".join([runs[-1], _FIELDS_FOLLOW, as_json(list(map(sub, edges, [0, *edges]))), _NEXT_PART, fields])
-    result = [_MARK]
-    for run in runs:
-        deflater = zlib.compressobj(3, wbits=_RAW, memLevel=7, zdict=PRIMER)
-        stream = deflater.compress(run) + deflater.flush()
-        result += [len(stream).to_bytes(4), stream]
-    return b"".join(result)
+    """`data` is the note, encoded. Deflate packs prose tighter than tantivy's own LZ4."""
+    return zlib.compress(pack((msgspec.Raw(data), passages)), 3, -zlib.MAX_WBITS)
 
 
 def decoded(data: bytes) -> Stored:
-    if not data.startswith(_MARK):
-        return _of_format_1(data)
-    runs, tail = _inflated(data)
-    gaps, head, asides, spans = tail.split(_NEXT_PART, 3)
-    fields, (prose, text) = json.loads(head), _prose_and_text(runs)
-    if (size := fields["flow"]) is not None:
-        blocks, inlines = PackedSpans(spans[:size], Block), PackedSpans(spans[size:], Inline)
-        fields["flow"] = Flow(
-            prose, blocks, inlines, () if asides == b"[]" else tuple(map(Aside._make, json.loads(asides)))
-        )
-    edges = list(accumulate(json.loads(gaps)))
-    return Stored(_note(fields, text), list(zip(edges[::2], edges[1::2], strict=True)))
+    parts, passages = _inflated(data)
+    flow = None
+    if parts.prose is not None:
+        blocks, inlines = _Lazy[Block](parts.blocks, list[Block]), _Lazy[Inline](parts.inlines, list[Inline])
+        flow = Flow(unpack(parts.prose, str), blocks, inlines, unpack(parts.asides, tuple[Aside, ...]))
+    note = dataclasses.replace(unpack(parts.fields, Note), text=unpack(parts.text, str), flow=flow)
+    return Stored(note, unpack(bytes(passages), list[Span]))
 
 
 def text_of(data: bytes) -> str:
     """Quicker than `decoded`, for going through many notes. A document's prose follows its text."""
-    if not data.startswith(_MARK):
-        return _of_format_1(data).note.text
-    runs, tail = _inflated(data)
-    text = _joined(runs, -1)
-    return f"{text}\n{_joined(runs, 0)}" if _DOCUMENT in tail else text
+    parts = _inflated(data)[0]
+    text = unpack(parts.text, str)
+    return f"{text}\n{unpack(parts.prose, str)}" if parts.is_document and parts.prose else text
 
 
 def prose_and_text(data: bytes) -> tuple[str, str]:
-    if not data.startswith(_MARK):
-        note = _of_format_1(data).note
-        return note.prose, note.text
-    return _prose_and_text(_inflated(data)[0])
+    parts = _inflated(data)[0]
+    return unpack(parts.prose or parts.text, str), unpack(parts.text, str)
 
 
-def _prose_and_text(runs: list[list[bytes]]) -> tuple[str, str]:
-    text = _joined(runs, -1)
-    return _joined(runs, 0) if any(len(run) > 1 for run in runs) else text, text
+def _inflated(data: bytes) -> tuple[_Parts, msgspec.Raw]:
+    return unpack(zlib.decompress(data, -zlib.MAX_WBITS), tuple[_Parts, msgspec.Raw])
 
 
-def _inflated(data: bytes) -> tuple[list[list[bytes]], bytes]:
-    """Each run's prose and, if that differs, its text; and the other fields."""
-    runs, tail, at = [], b"", len(_MARK)
-    while at < len(data):
-        start = at + 4
-        at = start + int.from_bytes(data[at:start])
-        run, _, tail = zlib.decompressobj(_RAW, PRIMER).decompress(data[start:at]).partition(_FIELDS_FOLLOW)
-        runs.append(run.split(_NEXT_PART))
-    return runs, tail
+def pack(value: object) -> bytes:
+    try:
+        return msgspec.msgpack.encode(value)
+    except UnicodeEncodeError:  # the name of a file may be no Unicode, which only JSON's escapes can hold
+        return _AS_JSON + json.dumps(msgspec.to_builtins(value)).encode()
 
 
-def _joined(runs: list[list[bytes]], part: int) -> str:
-    return b"".join([run[part] for run in runs]).decode("utf-8", "surrogatepass")
+def unpack(data: bytes, kind: type[_T]) -> _T:
+    if data.startswith(_AS_JSON):
+        return msgspec.convert(json.loads(data[1:]), kind)
+    return _decoder(kind).decode(data)  # type: ignore[no-any-return]
 
 
-def _note(fields: dict[str, Any], text: str) -> Note:
-    fields.setdefault("id", fields["path"])
-    fields.setdefault("title", "")
-    fields["date"] = datetime.fromisoformat(fields["date"])
-    fields |= {name: tuple(fields[name]) for name in _LISTS if name in fields}
-    fields["properties"] = tuple(map(tuple, fields.get("properties", ())))
-    fields["sections"] = tuple(map(Section._make, fields.get("sections", ())))
-    items = fields.get("items", ())
-    for item in items:
-        item[6] = tuple(item[6])
-    fields["items"] = tuple(Item(*item) for item in items)
-    return Note(text=text, **fields)
+_decoder: Any = cache(msgspec.msgpack.Decoder)
 
 
-def _of_format_1(data: bytes) -> Stored:
-    """Its offsets are into the text, so until its file is read again its prose is the text, markup and all."""
-    from notetui.sources.flows import plain_flow
+class _Lazy(Sequence[_T]):
+    """A list that is unpacked when it is first looked at."""
 
-    spans, head, text = zlib.decompress(data, _RAW).decode("utf-8", "surrogatepass").split("\n", 2)
-    fields, pieces, at = json.loads(head), [], 0
-    for start, end in fields.pop("hidden", ()):
-        pieces += [text[at:start], re.sub(".", " ", text[start:end])]
-        at = end
-    fields["flow"] = plain_flow("".join([*pieces, text[at:]]))
-    return Stored(_note(fields, text), [(start, end) for start, end in json.loads(spans)])
+    def __init__(self, data: bytes, kind: type[list[_T]]) -> None:
+        self._data, self._kind = data, kind
+
+    @cached_property
+    def _all(self) -> list[_T]:
+        return unpack(self._data, self._kind)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._all[index]
+
+    def __iter__(self) -> Iterator[_T]:
+        return iter(self._all)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self._all == list(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))

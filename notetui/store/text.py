@@ -25,7 +25,6 @@ from notetui.store.swept_cache import SweptCache
 _T = TypeVar("_T")
 
 TABLES = ("notes", "items")
-CATALOGUE = "catalogue"
 _CACHED_CHARACTERS = 1_500_000
 _FREQUENCIES, _REMEMBERED = 8192, 2048
 _RAREST = 4
@@ -73,14 +72,8 @@ class TermTable:
                 raise
             self._searcher = _searcher_of_read_only(folder)
         self.size = self._searcher.num_docs
-        meta = json.loads((folder / "meta.json").read_bytes())
-        segments = meta["segments"]
-        # An index of format 1 lacks the last few. Here they are empty, so no clause comes to name them.
-        self._fields = fields = {field["name"] for field in meta["schema"]}
-        look_up = self._searcher.doc_freq
-        self.frequency: Callable[[TextField, str], int] = lru_cache(_FREQUENCIES)(
-            lambda field, term: look_up(field, term) if field in fields else 0
-        )
+        segments = json.loads((folder / "meta.json").read_bytes())["segments"]
+        self.frequency: Callable[[TextField, str], int] = lru_cache(_FREQUENCIES)(self._searcher.doc_freq)
         """In how many rows the term is, as BM25 counts them."""
         self._remembered: dict[Hashable, Any] = {}
         self.dead: int = sum(segment["max_doc"] for segment in segments) - self.size
@@ -142,7 +135,7 @@ class TermTable:
     ) -> list[tuple[str, int]]:
         """With their frequencies, the commonest first. Unless `live`, those of deleted rows too, which is quicker."""
         among = clauses.everything() if live and self.dead else None
-        return self._searcher.terms_with_prefix(field, prefix, among, most) if field in self._fields else []
+        return self._searcher.terms_with_prefix(field, prefix, among, most)
 
     def stored(self, row: int) -> bytes:
         [(_, address)] = self._search(clauses.rows([row]), 1, count=False).hits
@@ -165,9 +158,7 @@ class TextIndex:
         self.folders = Folders(manifest.notes)
         self._folder = folder
         self.verify()
-        listed = next(file for file in self.files if file.name.endswith(CATALOGUE))
-        self.catalogue = catalogue.decoded(files.read(folder, listed))
-        self.catalogue.read_names = self.catalogue.read_names or self._names_of_notes
+        self.catalogue = catalogue.decoded(files.read(folder, manifest.catalogue))
         try:
             self.notes, self.items = (TermTable(folder / self.generation / name) for name in TABLES)
         except (OSError, ValueError) as error:
@@ -176,10 +167,6 @@ class TextIndex:
         # Apart, so that the other hits of a page never push out the notes that are slow to load.
         self._big: LRUCache[int, Stored] = LRUCache(_CACHED_IN_BIG_NOTES, _size_in_cache)
         self._lock = threading.Lock()
-
-    def _names_of_notes(self) -> list[bytes]:
-        notes = (self.load(self.catalogue.row(position)).note for position in range(len(self.catalogue)))
-        return [catalogue.name_line((note.title, *note.aliases)) for note in notes]
 
     def verify(self) -> None:
         for file in self.files:
@@ -207,6 +194,3 @@ class TextIndex:
 def _size_in_cache(stored: Stored) -> int:
     """The largest note fills its cache alone, since a preview asks for it again and again."""
     return min(len(stored.note.text) + 2000, _CACHED_IN_BIG_NOTES)
-
-
-Text = TextIndex

@@ -15,8 +15,9 @@ from notetui.store.catalogue import Catalogue, Entry
 from notetui.store.documents import Terms
 from notetui.store.files import File
 from notetui.store.folder import IndexFolder
+from notetui.store.manifest import CATALOGUE
 from notetui.store.schema import SCHEMA
-from notetui.store.text import CATALOGUE, TABLES, TextIndex
+from notetui.store.text import TABLES, TextIndex
 from notetui.text import analyzer
 
 _HEAP, _HEAP_FOR_MANY, _MANY_FILES = 64_000_000, 192_000_000, 20_000

@@ -1,6 +1,6 @@
 """Runs a command on copies of an index, ending it at another point each time. Prints the copies' folders.
 
-usage: saboteur.py kill|fail|full sync|rebuild|reembed NOTES INDEX OUT
+usage: saboteur.py kill|fail|full text|sync|rebuild|reembed NOTES INDEX OUT
 
 kill sends SIGKILL, and fail raises ENOSPC, at the nth change to the index's folder. full limits the size of every file,
 so that the writes of tantivy and hnswlib fail too.
@@ -60,7 +60,10 @@ def attempt(index, step):
     library = Library(notes, index)
     steps = sabotage(step)
     try:
-        library.sync() if command == "sync" else library.rebuild(reembed=command == "reembed")
+        if command in ("text", "sync"):
+            library.sync(vectors=command == "sync")
+        else:
+            library.rebuild(reembed=command == "reembed")
     except NotetuiError as error:
         return 1 if "Free some space" in str(error) else 2
     return int(how != "full" and next(steps) > step)

@@ -1,13 +1,9 @@
 """The graph's file holds its links, and the vectors come from the shards."""
 
-import shutil
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 from notetui.errors import DamageError
-from notetui.indexing.job import Job
 from notetui.library import Library
 from notetui.store.folder import IndexFolder
 from notetui.store.graph import Graph
@@ -63,14 +59,3 @@ def test_the_vectors_of_deleted_notes_stay_for_as_long_as_the_graph_links_them(m
         write(library.notes, {"0.md": f"apples {edit}"})
         library.sync()
         assert Library(library.notes, library.index).doctor().ok
-
-
-@pytest.mark.usefixtures("one_model")
-def test_the_graph_of_format_1_gives_way_to_a_small_one(tmp_path):
-    index = shutil.copytree(Path(__file__).parents[2] / "indexes/format-1/index", tmp_path / "index")
-    [before] = [file.stat().st_size for file in index.glob("*.graph")]
-    library = Library(index=index)
-    library._embedding(Job(print)).update()
-    [after] = [file.stat().st_size for file in index.glob("*.graph")]
-    assert after < before / 5
-    assert library._gate.is_sound()

@@ -1,3 +1,4 @@
+import os
 from datetime import datetime
 
 import pytest
@@ -22,6 +23,12 @@ def test_a_note_comes_back_as_it_was_stored(written):
     assert stored.text_of(data) == written
 
 
+def test_a_name_that_is_no_unicode_comes_back_too():
+    name = os.fsdecode(b"caf\xe9.md")
+    note = Note(name, name, name, TEXT, datetime(2025, 1, 1), links=(name,), flow=flow_of(TEXT))
+    assert stored.decoded(stored.packed(stored.encoded(note), [])).note == note
+
+
 def test_any_block_can_be_had_without_the_others():
     note, data = packed(TEXT * 50)
     blocks = stored.decoded(data).note.blocks
@@ -29,7 +36,7 @@ def test_any_block_can_be_had_without_the_others():
         100,
         note.blocks[77],
         note.blocks[-1],
-        note.blocks[3:6],
+        list(note.blocks[3:6]),
     )
 
 

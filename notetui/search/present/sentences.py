@@ -11,7 +11,6 @@ from typing import NamedTuple
 from notetui.note import Block, Note, Span
 from notetui.search.present.highlights import Highlight
 from notetui.search.present.word_finder import WordFinder
-from notetui.store.packed_spans import ends_of
 
 # Chosen by the `answers` experiment in docs/answers.md.
 _RARITY = 0.5
@@ -50,6 +49,7 @@ _END = re.compile(
 # A page's lines are all wrapped, however narrow its columns are.
 _END_ON_PAGE = re.compile(rf"(?!\n[a-z]){_END.pattern}", re.VERBOSE)
 _LINE_END = re.compile(r"\n")
+_BLOCK_END = attrgetter("end")
 _VISIBLE = re.compile(r"\S")
 
 
@@ -71,7 +71,6 @@ class Sentences:
     def __init__(self, note: Note) -> None:
         self.prose = note.prose
         self._blocks = note.blocks
-        self._ends = ends_of(note.blocks)
         self._headings = () if note.format == "pdf" else note.sections  # a page's number is not in its text
         self._end = _END_ON_PAGE if note.format == "pdf" else _END
         self._block = Block("paragraph", 0, 0)
@@ -99,17 +98,19 @@ class Sentences:
 
     def speaker_of(self, sentence: Sentence) -> Sentence | None:
         """The label of the turn that the sentence opens, in a chat."""
-        n = bisect_right(self._ends, sentence.start)
+        n = bisect_right(self._blocks, sentence.start, key=_BLOCK_END)
         if n and (block := self._blocks[n - 1]).kind == "speaker" and sentence.start == block.end + 1:
             return Sentence(block.start, block.end, block)
         return None
 
     def _block_at(self, offset: int) -> Block:
         if not self._block.start <= offset < self._block.end:
-            n = bisect_right(self._ends, offset)
-            block = self._blocks[n] if n < len(self._ends) else None
+            n = bisect_right(self._blocks, offset, key=_BLOCK_END)
+            block = self._blocks[n] if n < len(self._blocks) else None
             if not block or offset < block.start:  # between blocks
-                block = Block("paragraph", self._ends[n - 1] if n else 0, block.start if block else len(self.prose))
+                block = Block(
+                    "paragraph", self._blocks[n - 1].end if n else 0, block.start if block else len(self.prose)
+                )
             self._block = block
         return self._block
 
