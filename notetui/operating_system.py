@@ -169,17 +169,6 @@ def runnable(program: str, arguments: list[str]) -> list[str] | str:
     return [program, *arguments]
 
 
-def clipboards() -> list[tuple[list[str], str]]:
-    """The programs that may set the desktop's clipboard, each with the encoding that it reads."""
-    if sys.platform == "win32" or "WSL_DISTRO_NAME" in os.environ:
-        return [(["clip.exe"], "utf-16-le")]
-    if sys.platform == "darwin":
-        return [(["env", "LC_ALL=en_US.UTF-8", "pbcopy"], "utf-8")]
-    wayland = [["wl-copy"]] if os.environ.get("WAYLAND_DISPLAY") else []
-    x = [["xclip", "-selection", "clipboard"], ["xsel", "--clipboard", "--input"]] if os.environ.get("DISPLAY") else []
-    return [(command, "utf-8") for command in (*wayland, *x)]
-
-
 def open_address(url: str) -> None:
     """Hand a URL to the program that the desktop has for it, without waiting."""
     if sys.platform == "win32":

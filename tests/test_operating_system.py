@@ -79,14 +79,6 @@ def test_a_windows_command_keeps_its_backslashes_and_its_arguments_stay_text(on)
         operating_system.runnable("code.cmd", ["%PATH%.md"])
 
 
-@pytest.mark.parametrize(("platform", "program"), [("win32", "clip.exe"), ("darwin", "pbcopy"), ("linux", "wl-copy")])
-def test_each_system_has_its_clipboard(on, monkeypatch, platform, program):
-    on(platform)
-    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
-    monkeypatch.delenv("WSL_DISTRO_NAME", raising=False)
-    assert operating_system.clipboards()[0][0][-1] == program
-
-
 @pytest.mark.parametrize("module", ["click", "tantivy"])
 def test_ctrl_c_during_start_up_ends_quietly(tmp_path, module):
     script = (

@@ -133,7 +133,10 @@ def hold(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def no_desktop(monkeypatch):
-    """Tests must leave the clipboard of whoever runs them alone."""
-    monkeypatch.setattr("notetui.operating_system.clipboards", lambda: [(["test-clipboard"], "utf-8")])
+def desktop(monkeypatch):
+    """What was copied. Tests must leave the clipboard of whoever runs them alone."""
+    copied = []
+    monkeypatch.setattr("pyperclip.copy", copied.append)
+    monkeypatch.setattr("pyperclip.paste", lambda: copied[-1])
     monkeypatch.delenv("TMUX", raising=False)
+    return copied

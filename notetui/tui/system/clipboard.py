@@ -2,32 +2,22 @@
 
 import os
 import subprocess
+from contextlib import suppress
 
-from notetui import operating_system
-
-_PATIENCE_SECONDS = 2
+_TMUX_SECONDS = 2
 
 
 def copy(text: str) -> bool:
     """Through the desktop and through tmux, which drops that sequence by default. True if either took the text."""
-    desktop = any(_took(command, text.encode(encoding)) for command, encoding in operating_system.clipboards())
-    tmux = bool(os.environ.get("TMUX")) and _took(["tmux", "load-buffer", "-w", "-"], text.encode())
-    return desktop or tmux
+    import pyperclip
 
-
-def _took(command: list[str], data: bytes) -> bool:
-    quiet = subprocess.DEVNULL
-    try:
-        # In a session of its own, since xclip stays behind to serve the text.
-        subprocess.run(
-            command,
-            input=data,
-            stdout=quiet,
-            stderr=quiet,
-            start_new_session=True,
-            timeout=_PATIENCE_SECONDS,
-            check=True,
-        )
-    except (OSError, subprocess.SubprocessError):
-        return False
-    return True
+    is_taken = False
+    with suppress(pyperclip.PyperclipException, OSError, ValueError):
+        pyperclip.copy(text)
+        is_taken = pyperclip.paste() == text  # it says nothing when its program fails
+    if os.environ.get("TMUX"):
+        with suppress(OSError, subprocess.SubprocessError):
+            command = ["tmux", "load-buffer", "-w", "-"]
+            subprocess.run(command, input=text.encode(), capture_output=True, timeout=_TMUX_SECONDS, check=True)
+            is_taken = True
+    return is_taken

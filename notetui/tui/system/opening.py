@@ -1,6 +1,5 @@
 """Handing a note to other programs. There is no shell, and a path is absolute, so it can't pass for an option."""
 
-import glob
 import json
 import os
 import re
@@ -16,14 +15,13 @@ from notetui import locations, operating_system
 from notetui.errors import NotetuiError, reason
 from notetui.library import Library
 from notetui.note import Note
-from notetui.query import filter_text
-from notetui.search.results import Request
 from notetui.text.display import printable
 
+_VS_CODE = "code code-insiders codium cursor"
 _AT_LINE = {
     "vi vim nvim gvim mvim view nano pico emacs emacsclient micro kak mg joe ne gedit less": ["+{line}", "{file}"],
     "hx helix subl zed zeditor zedit": ["{file}:{line}"],
-    "code code-insiders codium cursor": ["--goto", "{file}:{line}"],
+    _VS_CODE: ["--goto", "{file}:{line}"],
     "notepad++": ["-n{line}", "{file}"],
 }
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish", "cmd", "powershell", "pwsh")
@@ -39,10 +37,13 @@ class Editor:
         if not file.exists():
             raise NotetuiError(f"{note.path} has been moved or deleted. The results will follow in a moment.")
         words = self._configured or _from_environment()
+        program = Path(words[0]).stem.lower()
         if not any("{file}" in word for word in words):
-            program = Path(words[0]).stem.lower()
             usual = next((form for names, form in _AT_LINE.items() if program in names.split()), ["{file}"])
             words = [*words, *(["{file}"] if any("{line}" in word for word in words) else usual)]
+        if program in _VS_CODE.split() and str(file).removeprefix(file.drive).count(":") > 1:
+            # Told to go to a line, it takes the 30 of `Call 10:30:15.md` for one, and opens another file.
+            words = [word.partition(":{line}")[0] for word in words if word not in ("--goto", "-g")]
         if not shutil.which(words[0]):
             raise NotetuiError(f"There is no editor {words[0]!r}. Set $VISUAL, or ui.editor in the config.")
         values = {"{file}": str(file), "{line}": str(line)}
@@ -136,7 +137,6 @@ def wiki_link(library: Library, note: Note) -> str:
     if note.format == "conversation":
         return f"[[{note.title}]]"
     name, top = PurePosixPath(note.path).name, library.folders.top(note.path)
-    namesakes = library.page(
-        Request("", "text", filters=filter_text("path", [f"{glob.escape(top)}**/{glob.escape(name)}"]))
-    )
-    return f"[[{(note.path.removeprefix(top) if namesakes.total > 1 else name).removesuffix('.md')}]]"
+    ending = f"/{name}".casefold()
+    namesakes = sum(id.startswith(top) and f"/{id}".casefold().endswith(ending) for id, _ in library.titles())
+    return f"[[{(note.path.removeprefix(top) if namesakes > 1 else name).removesuffix('.md')}]]"

@@ -112,17 +112,33 @@ async def test_a_deleted_note_is_not_made_again_by_the_editor(ui, make_library, 
     assert editor() is None
 
 
-async def test_copying_the_path_and_a_wiki_link(ui, vault, program, tmp_path):
-    ran = program("test-clipboard", 'cat > "$0.text"')
+async def test_copying_the_path_and_a_wiki_link(ui, vault, desktop):
     async with ui("sourdough") as user:
         await user.press("f6")
         assert user.app.clipboard == "[[Bread]]"
-        await user.until(lambda: ran() is not None)
-        assert (tmp_path / "bin/test-clipboard.text").read_text() == "[[Bread]]"
+        assert desktop == ["[[Bread]]"]
         await user.press("ctrl+y")
         assert user.app.clipboard == str(vault.notes / "home/Bread.md")
         await user.press("escape", *"vet", "f6")
         assert "Copied [[Hungry cat]]" in user.lines[-1]
+
+
+async def test_no_control_character_reaches_the_clipboard(ui, make_library, no_model, desktop):
+    library = make_library({"a\x1b[201~\nb.md": "needle"}, model=no_model)
+    async with ui(library=library) as user:
+        await user.press("ctrl+y", "f6")
+        assert desktop == [str(library.notes / "a\ufffd[201~ b.md"), "[[a\ufffd[201~ b]]"]
+        assert user.app.clipboard == desktop[-1]
+        assert "without its control characters" in user.lines[-1]
+
+
+@pytest.mark.parametrize("setting", ["code", "codium -g {file}:{line}"])
+def test_vs_code_is_told_no_line_where_it_would_take_a_part_of_the_name_for_one(vault, program, tmp_path, setting):
+    program(setting.split()[0])
+    for name, has_line in (("Call 10:30:15.md", False), ("Call: Sam.md", True)):
+        (tmp_path / name).touch()
+        command = Editor(setting).command(tmp_path / name, vault.note("home/Bread.md"), 7)
+        assert (len(command), command[-1]) == (2 + has_line, f"{tmp_path / name}{':7' * has_line}")
 
 
 def test_a_link_has_the_folder_where_the_name_is_shared(make_library):
@@ -153,7 +169,7 @@ async def test_escape_cancels_a_pick(ui):
 
 
 async def test_copied_is_said_only_when_a_program_took_the_text(ui, program, monkeypatch):
-    program("test-clipboard", "exit 1")
+    monkeypatch.setattr("pyperclip.paste", lambda: "what was there before")
     ran = program("tmux")
     async with ui("sourdough") as user:
         await user.press("f6")

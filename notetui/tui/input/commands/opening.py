@@ -7,6 +7,7 @@ from textual.app import App
 
 from notetui import operating_system
 from notetui.errors import NotetuiError
+from notetui.text.display import printable
 from notetui.tui.input.links import follow
 from notetui.tui.model.state import State
 from notetui.tui.system import clipboard, opening
@@ -45,9 +46,12 @@ class Opening:
             self._copy(opening.wiki_link(self._state.library, note))
 
     def _copy(self, text: str) -> None:
-        text = text.encode(errors="replace").decode()
-        self._app.copy_to_clipboard(text)
-        self._state.messages.say(f"Copied {text}" if clipboard.copy(text) else f"Asked the terminal to copy {text}")
+        """A control character that is pasted into a shell can run what follows it."""
+        safe = printable(text)
+        self._app.copy_to_clipboard(safe)
+        verb = "Copied" if clipboard.copy(safe) else "Asked the terminal to copy"
+        self._app.refresh(layout=True)  # a clipboard program that fails writes on the screen
+        self._state.messages.say(f"{verb} {safe}{', without its control characters' * (safe != text)}")
 
     def suspend(self) -> None:
         if not operating_system.can_suspend():
