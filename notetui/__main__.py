@@ -22,10 +22,10 @@ def _browse(library: "Library", query: str, pick: bool) -> str | None:
 def _serve(library: "Library") -> None:
     from importlib.util import find_spec
 
-    from notetui.errors import NotetuiError
+    from notetui.errors import NotetuiError, how_to_add
 
     if not find_spec("mcp"):
-        raise NotetuiError("The MCP server needs the extra `mcp`. Install notetui again as `notetui[mcp]`.")
+        raise NotetuiError(f"The MCP server needs the mcp extra: {how_to_add('mcp')}.")
     from notetui.mcp import serve
 
     serve(library)

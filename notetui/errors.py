@@ -51,3 +51,8 @@ def reason(error: BaseException) -> str:
     """The cause of a library's or the system's error, in one short line."""
     text = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
     return (text.strip().splitlines() or [type(error).__name__])[0][:200]
+
+
+def how_to_add(extra: str) -> str:
+    """Never by our name, which on a package registry is not ours."""
+    return f"in notetui's checkout, run `python3 run.py install {extra}`, or give pipx or uv `.[{extra}]`"

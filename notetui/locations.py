@@ -10,7 +10,7 @@ import platformdirs
 _APP = "notetui"
 VARIABLES = (
     *("NOTETUI_CONFIG", "NOTETUI_NOTES", "NOTETUI_INDEX", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"),
-    *("HF_HOME", "HF_HUB_CACHE"),
+    *("HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"),
 )
 """Those that move any of these places."""
 
@@ -49,10 +49,9 @@ def preferences_file() -> Path:
 
 def hub_cache() -> Path:
     """The model hub's cache, found as its client finds it, but without importing that."""
-    if named := os.environ.get("HF_HUB_CACHE"):
-        return expanded(named)
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache")
-    return Path(os.environ.get("HF_HOME") or cache / "huggingface").expanduser() / "hub"
+    get = os.environ.get
+    home = Path(get("HF_HOME") or Path(get("XDG_CACHE_HOME") or "~/.cache", "huggingface"))
+    return Path(os.path.expandvars(expanded(get("HF_HUB_CACHE") or get("HUGGINGFACE_HUB_CACHE") or home / "hub")))
 
 
 def label(folder: Path) -> str:

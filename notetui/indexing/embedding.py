@@ -14,7 +14,6 @@ from notetui.indexing.events import Stage
 from notetui.indexing.job import Job
 from notetui.indexing.vector_writer import VectorWriter
 from notetui.models.embedder import Embedder
-from notetui.store import hnsw
 from notetui.store.folder import IndexFolder
 from notetui.store.note_vectors import NoteVectors
 from notetui.store.reader import Reader, Snapshot
@@ -38,8 +37,6 @@ class Embedding:
         self._found = found
         self._writer = VectorWriter(reader, embedder, job)
         self._deadline = np.inf
-        if not job.hurried and (absence := hnsw.absence()):  # a search says so by itself
-            job.say(absence.text)
 
     def update(self, *, probed: bool = False) -> None:
         """`probed` spares the probe of a caller that has already made it."""

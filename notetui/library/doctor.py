@@ -137,8 +137,9 @@ class Doctor:
     def _graph(self) -> str:
         snapshot, note_vectors = self._gate.current()
         if absence := hnsw.absence():
-            self._found.warnings.append(absence.text)
-            return "there is none without hnswlib, so vectors are scanned exactly"
+            if slowness := hnsw.slowness(snapshot.manifest.passages):
+                self._found.warnings.append(slowness.text)
+            return f"vectors are scanned exactly, without hnswlib: {absence}"
         if not note_vectors.graph:
             return "not built yet, so vectors are scanned exactly; `notetui index` builds it"
         self._found.recall = recall = self._recall(snapshot, note_vectors)

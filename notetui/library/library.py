@@ -61,7 +61,7 @@ class Library:
         """The notes folder. For several it is a path that only stands for them, so find files with `file`."""
         self.listener = listener
         self._reader = Reader(IndexFolder(self.index))
-        self._models = Models(self.settings.model, lambda _, done, total: self._tell(Progress("download", done, total)))
+        self._models = Models(self.settings.model, lambda done, total: self._tell(Progress("download", done, total)))
         self._indexer = TextIndexer(self.folders, self._reader, self.settings, former)
         self._gate = VectorGate(self._reader, self._models)
         self._recent = RecentSearches()

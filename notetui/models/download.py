@@ -1,89 +1,95 @@
-"""The only code that uses the network."""
+"""Fetching a model into the hub's cache, over HTTP alone: many firewalls block Xet, the hub's other way.
+
+The client's own `hf_hub_download` starts afresh in each process, and a killed one leaves its part behind for good.
+So a file grows under one name here, and the next run goes on where the last one stopped.
+"""
 
 import io
 import logging
-import time
 import warnings
-from http import HTTPStatus
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import HfFileMetadata, constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
-from huggingface_hub.errors import HfHubHTTPError
+import httpx2
+from filelock import FileLock
+from huggingface_hub import HfFileMetadata, constants, get_hf_file_metadata, hf_hub_url
+from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub.file_download import REGEX_COMMIT_HASH, http_get
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 from tqdm import tqdm
 
-from notetui import locations
-from notetui.models.files import DESCRIPTIONS, PINS, WEIGHTS, Downloading, sha256
+from notetui import operating_system
 
 _LARGE = 1_000_000
+"""Bytes of a file whose progress is told."""
 
 
-def download(name: str, repository: str, downloading: Downloading) -> None:
-    """Fetch a model into the hub's cache. The weights come last, so a model that has them is whole."""
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    warnings.filterwarnings("ignore", module="huggingface_hub")
-    # A broken download resumes after its last whole chunk, and a poor connection never completes one of 10 MB.
-    constants.DOWNLOAD_CHUNK_SIZE = 256 * 1024
-    if pin := PINS.get(name):
-        for file, checksum in pin.checksums.items():
-            path = _fetch(repository, pin.revision, file, downloading)
-            if path is None or sha256(path) != checksum:
-                if path:
-                    path.resolve().unlink()
-                raise ValueError(f"{file} fails its checksum" if path else f"{file} is missing")
-    else:
-        for file in DESCRIPTIONS:
-            _fetch(repository, "main", file, downloading)
-        any(_fetch(repository, "main", file, downloading) for file in WEIGHTS)
+class Repository:
+    """One revision of a model on the hub, and its folder in the cache. One process at a time downloads it."""
+
+    def __init__(self, name: str, revision: str, cache: Path, downloading: Callable[[int, int], None]) -> None:
+        logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+        warnings.filterwarnings("ignore", module="huggingface_hub")
+        # A broken download resumes after its last whole chunk, and a poor connection never completes one of 10 MB.
+        constants.DOWNLOAD_CHUNK_SIZE = 256 * 1024
+        self._name, self._cache, self._downloading = name, cache, downloading
+        self.revision = revision
+        """A branch until the first file says which commit that is."""
+        self.lock = FileLock(cache.parent / ".locks" / cache.name / "notetui.lock")
+
+    def fetch(self, file: str, is_sound: Callable[[Path], bool] = bool) -> bool:
+        """False if the model has no such file."""
+        if (self._cache / "snapshots" / self.revision / file).is_file():
+            return True
+        url = hf_hub_url(self._name, file, revision=self.revision)
+        try:
+            offer = _offer(url)
+        except RemoteEntryNotFoundError:
+            return False
+        if not REGEX_COMMIT_HASH.fullmatch(self.revision):
+            if not REGEX_COMMIT_HASH.fullmatch(offer.commit_hash or ""):
+                raise ValueError("what answers is not the hub")
+            self.revision = str(offer.commit_hash)
+            return self.fetch(file, is_sound)
+        target = self._cache / "snapshots" / self.revision / file
+        target.parent.mkdir(parents=True, exist_ok=True)
+        part = target.with_name(f"{target.name}.part")
+        self._complete(part, url, offer.size)
+        if not is_sound(part):
+            part.unlink()
+            raise ValueError(f"{file} fails its checksum")
+        operating_system.flush(part)
+        operating_system.replace(part, target)
+        return True
+
+    def _complete(self, part: Path, url: str, size: int | None) -> None:
+        def tell(done: int) -> None:
+            if size and size > _LARGE:
+                self._downloading(done, size)
+
+        class Growing(io.FileIO):
+            def write(self, data: Any) -> int:
+                written = super().write(data)
+                tell(self.tell())
+                return written
+
+        is_usable = part.exists() and part.stat().st_size <= (size or 0)
+        with Growing(part, "ab" if is_usable else "wb") as file:
+            tell(file.tell())
+            unseen: Any = partial(tqdm, disable=True)
+            http_get(
+                url, file, resume_size=file.tell(), headers=build_hf_headers(), expected_size=size, tqdm_class=unseen
+            )
 
 
-def _offer(url: str, retries: int = 2) -> HfFileMetadata | None:
-    """This fails at once when there is no network, where the download itself retries for half a minute."""
-    started = time.monotonic()
+def _offer(url: str) -> HfFileMetadata:
+    """With the client's timeouts and retries. But with no network at all, each search would wait half a minute."""
+    ask = partial(get_hf_file_metadata, url, headers={"Accept": "*/*"})  # which asks for no Xet
     try:
-        return get_hf_file_metadata(url, timeout=10)
-    except Exception as error:
-        if isinstance(error, HfHubHTTPError) and error.response.status_code == HTTPStatus.NOT_FOUND:
-            return None
-        if not retries or time.monotonic() - started > 2:
-            raise
-    return _offer(url, retries - 1)
-
-
-def _fetch(repository: str, revision: str, file: str, downloading: Downloading) -> Path | None:
-    offer = _offer(hf_hub_url(repository, file, revision=revision))
-    if offer is None:
-        return None
-    size, most = offer.size or 0, 0
-
-    class Bar(tqdm):  # type: ignore[misc]
-        """Unseen. Xet has two, for the bytes that it has received and has written; the further one is told."""
-
-        def __init__(self, **options: Any) -> None:
-            super().__init__(**{**options, "file": io.StringIO(), "disable": False})
-
-        def update(self, n: float | None = 1) -> None:
-            nonlocal most
-            super().update(n)
-            if size > _LARGE and self.n > most:
-                most = min(int(self.n), size - 1)
-                downloading(repository, most, size)
-
-    def get() -> Path:
-        bar: Any = Bar
-        cache = locations.hub_cache()
-        return Path(hf_hub_download(repository, file, revision=revision, cache_dir=cache, tqdm_class=bar))
-
-    if size > _LARGE:
-        downloading(repository, 0, size)
-    try:
-        path = get()
-    except Exception:
-        if not offer.xet_file_data or constants.HF_HUB_DISABLE_XET:
-            raise
-        # Many firewalls let the hub through and not Xet's store. The same file comes over HTTP, which resumes.
-        constants.HF_HUB_DISABLE_XET, most = True, 0
-        path = get()
-    if size > _LARGE:
-        downloading(repository, size, size)
-    return path
+        return ask()
+    except (RemoteEntryNotFoundError, httpx2.ConnectError):
+        raise
+    except httpx2.HTTPError:
+        return ask(retry_on_errors=True)

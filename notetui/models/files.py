@@ -5,14 +5,15 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from notetui import locations
 from notetui.errors import ModelError, reason
 
-Downloading = Callable[[str, int, int], None]
-"""Told the file's name, the bytes so far and the bytes in all."""
+Downloading = Callable[[int, int], None]
+"""Told the bytes of a large file so far, and in all."""
 
 
 class Pin(NamedTuple):
@@ -119,15 +120,36 @@ def find(name: str, downloading: Downloading | None = None) -> ModelFiles:
         return found
     if downloading is None:
         raise ModelError(f"The model {name} is not downloaded yet.", needs_indexing=True)
-    from notetui.models.download import download
-
     try:
-        download(name, _hub_name(name), downloading)
+        _download(name, downloading)
     except Exception as error:  # the client raises its own errors, its HTTP library's and the system's
         raise ModelError(f"Could not download the model {name} ({reason(error)}). {_by_hand(name)}") from error
     if found := _cached(name):
         return found
     raise ModelError(f"{name} has no tokenizer.json, or none of {', '.join(WEIGHTS)}. Choose another model.")
+
+
+def _download(name: str, downloading: Downloading) -> None:
+    """The weights come last, so a model that has them is whole."""
+    from notetui.models.download import Repository
+
+    pin, cache = PINS.get(name), _repository(name)
+    hub = Repository(_hub_name(name), pin.revision if pin else "main", cache, downloading)
+    with hub.lock:
+        if pin:
+            for file, checksum in pin.checksums.items():
+                if not hub.fetch(file, partial(_has_checksum, checksum)):
+                    raise ValueError(f"{file} is missing")
+        else:
+            for file in DESCRIPTIONS:
+                hub.fetch(file)
+            if any(map(hub.fetch, WEIGHTS)):
+                (cache / "refs").mkdir(exist_ok=True)
+                (cache / "refs" / "main").write_text(hub.revision)
+
+
+def _has_checksum(checksum: str, path: Path) -> bool:
+    return sha256(path) == checksum
 
 
 def is_at_hand(name: str) -> bool:

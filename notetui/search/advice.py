@@ -35,8 +35,8 @@ def _excluded_flags(typed: str, query: Query, snapshot: Snapshot) -> Iterator[st
 
 
 def on_vectors(snapshot: Snapshot, model: str, coverage: float) -> Iterator[Notice]:
-    if absence := hnsw.absence():
-        yield absence
+    if slowness := hnsw.slowness(snapshot.manifest.passages):
+        yield slowness
     yield from language.notices(snapshot.text, model)
     if coverage < 1:
         yield Notice(f"Vectors cover {int(coverage * 100)}% of the passages.", "partial", needs_indexing=True)

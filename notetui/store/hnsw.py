@@ -7,13 +7,14 @@ So each build is tried in a process of its own, once for each processor.
 import hashlib
 import os
 import sys
+import threading
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from notetui import locations
-from notetui.errors import reason
+from notetui.errors import how_to_add, reason
 from notetui.notices import Notice
 
 _TRIAL = """
@@ -26,22 +27,32 @@ index.add_items([[1.0] * 384, [0.5] * 384])
 index.knn_query([1.0] * 384)
 """
 _TRIAL_SECONDS = 60
+_SLOW_TO_SCAN = 50_000
+"""Vectors. From here on, the scan takes longer than all the rest of a hybrid search."""
+_NOT_INSTALLED = "it is not installed, and needs a C++ compiler"
+_one_at_a_time = threading.Lock()
+
+
+def absence() -> str | None:
+    """Why there can be no graph, or None where there can."""
+    with _one_at_a_time:  # a second thread would meet the module half imported
+        return _absence()
+
+
+def slowness(vectors: int) -> Notice | None:
+    """Where so many vectors are slow to search for want of a graph."""
+    if vectors < _SLOW_TO_SCAN or not (why := absence()):
+        return None
+    remedy = how_to_add("graph") if why == _NOT_INSTALLED else "build it again, with HNSWLIB_NO_NATIVE=1"
+    return Notice(f"Searching by meaning would be faster with hnswlib, but {why}: {remedy}.", "exact_scan")
 
 
 @cache
-def absence() -> Notice | None:
-    """Why there can be no graph, or None where there can."""
+def _absence() -> str | None:
     try:
-        why = _fault()
+        return _fault()
     except Exception as error:  # a broken build raises all sorts
-        why = reason(error)
-    if why is None:
-        return None
-    return Notice(
-        f"hnswlib can't be loaded ({why}), so vectors are scanned exactly, which is slower for many notes. "
-        "Install it again, with a C++ compiler and HNSWLIB_NO_NATIVE=1.",
-        "exact_scan",
-    )
+        return f"it fails to load ({reason(error)})"
 
 
 def _fault() -> str | None:
@@ -49,7 +60,7 @@ def _fault() -> str | None:
 
     found = find_spec("hnswlib")
     if found is None or found.origin is None:
-        return "it is not installed"
+        return _NOT_INSTALLED
     build = (found.origin, Path(found.origin).stat().st_mtime_ns, numpy.show_config("dicts").get("SIMD Extensions"))
     passed = locations.cache_folder() / "hnswlib" / hashlib.sha256(repr(build).encode()).hexdigest()[:16]
     if not os.path.exists(passed):  # noqa: PTH110
@@ -71,4 +82,6 @@ def _failure_of_a_trial() -> str | None:
     if done.returncode == 0:
         return None
     said = done.stderr.decode(errors="replace").strip().splitlines()
-    return said[-1][:200] if said and done.returncode == 1 else "it crashes, as when it was built for another processor"
+    if said and done.returncode == 1:
+        raise ImportError(said[-1])
+    return "it crashes, as when it was built for another processor"

@@ -111,7 +111,7 @@ def test_without_a_command_the_ui_opens_and_pick_prints_its_choice(cli, notes, m
 
 def test_without_its_extra_mcp_says_how_to_get_it(cli, notes, monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
-    assert "notetui[mcp]" in cli("mcp", notes).err
+    assert "run.py install mcp" in cli("mcp", notes).err
 
 
 def test_version_help_and_completion(cli, monkeypatch):

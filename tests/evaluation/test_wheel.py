@@ -15,7 +15,7 @@ def test_the_wheel_holds_code_and_no_queries_judgements_or_index(tmp_path, measu
     for folder in ("notetui", "assets", "benchmark"):
         shutil.copytree(ROOT / folder, checkout / folder, ignore=shutil.ignore_patterns("__pycache__"))
     # Without .gitignore, which must not be all that keeps them out.
-    for file in [ROOT / "pyproject.toml", ROOT / "README.md", *ROOT.glob("LICEN*")]:
+    for file in [ROOT / "pyproject.toml", ROOT / "hatch_build.py", ROOT / "README.md", *ROOT.glob("LICEN*")]:
         shutil.copy(file, checkout)
 
     # What a developer leaves behind by evaluating in a checkout.

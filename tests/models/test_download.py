@@ -1,16 +1,16 @@
 """Downloads, from a hub of our own that serves copies of the model's files."""
 
 import json
+import runpy
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 
 import pytest
-from huggingface_hub import constants, file_download
+from huggingface_hub import constants
 from mcp import Client
 
-from notetui import mcp
+from notetui import locations, mcp
 from notetui.errors import ModelError
 from notetui.library import Library
 from notetui.models import files
@@ -31,8 +31,12 @@ def hub(monkeypatch, tmp_path, embedder):
             while "stall" in spoilt:
                 time.sleep(0.02)
             start, size = int(self.headers.get("Range", "=0-").partition("=")[2].rstrip("-")), len(self.data)
-            self.send_response(503 if "everything" in spoilt else 206 if start else 200 if self.data else 404)
-            if "xet" in spoilt and name.endswith(".onnx"):
+            refusal = 403 if "everything" in spoilt else 503 if self.meets("busy") or self.meets("still busy") else 0
+            self.send_response(refusal or (206 if start else 200 if self.data else 404))
+            self.send_header("Retry-After", "0")
+            if not self.data:
+                self.send_header("X-Error-Code", "EntryNotFound")
+            if name.endswith(".onnx"):  # as the real hub offers large files
                 self.send_header("X-Xet-Hash", "0" * 64)
                 self.send_header("X-Xet-Refresh-Route", address)
             self.send_header("X-Repo-Commit", files.PINS[files.MINILM].revision)
@@ -73,7 +77,7 @@ def test_a_model_is_downloaded_once_with_progress(hub, name):
     with pytest.raises(ModelError, match="not downloaded yet"):
         files.find(name)
     told = []
-    found = files.find(name, lambda _, done, total: told.append(done / total))
+    found = files.find(name, lambda done, total: told.append(done / total))
     assert told[-1] == 1
     hub.add("everything")
     assert files.find(name, told.append) == found
@@ -105,30 +109,36 @@ def test_without_the_model_text_search_works_and_the_others_say_why_not(hub, cli
     assert all(each in failed.err for each in ("by hand", "onnx/model.onnx", str(tmp_path / "hub")))
 
 
-def test_progress_over_xet_is_told_and_where_xet_fails_the_file_comes_over_http(hub, monkeypatch):
-    from huggingface_hub.utils._xet_progress_reporting import XetDownloadProgressReporter
-
-    def breaks_halfway(*, expected_size, tqdm_class, **_):
-        options = {"reconstruction_desc": "", "total": expected_size, "log_level": 0, "tqdm_class": tqdm_class}
-        counts = dict.fromkeys(("total_bytes_completed", "total_transfer_bytes_completed"), expected_size // 2)
-        rates = dict.fromkeys(("total_bytes_completion_rate", "total_transfer_bytes_completion_rate"), 1.0)
-        with XetDownloadProgressReporter(**options) as reporter:
-            reporter.update_progress(SimpleNamespace(total_bytes=expected_size, **counts, **rates))
-        told.append("closed")
-        raise ConnectionError
-
-    hub.add("xet")
-    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", False)
-    monkeypatch.setattr(file_download, "xet_get", breaks_halfway)
-    told = []
-    files.find(files.MINILM, lambda _, done, total: told.append(round(done / total, 2))).verify()
-    assert (told[:3], told[-1]) == ([0, 0.5, "closed"], 1)
-
-
-def test_a_download_goes_on_across_broken_connections(hub):
-    hub.update(("drop HEAD", "drop GET"))
+def test_a_download_goes_on_across_broken_connections_and_a_busy_hub(hub, monkeypatch):
+    monkeypatch.setattr(time, "sleep", lambda _: None)
+    hub.update(("drop HEAD", "drop GET", "busy", "still busy"))
     files.find(files.MINILM, lambda *_: None).verify()
     assert hub == {"resumed"}
+
+
+def test_a_download_that_was_quit_goes_on_where_it_stopped_and_leaves_only_the_model(hub, tmp_path):
+    def quit_halfway(done, total):
+        if done > total / 2:
+            raise KeyboardInterrupt
+
+    for _ in range(2):
+        with pytest.raises(KeyboardInterrupt):
+            files.find(files.MINILM, quit_halfway)
+        assert not files.is_at_hand(files.MINILM)
+    told = []
+    files.find(files.MINILM, lambda done, total: told.append(done / total)).verify()
+    assert 0.5 < told[0] < 0.6
+    left = {path.name for path in tmp_path.glob("hub/models--*/**/*") if path.is_file()}
+    assert left == {"config.json", "tokenizer.json", "model.onnx"}
+
+
+@pytest.mark.parametrize("variable", ["HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_HOME", "XDG_CACHE_HOME"])
+def test_the_cache_is_where_the_hubs_client_has_it(monkeypatch, variable):
+    for name in ("HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("DRIVE", "big")
+    monkeypatch.setenv(variable, "~/$DRIVE/models")
+    assert str(locations.hub_cache()) == runpy.run_path(constants.__file__)["HF_HUB_CACHE"]
 
 
 async def test_an_assistant_searches_the_text_while_the_model_is_on_its_way(hub, write, tmp_path):

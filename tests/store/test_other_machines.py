@@ -2,6 +2,7 @@
 
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -20,10 +21,10 @@ def spoil(monkeypatch, tmp_path, write):
         monkeypatch.delitem(sys.modules, "hnswlib", raising=False)
         if source is None:
             monkeypatch.setitem(sys.modules, "hnswlib", None)
-        hnsw.absence.cache_clear()
+        hnsw._absence.cache_clear()
 
     yield spoil
-    hnsw.absence.cache_clear()
+    hnsw._absence.cache_clear()
 
 
 @pytest.mark.parametrize(
@@ -34,19 +35,30 @@ def spoil(monkeypatch, tmp_path, write):
         ("import os; os._exit(132)", "crashes"),
     ],
 )
-def test_without_hnswlib_vectors_are_scanned_exactly_and_that_is_said(
-    make_library, ask, write, cli, spoil, source, cause
+def test_without_hnswlib_vectors_are_scanned_exactly_and_that_is_said_once_it_is_slow(
+    make_library, ask, write, cli, spoil, monkeypatch, source, cause
 ):
     library = make_library(NOTES, vectors=True)
     before = ask(library, "bicycle upkeep", "vector").hits
     spoil(source)
     page = ask(Library(index=library.index), "bicycle upkeep", "vector")
-    assert (page.hits, [cause in each for each in page.warnings]) == (before, [True])
+    assert (page.hits, page.warnings) == (before, [])
     write(library.notes, {"cat.md": "The kitten sleeps."})
     for command in ("index", "rebuild", "doctor"):
         done = cli(command, "--index", library.index)
-        assert (done.status, "hnswlib can't be loaded" in done.err) == (0, True)
+        assert (done.status, "hnswlib" in done.err) == (0, False)
+    assert cause in done.out
+    monkeypatch.setattr(hnsw, "_SLOW_TO_SCAN", 3)
+    assert cause in ask(Library(index=library.index), "bicycle upkeep", "vector").warnings[0]
+    assert cause in cli("doctor", "--index", library.index).err
     assert json.loads(cli("search", "cat", "--mode", "text", "--json", "--index", library.index).out)["warnings"] == []
+
+
+def test_threads_that_start_together_try_hnswlib_once(spoil, tmp_path):
+    spoil(f"open({str(tmp_path / 'trials')!r}, 'a').write('x'); raise ImportError")
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(lambda _: hnsw.absence(), range(4)))
+    assert (tmp_path / "trials").read_text() == "x"
 
 
 def test_an_index_whose_path_is_not_ascii_has_a_graph(write, tmp_path):

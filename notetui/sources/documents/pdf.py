@@ -10,7 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from notetui.errors import reason
+from notetui.errors import how_to_add, reason
 from notetui.note import Note, Section
 from notetui.sources.dates import note_date
 from notetui.sources.decoding import tidy
@@ -27,7 +27,7 @@ MAX_FILE_BYTES = 200 * MB  # Most of a large PDF is pictures, which are not read
 MAX_PAGE_BYTES = 4 * MB
 MAX_SECONDS = 60.0
 
-_NEEDS_EXTRA = "PDFs need the pdf extra: pip install 'notetui[pdf]'"
+_NEEDS_EXTRA = f"PDFs need the pdf extra: {how_to_add('pdf')}"
 _BY_NAME = "so only its name is searched"
 _CREATED = re.compile(r"(?:D:)?(\d{8})(\d{4,6})?(Z|[+-]\d\d'?\d\d)?")
 

@@ -44,7 +44,7 @@ def test_without_the_cipher_library_such_a_file_is_not_called_locked_or_scanned(
         raise DependencyError("cryptography is required")
 
     monkeypatch.setattr(PageObject, "extract_text", lack)
-    assert "notetui[pdf]" in folder.read(pdf_of("words"), "a.pdf").refusal
+    assert "run.py install pdf" in folder.read(pdf_of("words"), "a.pdf").refusal
 
 
 def test_a_word_broken_across_pages_is_whole_and_the_pages_keep_their_numbers(folder, pdf_of):
@@ -65,7 +65,7 @@ def test_a_damaged_file_and_an_impostor_are_named(folder, pdf_of):
 
 def test_without_the_extra_the_remedy_is_named(folder, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdf", None)
-    assert "notetui[pdf]" in folder.read("%PDF", "a.pdf").refusal
+    assert "run.py install pdf" in folder.read("%PDF", "a.pdf").refusal
 
 
 def test_a_file_over_the_limit_is_refused_by_its_size(folder):
