@@ -45,6 +45,12 @@ class View(NamedTuple):
     sort: Sort = "relevance"
     min_similarity: float | None = None
     only_matches: bool = False
+    matches_first: bool = False
+
+    @property
+    def by_score(self) -> "View":
+        """The ranking that this one thins out or reorders."""
+        return View(self.mode, self.rerank, min_similarity=self.min_similarity)
 
 
 @dataclass(frozen=True)
@@ -66,10 +72,12 @@ class Request:
     """The notes that the user opened after such a query, from `History.habits`. Only the UI gives them."""
     only_matches: bool = False
     """Without the rows that neither have the words nor are near in meaning."""
+    matches_first: bool = False
+    """With those rows, the filler, after all the others."""
 
     @property
     def view(self) -> View:
-        return View(self.mode, self.rerank, self.sort, self.min_similarity, self.only_matches)
+        return View(self.mode, self.rerank, self.sort, self.min_similarity, self.only_matches, self.matches_first)
 
     def __post_init__(self) -> None:
         if self.page < 1:
@@ -125,6 +133,8 @@ class Hit:
     """The day on which the file was last changed."""
     done: bool | None = None
     """Of a task, or of the one that a note's snippet shows."""
+    is_match: bool = True
+    """False for filler, which neither has the query's words nor is near it in meaning."""
 
     def to_dict(self) -> dict[str, Any]:
         """The hit as `search --json` prints it."""
@@ -154,6 +164,10 @@ class Page:
     """Where the previous page ended."""
     score_after: float | None
     """Where the next page begins."""
+    matches: int = 0
+    """How many of the `total` are no filler."""
+    more_matches: bool = False
+    """Whether there are more than that, past the nearest rows that the ranking holds. `only_matches` lists them all."""
 
     @classmethod
     def empty(cls, request: Request, warning: str) -> "Page":

@@ -10,6 +10,7 @@ Several threads may share a search. Whatever needs only words never waits for a 
 import threading
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import date
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -70,6 +71,7 @@ class Search:
         self._model = settings.model.name
         self._meanings = meanings
         self._rankings: dict[View, Ranking] = {}
+        self._matches: dict[View, filler.Matches] = {}
         self._by_meaning: VectorRanker | None = None
         self._meaning_lock = threading.Lock()
         self.query = parsed(request, self.text.notes)
@@ -127,13 +129,14 @@ class Search:
     def _ranked(self, view: View) -> Ranking:
         """A view is one of the three rankings, perhaps thinned out or sorted by date."""
         by_meaning = None if view.mode == "text" else self.by_meaning()
-        if view.sort != "relevance":
-            ranking = self.ranking(view._replace(sort="relevance"))
-            ranking = filler.worth_sorting(ranking, self.by_words, by_meaning) if by_meaning else ranking
-            return orders.by_date(ranking, self.text, view.sort)
-        if view.only_matches:
-            ranking = self.ranking(view._replace(only_matches=False))
-            return filler.only_matches(ranking, self.query, self.by_words, by_meaning)
+        if view.sort != "relevance" or view.only_matches or view.matches_first:
+            matches = self.matches(view)
+            ranking = matches.alone() if view.only_matches else self.ranking(view.by_score)
+            if view.sort != "relevance":
+                if by_meaning and not (view.only_matches or view.matches_first):
+                    ranking = filler.worth_sorting(ranking, self.by_words, by_meaning)
+                ranking = orders.by_date(ranking, self.text, view.sort)
+            return matches.first(ranking) if view.matches_first and not view.only_matches else ranking
         if view.min_similarity is not None:
             whole = self.ranking(view._replace(min_similarity=None))
             rows = [row for row in whole if row.vector is not None and row.vector >= view.min_similarity]
@@ -141,6 +144,12 @@ class Search:
         if by_meaning is None:
             return self._text_ranking()
         return self._vector_ranking(by_meaning) if view.mode == "vector" else self._hybrid_ranking(view)
+
+    def matches(self, view: View) -> filler.Matches:
+        if (view := view.by_score) not in self._matches:
+            by_meaning = None if view.mode == "text" else self.by_meaning()
+            self._matches[view] = filler.Matches(self.ranking(view), view, self.query, self.by_words, by_meaning)
+        return self._matches[view]
 
     def _text_ranking(self) -> Ranking:
         return orders.last_changed(self.by_words, self.text) if self.query.by_change else self._lifts.of_text()
@@ -171,7 +180,7 @@ class Search:
         notices, insists = self._advice(view), view.rerank and not self.request.typing
         rerank = self.settings.rerank if view.rerank is None else view.rerank
         view = view._replace(rerank=rerank and view.mode == "hybrid")
-        by_words = View("text", sort=view.sort, only_matches=view.only_matches)
+        by_words = view._replace(mode="text", rerank=False, min_similarity=None)
         coverage = self._snapshot.manifest.coverage_by(self._model)
         if not self._has_rows(view) or self.words.are_absent_symbols:
             return Answer(Ranking([], 0), by_words, notices, coverage)
@@ -223,7 +232,8 @@ class Search:
     def page(self, view: View, number: int, size: int, word: Callable[[Notice], str] = str) -> Page:
         """`word` makes a sentence of each notice."""
         started = time.perf_counter()
-        ranking, _, notices, coverage = self.answer(view)
+        ranking, given, notices, coverage = self.answer(view)
+        matches = self.matches(given) if ranking.total and not view.only_matches else None
         start, stop = (number - 1) * size, number * size
         rows = ranking.rows(start, stop) if start < ranking.total else []
         before = ranking.rows(start - 1, start) if start and rows else []
@@ -238,19 +248,25 @@ class Search:
             verdict=ranking.verdict,
             vector_coverage=coverage,
             warnings=list(map(word, notices)),
-            hits=self._hits(rows, start + 1),
+            hits=self._hits(rows, start + 1, matches),
             understood=guess_notices.understood(self.query, self.words) if self._has_rows(view) else "",
             score_before=before[0].score if before else None,
             score_after=after[0].score if after else None,
+            matches=min(matches.count, ranking.total) if matches else ranking.total,
+            more_matches=bool(matches and matches.go_on),
             took_ms=round((time.perf_counter() - started) * 1000, 2),
         )
 
-    def _hits(self, rows: list[Row], first_rank: int) -> list[Hit]:
+    def _hits(self, rows: list[Row], first_rank: int, matches: filler.Matches | None) -> list[Hit]:
         matching = {row.address: row.text for row in rows if row.text}
         fields = self.by_words.fields(matching) if matching else {}
-        return [
+        hits = (
             hit(self.text, rank, row, fields.get(row.address, {}), self.finder, self.place(row.address))
             for rank, row in enumerate(rows, first_rank)
+        )
+        return [
+            replace(each, is_match=False) if matches and row not in matches else each
+            for row, each in zip(rows, hits, strict=True)
         ]
 
     def order(self, view: View, depth: int) -> list[tuple[str, float]]:

@@ -51,6 +51,7 @@ def test_the_json_of_a_page(search, library):
         "tags": ["food"],
         "platform": None,
         "date": "2025-03-04",
+        "is_match": True,
     }
 
 

@@ -38,8 +38,9 @@ def find_passages(search: Search, view: View, budget: int, word: Callable[[Notic
     """Printed with a line feed after them, they take `budget` characters at most."""
     if budget < LEAST_BUDGET:
         raise QueryError(f"A budget of {budget} characters holds no passage. Give {LEAST_BUDGET} or more.")
-    ranking, view, notices, _ = search.answer(view._replace(only_matches=True))
-    rows = ranking.rows(0, min(max(_NOTES, budget // _CHARACTERS_A_NOTE), _MOST_NOTES))
+    ranking, view, notices, _ = search.answer(view._replace(matches_first=True))
+    most = search.matches(view).count if ranking.total else 0
+    rows = ranking.rows(0, min(max(_NOTES, budget // _CHARACTERS_A_NOTE), _MOST_NOTES, most))
     candidates = [each for each in scored(search, view, rows) if not _is_list_of_links(each.note, each.span)]
     found: list[Passage] = []
     seen: set[tuple[str, ...]] = set()
@@ -53,8 +54,7 @@ def find_passages(search: Search, view: View, budget: int, word: Callable[[Notic
             found.append(passage)
             seen |= runs
             room -= len(str(passage)) + len(BETWEEN)
-    verdict = search.answer(view._replace(only_matches=False)).ranking.verdict
-    return Passages(search.request.query, verdict, list(map(word, notices)), found)
+    return Passages(search.request.query, ranking.verdict, list(map(word, notices)), found)
 
 
 def _passage(search: Search, note: Note, span: Span) -> Passage:

@@ -31,12 +31,12 @@ class Measured:
 
     def __init__(self, note_vectors: NoteVectors, query: Floats, addresses: Sequence[int], centroid: float) -> None:
         self.addresses = addresses
-        self._found = found = note_vectors.similarities(query, addresses)
+        self.found = found = note_vectors.similarities(query, addresses)
         self.cosines: Reals = (found.best + centroid * (found.centroid - found.best)).round(6)
 
     def row(self, at: int) -> Row | None:
         """None if it has no vector."""
-        cosine, found = float(self.cosines[at]), self._found
+        cosine, found = float(self.cosines[at]), self.found
         if math.isnan(cosine):
             return None
         similarity = Similarity(float(found.best[at]), float(found.centroid[at]), int(found.slot[at]))
@@ -50,6 +50,8 @@ class Pool:
         self._measured = measured
         self._order = descending(measured.cosines, measured.addresses, text)[:size]
         self.addresses = [measured.addresses[at] for at in self._order]
+        self.best: Reals = measured.found.best[self._order]
+        """The cosine of each one's nearest vector."""
 
     def __iter__(self) -> Iterator[Row]:
         return filter(None, map(self._measured.row, self._order))
@@ -89,6 +91,10 @@ class VectorRanker:
         more = Pool(self.measure(self._candidates(table, allowed)), self._text, count).addresses
         addresses = list(dict.fromkeys([*self.nearest.addresses, *more]))
         self.nearest = Pool(self.measure(addresses), self._text, len(addresses))
+
+    def among(self, addresses: Sequence[int], count: int) -> Pool:
+        """The nearest of any rows, by an exact scan."""
+        return Pool(self.measure(self.note_vectors.closest(self.query, addresses, count)), self._text, count)
 
     def measure(self, addresses: Sequence[int]) -> Measured:
         return Measured(self.note_vectors, self.query, addresses, self._centroid)
