@@ -15,7 +15,7 @@ from notetui.library import Library
 from notetui.text.display import printable
 
 if TYPE_CHECKING:
-    from notetui.rendering.parts import Part
+    from notetui.rendering.parts import NotePart
 
 # Longer lines are hard to read.
 _WIDEST = 100
@@ -87,17 +87,17 @@ def show(
     return 0
 
 
-def _plain(part: "Part") -> str:
+def _plain(part: "NotePart") -> str:
     from notetui.rendering.parts import plain_lines
 
     return "\n".join("\t".join(map(printable, line.split("\t"))) for line in plain_lines(part))
 
 
-def _rendered(part: "Part") -> str:
-    from notetui.rendering.document import Place
+def _rendered(part: "NotePart") -> str:
+    from notetui.rendering.document import RowPosition
     from notetui.rendering.note import RenderedNote
 
-    rows = RenderedNote(*part).rows_from(Place(), min(shutil.get_terminal_size().columns, _WIDEST))
+    rows = RenderedNote(*part).rows_from(RowPosition(), min(shutil.get_terminal_size().columns, _WIDEST))
     return "\n".join("".join(_inked(run.text, run.ink) for run in row.runs()) for _, row in rows)
 
 

@@ -4,16 +4,15 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, islice, pairwise
 from operator import attrgetter
+from typing import NamedTuple
 
-from notetui.note import Block, Inline, Note, Span
-from notetui.rendering.code import coloured
-from notetui.rendering.document import Document
-from notetui.rendering.head import Entry, head_of
-from notetui.rendering.plain import PlainText, indentation
-from notetui.rendering.rows import Row, Run, Styled, lines_in, width_of, wrapped
-from notetui.rendering.tables import table_rows
+from notetui.note import Block, Flow, Inline, Note, Span
+from notetui.rendering.blocks import coloured, table_rows
+from notetui.rendering.document import Document, indentation
+from notetui.rendering.rows import InkedText, Styled, TextRow, lines_in, width_of, wrapped
+from notetui.sources.values import value_flow
 
 _INLINE_INKS = {"emphasis": "italic", "strong": "bold", "embed": "link italic", "tag": "accent"}
 _CALLOUT_INKS = {
@@ -29,17 +28,43 @@ _FULL_LINE = 56
 _LONGEST_INLINE = 4000
 _ADDRESS = re.compile(r"""https?://(?:[^\s<>()"'`]|\([^\s()]{0,200}\)){1,2000}(?<![.,;:!?\]])""")
 _start = attrgetter("start")
+_MOST_PROPERTIES = 100
+_LONGEST_VALUE = 2000
 
 
-def readable(note: Note) -> Document:
-    """An index that is still being converted has notes without blocks."""
-    return RenderedNote(note, head_of(note)) if note.flow else PlainText(note.text, note)
+class HeadLine(NamedTuple):
+    key: str
+    """Empty for the title."""
+    value: Flow
+    """On one line."""
+    line: int | None
+    """Where the note's text states it, if it does."""
+
+
+def head_of(note: Note) -> list[HeadLine]:
+    end = note.blocks[0].start if note.blocks else len(note.prose)
+    count = note.prose.count("\n", 0, end) + (not note.blocks)
+    opening = list(enumerate((line.casefold() for line in note.text.split("\n", count)[:count]), 1))
+    title = " ".join(note.title.split())
+    # A heading may have markup within the title's words, and it comes after any front matter.
+    words = title.casefold().split()
+    entries = [HeadLine("", Flow(title), next((n for n, line in opening[::-1] if all(w in line for w in words)), None))]
+    # A chat's or a document's tags are nowhere in its text.
+    has_tags = note.is_file_text or any(key == "tags" for key, _ in note.properties)
+    properties = [*note.properties, *(("tags", tag) for tag in note.tags if not has_tags)]
+    for key, pairs in islice(groupby(properties, lambda pair: pair[0]), _MOST_PROPERTIES):
+        value = " ".join(", ".join(value for _, value in pairs if value)[:_LONGEST_VALUE].split())
+        if value and (key, value) != ("title", title):
+            line = next((n for n, line in opening if line.lstrip(' \t-"#+:').startswith(key)), None)
+            entries.append(HeadLine(" ".join(key.split()), value_flow(value, note.path), line))
+    return entries
 
 
 class RenderedNote(Document):
     """Its text is the head's lines and then the note's prose."""
 
-    def __init__(self, note: Note, head: list[Entry]) -> None:
+    def __init__(self, note: Note, head: list[HeadLine] | None = None) -> None:
+        head = head_of(note) if head is None else head
         self._note, self._head, self._blocks = note, head, note.blocks
         self._key_width = min(max((len(entry.key) for entry in head), default=0), _LONGEST_KEY) + 2
         lines = [f"{entry.key:<{self._key_width - 2}}  " * bool(entry.key) + entry.value.prose for entry in head]
@@ -83,35 +108,35 @@ class RenderedNote(Document):
         own = Styled(start, start + len(key), "dim") if key else Styled(start, end, "title")
         return [own, *_styles(value.inlines, end - len(value.prose))]
 
-    def _lay_out(self, block: int, piece: Span, width: int) -> list[Row]:
+    def _lay_out(self, block: int, piece: Span, width: int) -> list[TextRow]:
         if block < len(self._head):
             styles = [*self._head_styles(block), *self._addresses(piece)]
             hanging = self._key_width * bool(self._head[block].key)
-            return [Row(parts, styles) for parts in wrapped(self.text, piece, width, hanging)]
+            return [TextRow(parts, styles) for parts in wrapped(self.text, piece, width, hanging)]
         own, span = as_drawn(self._note, self._blocks[block - len(self._head)]), self._span(block)
-        bars = Run("┃ " * min(own.quoted, width // 8), "quote")
-        indent, marker = Run(" " * min(indent_of(own), width // 2)), _marker(own)
-        under = Run(" " * min(width_of(marker.text), 4))
+        bars = InkedText("┃ " * min(own.quoted, width // 8), "quote")
+        indent, marker = InkedText(" " * min(indent_of(own), width // 2)), _marker(own)
+        under = InkedText(" " * min(width_of(marker.text), 4))
         room = max(width - len(bars.text) - len(indent.text), 1)
         styles = coloured(self.text, piece, own.detail) if own.kind == "code" else self._styles_in(piece)
         opens = piece[0] == span[0]
         rows = list(self._gap(block, width)) if opens else []
         # A long marker, such as a callout's type, takes room from every row but is not lined up with.
         for n, parts in enumerate(self._body(own, span, piece, max(room - width_of(marker.text), 1))):
-            rows.append(Row([bars, indent, marker if opens and not n else under, *parts], styles))
+            rows.append(TextRow([bars, indent, marker if opens and not n else under, *parts], styles))
         return rows
 
-    def _gap(self, block: int, width: int) -> Iterator[Row]:
+    def _gap(self, block: int, width: int) -> Iterator[TextRow]:
         """What parts a block from the one before: an empty row, and in a PDF the number of a new page."""
         note, index = self._note, block - len(self._head)
         own, before = as_drawn(note, self._blocks[index]), as_drawn(note, self._blocks[index - 1]) if index else None
         if self._is_apart(before, own) if before else self._head:
             depth = min(own.quoted, before.quoted if before else 0, width // 8)
             is_one_quote = depth and self._source[self.line_at(own.start + self._shift) - 2].strip()
-            yield Row([Run("┃ " * depth, "quote")] if is_one_quote else [])
+            yield TextRow([InkedText("┃ " * depth, "quote")] if is_one_quote else [])
         page = note.heading_at(own.start) if note.format == "pdf" else None
         if page and (not before or page != note.heading_at(before.start)):
-            yield Row([Run(f"── {page} ".ljust(width, "─")[:width], "rule")])
+            yield TextRow([InkedText(f"── {page} ".ljust(width, "─")[:width], "rule")])
 
     def _is_apart(self, before: Block, own: Block) -> bool:
         if own.kind in ("heading", "speaker"):
@@ -120,14 +145,17 @@ class RenderedNote(Document):
         is_one_list = own.level and before.level and own.kind in (*_LISTED, "code")
         return not (is_opened or is_one_list) and self._note.prose.count("\n", before.end, own.start) > 1
 
-    def _body(self, block: Block, span: Span, piece: Span, width: int) -> Iterator[list[Run]]:
+    def _body(self, block: Block, span: Span, piece: Span, width: int) -> Iterator[list[InkedText]]:
         if block.kind == "rule":
-            yield [Run("─" * width, "rule")]
+            yield [InkedText("─" * width, "rule")]
         elif block.kind == "table":
             yield from table_rows(self.text, span, piece, width)
         elif block.kind == "speaker":
             name = self.text[piece[0] : piece[1]].rstrip(": ")[:width]
-            yield [Run(name, _ink(block), piece[0]), Run(f" {'─' * width}"[: max(width - width_of(name), 0)], "rule")]
+            yield [
+                InkedText(name, _ink(block), piece[0]),
+                InkedText(f" {'─' * width}"[: max(width - width_of(name), 0)], "rule"),
+            ]
         else:
             is_fixed = block.kind == "code" or self._note.format == "text"
             for line in lines_in(self.text, piece) if is_fixed else self._flowing(piece):
@@ -190,16 +218,16 @@ def written_marker(block: Block) -> str:
     return ""
 
 
-def _marker(block: Block) -> Run:
+def _marker(block: Block) -> InkedText:
     text = written_marker(block)
     match block.kind:
         case "item":
-            return Run(f"{_BULLETS[(block.level - 1) % 2]} " if text == "- " else text, "accent")
+            return InkedText(f"{_BULLETS[(block.level - 1) % 2]} " if text == "- " else text, "accent")
         case "task":
-            return Run(text, "good" if block.done else "accent bold")
+            return InkedText(text, "good" if block.done else "accent bold")
         case "callout" | "heading":
-            return Run(text, _ink(block))
-    return Run("  " * (block.kind == "code"))
+            return InkedText(text, _ink(block))
+    return InkedText("  " * (block.kind == "code"))
 
 
 def _ink(block: Block) -> str:

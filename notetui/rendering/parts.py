@@ -6,26 +6,25 @@ from typing import NamedTuple
 
 from notetui.errors import NotetuiError
 from notetui.note import Flow, Note
-from notetui.rendering.head import Entry, head_of
-from notetui.rendering.note import as_drawn, indent_of, written_marker
-from notetui.sources.flows import plain_flow, sections_of
+from notetui.rendering.note import HeadLine, as_drawn, head_of, indent_of, written_marker
+from notetui.sources.flows import sections_of
 from notetui.text.tokens import fold
 
 _MOST_LISTED = 30
 _BELOW_ANY_HEADING = 99
 
 
-class Part(NamedTuple):
+class NotePart(NamedTuple):
     note: Note
     """With only the part's blocks."""
-    head: list[Entry]
+    head: list[HeadLine]
 
 
-def whole(note: Note) -> Part:
-    return Part(replace(note, flow=note.flow or plain_flow(note.text)), head_of(note) if note.flow else [])
+def whole(note: Note) -> NotePart:
+    return NotePart(note, head_of(note))
 
 
-def lines_of(note: Note, first: int, last: int | None) -> Part:
+def lines_of(note: Note, first: int, last: int | None) -> NotePart:
     """By the lines of the note's text, from 1, with both ends included."""
     (note, head), count = whole(note), note.text.removesuffix("\n").count("\n") + 1
     if first > count:
@@ -33,12 +32,11 @@ def lines_of(note: Note, first: int, last: int | None) -> Part:
     last = min(last or count, count)
     lines = note.prose.split("\n", last)[:last]
     start, end = (sum(len(line) + 1 for line in each) for each in (lines[: first - 1], lines))
-    return Part(_between(note, start, end - 1), [each for each in head if each.line and first <= each.line <= last])
+    return NotePart(_between(note, start, end - 1), [each for each in head if each.line and first <= each.line <= last])
 
 
-def under_heading(note: Note, wanted: str) -> list[Part]:
+def under_heading(note: Note, wanted: str) -> list[NotePart]:
     """Each section with that heading, and its subsections. A part of the heading will do, if it fits no other."""
-    note = whole(note).note
     levels = {block.start: block.level for block in note.blocks if as_drawn(note, block).kind == "heading"}
     # The headings in a chat's turns are not its sections, and each ends with its turn.
     headings = note.sections or sections_of(Flow(note.prose, note.blocks))
@@ -59,7 +57,7 @@ def under_heading(note: Note, wanted: str) -> list[Part]:
         if heading == fitting[0] and start >= end:
             later = (sections[n] for n in range(index + 1, len(sections)))
             end = next((at for at, _, other in later if other <= level), len(note.prose) + 1)
-            parts.append(Part(_between(note, start, end - 1), []))
+            parts.append(NotePart(_between(note, start, end - 1), []))
     return parts
 
 
@@ -74,7 +72,7 @@ def _between(note: Note, start: int, end: int) -> Note:
     return replace(note, flow=note.flow._replace(blocks=blocks))
 
 
-def plain_lines(part: Part) -> Iterator[str]:
+def plain_lines(part: NotePart) -> Iterator[str]:
     """Nothing is wrapped or joined, code is as written, and a table has tabs between its cells."""
     note, head = part
     yield from (f"{key}: " * bool(key) + value.prose for key, value, _ in head)

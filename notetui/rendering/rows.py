@@ -20,7 +20,7 @@ class Styled(NamedTuple):
     """Where it leads."""
 
 
-class Run(NamedTuple):
+class InkedText(NamedTuple):
     """Characters that look alike."""
 
     text: str
@@ -31,8 +31,8 @@ class Run(NamedTuple):
     link: str = ""
 
 
-class Row(NamedTuple):
-    parts: Sequence[Run] = ()
+class TextRow(NamedTuple):
+    parts: Sequence[InkedText] = ()
     styles: Sequence[Styled] = ()
     """Of this row and its neighbours. They are applied only if the row is drawn."""
 
@@ -41,13 +41,13 @@ class Row(NamedTuple):
         """What it shows of the document's text: one span, or one for each cell of a table."""
         return [(part.at, part.at + len(part.text)) for part in self.parts if part.at is not None]
 
-    def runs(self, marks: Sequence[Styled] = ()) -> Iterator[Run]:
+    def runs(self, marks: Sequence[Styled] = ()) -> Iterator[InkedText]:
         for part in self.parts:
             for run in [part] if part.at is None else _painted(part, [*self.styles, *marks]):
                 yield run._replace(text=run.text.replace("\t", TAB).replace("\n", " "))
 
 
-def _painted(run: Run, styles: Sequence[Styled]) -> Iterator[Run]:
+def _painted(run: InkedText, styles: Sequence[Styled]) -> Iterator[InkedText]:
     """The run, cut where the styles begin and end. Where they overlap, the later is on top."""
     start = run.at or 0
     end = start + len(run.text)
@@ -56,10 +56,10 @@ def _painted(run: Run, styles: Sequence[Styled]) -> Iterator[Run]:
     for left, right in pairwise(edges):
         over = [each for each in styles if each.start <= left < each.end]
         ink = " ".join(filter(None, (run.ink, *(each.ink for each in over))))
-        yield Run(run.text[left - start : right - start], ink, left, next((e.link for e in over if e.link), ""))
+        yield InkedText(run.text[left - start : right - start], ink, left, next((e.link for e in over if e.link), ""))
 
 
-def wrapped(text: str, span: Span, width: int, hanging: int = 0, ink: str = "") -> Iterator[list[Run]]:
+def wrapped(text: str, span: Span, width: int, hanging: int = 0, ink: str = "") -> Iterator[list[InkedText]]:
     """Broken between words where it can be. Rows after the first are indented by `hanging`, if there is room."""
     at, end = span
     indent, earliest = 0, at + hanging
@@ -68,7 +68,7 @@ def wrapped(text: str, span: Span, width: int, hanging: int = 0, ink: str = "") 
         if stop < end and (gap := max(text.rfind(each, earliest, stop + 1) for each in " \n")) > at:
             stop = gap + 1
         words = text[at:stop]
-        yield [Run(" " * indent), Run(words if stop == end else words.rstrip(" \n"), ink, at)]
+        yield [InkedText(" " * indent), InkedText(words if stop == end else words.rstrip(" \n"), ink, at)]
         if stop >= end:
             return
         at, earliest, indent = stop, stop, hanging if hanging <= width // 2 else 0

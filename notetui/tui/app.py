@@ -13,14 +13,14 @@ from textual.theme import BUILTIN_THEMES
 from notetui import locations
 from notetui.errors import NotetuiError
 from notetui.library import Library
-from notetui.tui.input.actions import ACTIONS, Keymap, key_named
-from notetui.tui.input.commands import commands
+from notetui.tui.input.acting import Acting
 from notetui.tui.input.controls import Controls
+from notetui.tui.model.actions import key_named
 from notetui.tui.model.panes import TEXT
 from notetui.tui.model.replies import Reply
 from notetui.tui.model.state import State
-from notetui.tui.system.opening import Editor
-from notetui.tui.system.terminal import has_colour
+from notetui.tui.system.editor import Editor
+from notetui.tui.system.process import has_colour
 from notetui.tui.views.canvas import Clicked, Wheeled
 from notetui.tui.views.screen import SearchScreen
 from notetui.tui.workers.follower import Follower
@@ -64,12 +64,10 @@ class NotesApp(App[str]):
         theme = _theme(library.settings.ui.theme)
         super().__init__(ansi_color=BUILTIN_THEMES[theme].ansi)
         self.theme = theme
-        keymap = Keymap(library.settings.keys)
-        self.state = State(library, query, {id: keymap.hint(id) for id in ACTIONS}, pick=pick)
+        self.state = State(library, query, pick=pick)
         self._scheduler = Scheduler(self.state, self._post)
         self._editor = Editor(library.settings.ui.editor)
-        actions = commands(self, self.state, keymap, self._scheduler, self._editor)
-        self._controls = Controls(self.state, keymap, actions, self._scheduler)
+        self._controls = Controls(self.state, Acting(self, self.state, self._editor), self._scheduler)
         self._search_screen = SearchScreen(self.state)
         self._follow, self._on_text_painted = follow, on_text_painted
         self._follower: Follower | None = None

@@ -7,22 +7,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from notetui.note import Section
-from notetui.rendering.document import Place
-from notetui.rendering.note import RenderedNote, readable
+from notetui.rendering.document import RowPosition
+from notetui.rendering.note import RenderedNote
 from notetui.rendering.rows import width_of
 
 
 def runs(document, width):
-    return [list(row.runs()) for _, row in document.rows_from(Place(), width)]
+    return [list(row.runs()) for _, row in document.rows_from(RowPosition(), width)]
 
 
 def drawn(note, width=40):
     """Without the title and the row below it."""
-    return ["".join(run.text for run in row).rstrip() for row in runs(readable(note), width)][2:]
+    return ["".join(run.text for run in row).rstrip() for row in runs(RenderedNote(note), width)][2:]
 
 
 def inks(note):
-    return {run.text.strip(): run.ink for row in runs(readable(note), 80) for run in row if run.ink and run.text}
+    return {run.text.strip(): run.ink for row in runs(RenderedNote(note), 80) for run in row if run.ink and run.text}
 
 
 def test_markup_becomes_inks(read):
@@ -98,7 +98,9 @@ def test_a_pdf_names_its_pages(read):
 
 
 def test_properties_stand_under_the_title_with_their_links_and_lines(read):
-    document = readable(read('---\nby: "[[Ridley Scott]]"\nempty:\ngenre: [a, b]\n---\n# Alien\n\nIn [[Space#Deep]].'))
+    document = RenderedNote(
+        read('---\nby: "[[Ridley Scott]]"\nempty:\ngenre: [a, b]\n---\n# Alien\n\nIn [[Space#Deep]].')
+    )
     assert ["".join(run.text for run in row) for row in runs(document, 40)][:3] == [
         *("Alien", "by     Ridley Scott", "genre  a, b")
     ]
@@ -110,17 +112,17 @@ def test_properties_stand_under_the_title_with_their_links_and_lines(read):
 
 def test_an_address_that_is_written_out_is_a_link_without_the_punctuation_after_it(read):
     note = read("See https://a.org/x_(y), (https://b.org/) or <https://c.org>.")
-    assert [link.link for link in readable(note).links] == ["https://a.org/x_(y)", "https://b.org/", "https://c.org"]
+    assert [link.link for link in RenderedNote(note).links] == [
+        "https://a.org/x_(y)",
+        "https://b.org/",
+        "https://c.org",
+    ]
     assert inks(note)["https://b.org/"] == "link"
-
-
-def test_a_note_from_an_index_that_has_no_blocks_yet_is_shown_as_written(read):
-    assert drawn(replace(read("# A\n\n**b**"), flow=None)) == ["**b**"]
 
 
 @pytest.mark.parametrize("unit", ["word ", "a line\n", "- item\n", "a\n\n"])
 def test_only_the_rows_in_view_are_laid_out(read, monkeypatch, unit):
-    document, laid_out, lay_out = readable(read(unit * 8000)), [], RenderedNote._lay_out
+    document, laid_out, lay_out = RenderedNote(read(unit * 8000)), [], RenderedNote._lay_out
     monkeypatch.setattr(RenderedNote, "_lay_out", lambda *given: laid_out.append(given[2]) or lay_out(*given))
     middle = document.back(document.place_of(len(document.text) // 2, 80), 10, 80)
     assert len(list(islice(document.rows_from(middle, 80), 30))) == 30
@@ -133,8 +135,8 @@ PIECES = ["a", "bb ", "日", "\n", "\n\n", "- ", "  ", "> ", "# ", "```\n", "|",
 @settings(max_examples=60)
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join), st.integers(16, 40))
 def test_rows_fit_hold_every_letter_and_are_the_same_going_back(read, text, width):
-    document = readable(read(f"x\n\n{text}"))
-    rows = list(document.rows_from(Place(), width))
+    document = RenderedNote(read(f"x\n\n{text}"))
+    rows = list(document.rows_from(RowPosition(), width))
     lines = ["".join(run.text for run in row.runs() if run.at is not None) for _, row in rows]
     assert sorted(filter(str.isalpha, "".join(lines))) == sorted(filter(str.isalpha, document.text))
     assert all(width_of("".join(run.text for run in row.runs()).rstrip()) <= width for _, row in rows)

@@ -1,18 +1,17 @@
 import pytest
 
-from notetui.rendering.document import Place
-from notetui.rendering.plain import PlainText, Report
+from notetui.rendering.document import HeadedText, PlainText, RowPosition
 
 
 def drawn(document, width):
-    return ["".join(run.text for run in row.runs()) for _, row in document.rows_from(Place(), width)]
+    return ["".join(run.text for run in row.runs()) for _, row in document.rows_from(RowPosition(), width)]
 
 
 @pytest.mark.parametrize("length", [3999, 4000, 4001, 8000])
 def test_an_enormous_line_is_whole_in_both_directions(length):
     document = PlainText("x" * length + "\nend")
     assert "".join(drawn(document, 100)) == "x" * length + "end"
-    places = [place for place, _ in document.rows_from(Place(), 100)]
+    places = [place for place, _ in document.rows_from(RowPosition(), 100)]
     assert document.back(places[-1], 41, 100) == places[max(len(places) - 42, 0)]
 
 
@@ -21,5 +20,5 @@ def test_source_wraps_under_its_indentation():
 
 
 def test_a_report_s_last_column_wraps_within_itself():
-    report = Report(("Keys", ["f1  one two three"]), ("Nothing", []))
+    report = HeadedText(("Keys", ["f1  one two three"]), ("Nothing", []))
     assert drawn(report, 12) == ["Keys", "f1  one two", "    three"]

@@ -4,15 +4,15 @@ import time
 from collections import deque
 from typing import NamedTuple
 
-from notetui.tui.input import links, menus
-from notetui.tui.input.actions import ACTIONS, Action, Keymap
-from notetui.tui.input.commands import Commands
+from notetui.tui.input import menus, moving, searching
+from notetui.tui.input.acting import Acting, follow
 from notetui.tui.input.completion import completions
 from notetui.tui.model import filters
+from notetui.tui.model.actions import ACTIONS, Action
 from notetui.tui.model.filters import TOGGLES
+from notetui.tui.model.layout import Target
 from notetui.tui.model.picker import Picker
 from notetui.tui.model.state import State
-from notetui.tui.model.targets import Target
 from notetui.tui.model.text_field import TextField
 from notetui.tui.workers.scheduler import Scheduler
 
@@ -31,8 +31,8 @@ class Stroke(NamedTuple):
 
 
 class Controls:
-    def __init__(self, state: State, keymap: Keymap, commands: Commands, scheduler: Scheduler) -> None:
-        self._state, self._keymap, self._commands, self._scheduler = state, keymap, commands, scheduler
+    def __init__(self, state: State, acting: Acting, scheduler: Scheduler) -> None:
+        self._state, self._keymap, self._acting, self._scheduler = state, state.keymap, acting, scheduler
         self.held: deque[Stroke] = deque()
         self.typed_at: float | None = None
         """When the key that last changed the query came, on the monotonic clock."""
@@ -42,7 +42,7 @@ class Controls:
         is_editing = self._keymap.is_for_editing(key, picker.prompt if picker else self._state.prompt)
         action = None if is_editing else self._keymap.action(key)
         if action and action.id == "quit":
-            self._commands["quit"]()
+            self._acting.quit()
         elif action and action.id == "back" and self.held and at - self.held[0].at > _PATIENCE_SECONDS:
             self.held.clear()
         else:
@@ -50,7 +50,7 @@ class Controls:
             if edits and all(each.action and each.action.looks for each in self.held):
                 self.held.clear()
             if action and action.needs != "nothing" and not (self.held or self._state.picker):
-                self._state.results.take_what_is_seen(at)
+                self._state.take_what_is_seen(at)
             self.held.append(Stroke(key, "" if action else text, action, at))
 
     def run(self, action: Action) -> None:
@@ -89,12 +89,21 @@ class Controls:
             self._in_picker(state.picker, stroke)
         elif state.toggle is not None and self._in_filter_row(state.toggle, stroke):
             return
-        elif stroke.action and stroke.action.id == "palette":
-            state.picker = menus.palette(state, self.run)
         elif stroke.action:
-            self._commands[stroke.action.id]()
+            self._do(stroke.action.id)
         else:
             self._in_prompt(stroke)
+
+    def _do(self, id: str) -> None:
+        if id == "palette":
+            self._state.picker = menus.palette(self._state, self.run)
+        elif id == "back":
+            if not searching.back(self._state) and self._state.pick:
+                self._acting.quit()
+        elif command := moving.COMMANDS.get(id) or searching.COMMANDS.get(id):
+            command(self._state)
+        else:
+            getattr(self._acting, id)()
 
     def _in_prompt(self, stroke: Stroke) -> None:
         state = self._state
@@ -150,7 +159,7 @@ class Controls:
     def _open_toggle(self, index: int) -> None:
         state, toggle = self._state, TOGGLES[index]
         if toggle.action:
-            self._commands[toggle.action]()
+            self._do(toggle.action)
         else:
             state.picker = menus.of_toggle(state, toggle)
 
@@ -177,7 +186,7 @@ class Controls:
             self._open_toggle(target.place)
         elif target.what == "link":
             with self._state.messages.reporting():
-                links.follow(state, target.name)
+                follow(state, target.name)
         elif target.what == "prompt":
             state.prompt.cursor = min(target.place, len(state.prompt.text))
         else:

@@ -4,8 +4,8 @@ from itertools import zip_longest
 
 from notetui import locations
 from notetui.query import OPERATORS
-from notetui.rendering.plain import Report
-from notetui.tui.input.actions import ACTIONS, Keymap
+from notetui.rendering.document import HeadedText
+from notetui.tui.model.actions import ACTIONS, Keymap
 from notetui.tui.model.state import State
 
 _WORDS = {
@@ -57,9 +57,9 @@ def _operator(examples: str, meaning: str) -> list[str]:
     return _table({example: text[:1].upper() + text[1:] for example, text in pairs})
 
 
-def help_page(keymap: Keymap) -> Report:
+def help_page(keymap: Keymap) -> HeadedText:
     keys = [f"{' '.join(keymap.keys(id)) or '(palette)':<20}  {action.help}" for id, action in ACTIONS.items()]
-    return Report(
+    return HeadedText(
         ("Keys", [*keys, *_table(_PROMPT)]),
         ("Words", _table(_WORDS)),
         ("Filters", _table(_FILTERS)),
@@ -69,15 +69,15 @@ def help_page(keymap: Keymap) -> Report:
     )
 
 
-def status_page(state: State) -> Report:
+def status_page(state: State) -> HeadedText:
     survey = state.index.survey
     errors = dict.fromkeys(column.error for column in state.panes.listings if column and column.error)
     problems = survey.problems if survey else []
     files = [f"{path}: {reason}{' (skipped)' * skipped}" for path, reason, skipped in problems[:_MOST_PROBLEMS]]
     more = [f"`notetui doctor` lists all {len(problems):,}."] if len(problems) > _MOST_PROBLEMS else []
-    return Report(
+    return HeadedText(
         ("Index", survey.about if survey else ["Not read yet."]),
-        ("This search", [f"- {text}" for text in (*errors, *(each.text for each in state.results.notices))]),
+        ("This search", [f"- {text}" for text in (*errors, *(each.text for each in state.panes.notices))]),
         ("Messages", [f"- {text}" for text in reversed(state.messages.notices)]),
         ("Files that could not be read in full", [*(f"- {text}" for text in files), *more]),
     )

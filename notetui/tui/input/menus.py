@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
-from notetui.errors import NotetuiError
 from notetui.library.history import SearchTerms
-from notetui.tui.input.actions import ACTIONS, Action
 from notetui.tui.model import filters
+from notetui.tui.model.actions import ACTIONS, Action
 from notetui.tui.model.picker import Option, Picker
 from notetui.tui.model.state import State
 
@@ -37,7 +37,7 @@ def of_toggle(state: State, toggle: filters.Toggle) -> Picker:
     return _time(state, toggle) if toggle in _TIMES else _facet(state, toggle.names[0], toggle.about)
 
 
-def _facet(state: State, name: str, title: str) -> Picker:
+def _facet(state: State, name: Any, title: str) -> Picker:
     def ticked() -> tuple[str, ...]:
         return filters.values_of(state.terms.filters, name)
 
@@ -45,10 +45,8 @@ def _facet(state: State, name: str, title: str) -> Picker:
         values = [each for each in ticked() if each != value] if value in ticked() else [*ticked(), value]
         state.filter(filters.with_values(state.terms.filters, name, values))
 
-    def source() -> list[Option] | None:
-        if not state.index.survey:
-            return None
-        counts = dict(state.index.survey.facets[name])
+    def source() -> list[Option]:
+        counts = dict(state.library.facets(name))
         # Those chosen come first, and can be taken back even when no note has them any more.
         values = dict.fromkeys([*ticked(), *counts])
         return [Option(value, f"{counts.get(value, 0):,}", partial(toggle, value)) for value in values]
@@ -70,7 +68,7 @@ def _time(state: State, toggle: filters.Toggle) -> Picker:
 
 def palette(state: State, run: Callable[[Action], None]) -> Picker:
     options = [
-        Option(action.help, f"{action.id}  {state.key_hints[action.id]:>10}", partial(run, action))
+        Option(action.help, f"{action.id}  {state.keymap.hint(action.id):>10}", partial(run, action))
         for action in ACTIONS.values()
         if action.id != "palette"
     ]
@@ -81,9 +79,8 @@ def why_not(state: State) -> Picker:
     def explain(id: str) -> None:
         state.preview.explain(id, full=not state.layout.beside)
 
-    def source() -> list[Option] | None:
-        titles = state.index.titles
-        return None if titles is None else [Option(title, id, partial(explain, id)) for id, title in titles]
+    def source() -> list[Option]:
+        return [Option(title, id, partial(explain, id)) for id, title in state.library.titles()]
 
     return Picker("Why not: which note did you expect?", source)
 
@@ -95,12 +92,8 @@ def recall(state: State) -> Picker:
         return Option(search.query, detail, partial(state.look_for, search), partial(state.history.forget, search))
 
     def source() -> list[Option]:
-        try:
-            saved = dict.fromkeys(state.history.saved(), True)
-            past = [(search, False) for search in state.history.recent() if search not in (*saved, state.terms)]
-        except NotetuiError as error:
-            state.messages.complain(str(error))
-            return []
+        saved = dict.fromkeys(state.history.saved(), True)
+        past = [(search, False) for search in state.history.recent() if search not in (*saved, state.terms)]
         return [option(*each) for each in (*saved.items(), *past)]
 
     title = "Saved and past searches" if state.history.enabled else "Saved searches (history is off)"

@@ -1,6 +1,6 @@
-"""How the window is shared out."""
+"""How the window is shared out, and what a cell of it stands for to the mouse."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 # The prompt, the notice, the summary and the footer; then a pane's heading and its foot.
 _STATUS_LINES = 4
@@ -41,3 +41,10 @@ def layout_of(width: int, height: int, filter_lines: int, *, wide: bool, full: b
         pane_height = rows - rows % hit_height + PANE_FRAME
         preview = (width, room - pane_height)
     return Layout(wide or width < 72, beside, pane_height, hit_height, *((width, room + 1) if full else preview))
+
+
+class Target(NamedTuple):
+    what: Literal["action", "hit", "pane", "toggle", "option", "prompt", "link"]
+    name: str = ""
+    place: int = 0
+    row: int = 0

@@ -165,6 +165,15 @@ class Panes:
         """Whether the selection is among the answers to the latest ask."""
         return self.answers(0 if self.kind == "list" else self.wanted)
 
+    @property
+    def took_ms(self) -> float:
+        """Of the text search and of the hybrid one, which builds on it."""
+        return sum(each.took_ms for each in self.listings[::HYBRID] if each and each.ask == self.shown)
+
+    @property
+    def notices(self) -> list[Notice]:
+        return list(dict.fromkeys(notice for listing in self.listings if listing for notice in listing.notices))
+
     def answers(self, pane: int) -> bool:
         listing = self.listings[pane]
         return listing is not None and listing.ask == self.ask

@@ -14,11 +14,11 @@ class Option(NamedTuple):
     forget: Callable[[], None] | None = None
 
 
-@dataclass
+@dataclass(eq=False)
 class Picker:
     title: str
-    source: Callable[[], list[Option] | None]
-    """None while the options are still being fetched."""
+    source: Callable[[], list[Option]]
+    """It is called on a worker's thread."""
     ticked: Callable[[], Collection[str]] | None = None
     """The labels that are chosen, in a list where several may be. Choosing one of them again takes it back."""
     typed: Callable[[str], list[Option]] | None = None
@@ -37,8 +37,6 @@ class Picker:
         return self.shown[self.row] if self.shown else None
 
     def advance(self) -> None:
-        if self.options is None:
-            self.options = self.source()
         text = self.prompt.text
         if self.options is None or text == self._narrowed:
             return
@@ -65,7 +63,8 @@ class Picker:
     def forget(self) -> None:
         if self.option and self.option.forget:
             self.option.forget()
-            row, self.options, self._narrowed = self.row, None, None
+            row, self._narrowed = self.row, None
+            self.options = [each for each in self.options or () if each is not self.option]
             self.advance()
             self.move(row)
 

@@ -7,6 +7,7 @@ from notetui.note import Problem, Span
 from notetui.search.results import Mode
 from notetui.tui.model.filters import Facets
 from notetui.tui.model.panes import Ask, Listing
+from notetui.tui.model.picker import Option, Picker
 from notetui.tui.model.viewport import Viewport
 
 
@@ -67,8 +68,9 @@ class Surveyed(Reply):
 
 
 @dataclass
-class Listed(Reply):
-    titles: list[tuple[str, str]]
+class Fetched(Reply):
+    picker: Picker
+    options: list[Option]
 
 
 @dataclass
@@ -78,7 +80,3 @@ class Indexed(Reply):
 
 class Outdated(Reply):
     """The index has changed since the panes were filled."""
-
-
-class ModelLoaded(Reply):
-    """Or has failed to, which a search will say."""

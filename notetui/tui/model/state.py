@@ -1,6 +1,7 @@
 """All that the screen shows. Commands and replies change it, and the views only read it."""
 
-from collections.abc import Mapping
+import time
+from dataclasses import replace
 
 from notetui.indexing.events import Event, Progress
 from notetui.library import Library, preferences
@@ -8,37 +9,31 @@ from notetui.library.history import Filters, History, SearchTerms
 from notetui.note import Note
 from notetui.notices import Notice
 from notetui.search.results import Hit
-from notetui.tui.model.index_state import IndexState
+from notetui.tui.model.actions import Keymap
 from notetui.tui.model.layout import layout_of
-from notetui.tui.model.messages import Messages
-from notetui.tui.model.panes import Ask, Panes
+from notetui.tui.model.panes import TEXT, Ask, Panes
 from notetui.tui.model.picker import Picker
 from notetui.tui.model.preview import Preview
-from notetui.tui.model.replies import (
-    Answered,
-    Explained,
-    Indexed,
-    Listed,
-    Loaded,
-    Marked,
-    ModelLoaded,
-    Reply,
-    Slow,
-    Surveyed,
-)
-from notetui.tui.model.results import Results
+from notetui.tui.model.replies import Answered, Explained, Fetched, Indexed, Loaded, Marked, Reply, Slow, Surveyed
+from notetui.tui.model.status import IndexState, Messages
 from notetui.tui.model.text_field import Completion, TextField
+
+_REACTION_SECONDS = 0.25
 
 
 class State:
-    def __init__(self, library: Library, query: str, key_hints: Mapping[str, str], *, pick: bool) -> None:
+    def __init__(self, library: Library, query: str, *, pick: bool) -> None:
         self.library, self.pick = library, pick
-        self.key_hints = key_hints
-        """For each action, the key to show, which is empty if it has none."""
+        self.keymap = Keymap(library.settings.keys)
         self.history = History(library.notes, library.settings.ui.history)
         self.prompt = TextField(query)
         self.completions: list[Completion] = []
-        self.results = Results(Ask(SearchTerms(self.prompt.text), library.settings.ranking.rerank))
+        self.panes = Panes(Ask(SearchTerms(self.prompt.text), library.settings.ranking.rerank))
+        self.grades: dict[str, int] = {}
+        self.trail: list[Panes] = []
+        """Where the user was before each step to a note's related notes."""
+        self.slow: Ask | None = None
+        """The latest that took a noticeable time."""
         self.preview = Preview()
         self.index = IndexState()
         self.messages = Messages()
@@ -49,10 +44,7 @@ class State:
         """Which toggle of the filter row has the keys, if one does."""
         self.picker: Picker | None = None
         self._remembered: SearchTerms | None = None
-
-    @property
-    def panes(self) -> Panes:
-        return self.results.panes
+        self._shown_at = 0.0
 
     @property
     def terms(self) -> SearchTerms:
@@ -61,13 +53,24 @@ class State:
     def look_for(self, terms: SearchTerms) -> None:
         if terms.query != self.prompt.text:
             self.prompt.set(terms.query)
-        self.results.look_for(terms._replace(query=self.prompt.text))
+        self.panes, self.trail = self.trail[0] if self.trail else self.panes, []
+        self.panes.restart(replace(self.panes.ask, terms=terms._replace(query=self.prompt.text)))
         self.preview.overlay = None
         # A "why not" stays, to be watched as the query changes.
         self.preview.full &= self.preview.other is not None
 
     def filter(self, filters: Filters) -> None:
         self.look_for(self.terms._replace(filters=filters))
+
+    def go_to_related(self, id: str) -> None:
+        self.trail.append(self.panes)
+        self.panes = Panes(replace(self.panes.ask, around=id, page=1), wanted=0)
+
+    def take_what_is_seen(self, at: float) -> None:
+        """While the model loads the text pane stands in. A key from someone who has had time to see it means it."""
+        panes = self.panes
+        if panes.kind == "rankings" and panes.answers(TEXT) and at - self._shown_at > _REACTION_SECONDS:
+            panes.wanted = panes.pane
 
     def scroll(self, by: int) -> None:
         if self.preview.viewport:
@@ -100,22 +103,24 @@ class State:
 
     def remember(self, *, used: bool = False) -> None:
         """A search enters the history when it is used or left, and not at every key."""
-        panes = self.results.trail[0] if self.results.trail else self.panes
-        listing, took = panes.listing, self.results.took_ms
+        panes = self.trail[0] if self.trail else self.panes
+        listing = panes.listing
         if panes.ask.kind != "rankings" or self.terms == self._remembered or not panes.is_current:
             return
         if listing and listing.page:
             self._remembered = self.terms
             found = used or listing.page.verdict not in ("none", "weak")
             with self.messages.reporting():
-                self.history.record(self.terms, ms=took or listing.took_ms, found=found)
+                self.history.record(self.terms, ms=panes.took_ms, found=found)
 
     def receive(self, reply: Reply) -> None:
         match reply:
             case Answered():
-                self.results.receive(reply)
+                self._shown_at = self._shown_at if self.panes.answers(TEXT) else time.monotonic()
+                self.panes.receive(reply.listings)
+                self.grades = self.grades if reply.grades is None else reply.grades
             case Slow():
-                self.results.slow = reply.ask
+                self.slow = reply.ask
             case Loaded():
                 self.preview.receive_note(reply, self.panes)
             case Marked():
@@ -124,10 +129,8 @@ class State:
                 self.preview.receive_explanation(reply, self.panes)
             case Surveyed():
                 self.index.survey = reply
-            case Listed():
-                self.index.titles = reply.titles
-            case ModelLoaded():
-                self.index.is_model_loading = False
+            case Fetched():
+                reply.picker.options = reply.options
             case Indexed():
                 self._hear(reply.event)
 

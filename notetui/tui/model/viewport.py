@@ -6,21 +6,20 @@ from itertools import islice
 from typing import NamedTuple
 
 from notetui.note import Note, Span
-from notetui.rendering.document import Document, Place
-from notetui.rendering.note import RenderedNote, readable
-from notetui.rendering.plain import PlainText
-from notetui.rendering.rows import Row, Styled
+from notetui.rendering.document import Document, PlainText, RowPosition
+from notetui.rendering.note import RenderedNote
+from notetui.rendering.rows import Styled, TextRow
 
 Size = tuple[int, int]
 """Columns and rows."""
 
 
 class Shown(NamedTuple):
-    place: Place
-    row: Row
+    place: RowPosition
+    row: TextRow
 
 
-@dataclass
+@dataclass(eq=False)
 class Viewport:
     document: Document
     anchor: int = 0
@@ -28,7 +27,7 @@ class Viewport:
     marks: list[Span] = field(default_factory=list)
     complete: bool = True
     """Whether the marks cover the whole text yet."""
-    top: Place | None = None
+    top: RowPosition | None = None
     """Where the user scrolled to. Until then the focus is kept in view, at any size."""
     stepped: int | None = None
     """The offset of the match that the user went to."""
@@ -94,13 +93,13 @@ class Viewport:
             rows = list(islice(document.rows_from(document.back(rows[0][0], height - len(rows), width), width), height))
         return [Shown(*each) for each in rows]
 
-    def _top_for(self, offset: int, size: Size) -> Place:
+    def _top_for(self, offset: int, size: Size) -> RowPosition:
         """The offset goes a third of the way down, unless it would show well enough with the note's title."""
         document, width, height = self.document, self.text_width(size), size[1]
         place = document.place_of(offset, width)
         return (
-            Place()
-            if document.back(place, height * 2 // 3, width) == Place()
+            RowPosition()
+            if document.back(place, height * 2 // 3, width) == RowPosition()
             else document.back(place, height // 3, width)
         )
 
@@ -134,7 +133,7 @@ class Viewport:
     def take_place_of(self, old: "Viewport") -> None:
         """For a note that was read again."""
         if old.document.text != self.document.text:
-            self.top = old.top and Place(min(old.top.block, max(self.document.block_count - 1, 0)))
+            self.top = old.top and RowPosition(min(old.top.block, max(self.document.block_count - 1, 0)))
         elif old.anchor == self.anchor:
             self.top, self.stepped = old.top, old.stepped
             self.link = old.link if old.link and old.link in self.document.links else None
@@ -142,7 +141,7 @@ class Viewport:
 
 
 def document_of(note: Note, *, source: bool) -> Document:
-    return PlainText(note.text, note) if source else readable(note)
+    return PlainText(note.text, note) if source else RenderedNote(note)
 
 
 def last_offset(rows: list[Shown]) -> int:

@@ -1,17 +1,21 @@
-"""The process of a UI that stays open: short pauses between a key and its hits, and no hoarded memory."""
+"""The process of a UI that stays open: its terminal, short pauses between a key and its hits, no hoarded memory."""
 
 import gc
+import os
+import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from notetui import operating_system
+from notetui.errors import NotetuiError
 
 # The usual 5 ms would make each step of painting wait that long behind indexing.
 _SWITCH_SECONDS = 0.0005
 # What one search makes is freed by the next, so with room for a few searches, full collections become rare.
 _YOUNG_OBJECTS = 20_000
+_NO_TERMINAL = "The UI needs a terminal. In a script, use `notetui search QUERY`; inside $(...), add --pick."
 TRIM_SECONDS = 2.0
 
 
@@ -39,3 +43,35 @@ def _trim_until(stop: threading.Event) -> None:
     trim = operating_system.memory_trimmer()
     while trim and not stop.wait(TRIM_SECONDS):
         trim(0)
+
+
+@contextmanager
+def attached(*, borrow: bool) -> Iterator[None]:
+    """With `borrow`, redirected streams point at the terminal meanwhile, as Textual measures standard output."""
+    redirected = [stream for stream in (0, 1, 2) if not os.isatty(stream)]
+    if not borrow and {0, 1} & set(redirected):
+        raise NotetuiError(_NO_TERMINAL)
+    with ExitStack() as undo:
+        for stream in redirected:
+            try:
+                undo.enter_context(operating_system.terminal_as(stream))
+            except OSError as error:
+                raise NotetuiError(_NO_TERMINAL) from error
+        yield
+
+
+def has_colour() -> bool:
+    """An empty NO_COLOR means colour. It is taken away, since Textual asks only whether it is there."""
+    if os.environ.get("NO_COLOR") == "":
+        del os.environ["NO_COLOR"]
+    return "NO_COLOR" not in os.environ
+
+
+@contextmanager
+def ending_tidily() -> Iterator[None]:
+    """A closed window or a `kill` unwinds the UI, which restores the terminal and removes private copies."""
+    with ExitStack() as undo:
+        for number in (getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)):
+            usual = signal.signal(number, lambda number, _: sys.exit(128 + number))
+            undo.callback(signal.signal, number, usual)
+        yield

@@ -17,7 +17,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from notetui.tui.model.targets import Target
+from notetui.tui.model.layout import Target
 from notetui.tui.views.cells import Line, fit
 
 

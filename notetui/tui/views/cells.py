@@ -9,7 +9,7 @@ from rich.cells import cell_len, set_cell_size
 from notetui.note import Span
 from notetui.rendering.rows import wrapped
 from notetui.text.display import printable
-from notetui.tui.model.targets import Target
+from notetui.tui.model.layout import Target
 
 
 class Cell(NamedTuple):

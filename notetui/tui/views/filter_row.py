@@ -2,8 +2,8 @@
 
 from notetui.tui.model import filters
 from notetui.tui.model.filters import TOGGLES, Toggle
+from notetui.tui.model.layout import Target
 from notetui.tui.model.state import State
-from notetui.tui.model.targets import Target
 from notetui.tui.views.cells import Cell, Line, joined, width_of
 
 

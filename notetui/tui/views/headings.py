@@ -2,9 +2,9 @@
 
 from notetui.search.results import MODES
 from notetui.tui.model.filters import ORDER_NAMES
+from notetui.tui.model.layout import Target
 from notetui.tui.model.panes import HYBRID, TEXT, Kind, Listing
 from notetui.tui.model.state import State
-from notetui.tui.model.targets import Target
 from notetui.tui.views import figures, hits
 from notetui.tui.views.cells import Cell, Line, spread, width_of
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from notetui.rendering.rows import wrapped
 from notetui.search.results import Hit
+from notetui.tui.model.layout import Target
 from notetui.tui.model.panes import HYBRID, TEXT, Listing, Order
-from notetui.tui.model.targets import Target
 from notetui.tui.views import figures
 from notetui.tui.views.cells import Cell, Line, fit, inked, marked, spread, width_of
 

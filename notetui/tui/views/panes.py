@@ -2,10 +2,9 @@
 
 from notetui.evaluation.metrics import ndcg
 from notetui.search.results import MODES
-from notetui.tui.model.layout import PANE_FRAME
+from notetui.tui.model.layout import PANE_FRAME, Target
 from notetui.tui.model.panes import HYBRID, TEXT, VECTOR, Listing
 from notetui.tui.model.state import State
-from notetui.tui.model.targets import Target
 from notetui.tui.views import figures, hits
 from notetui.tui.views.cells import Cell, Line, fit, inked, paragraph, spread, width_of
 from notetui.tui.views.headings import heading
@@ -28,8 +27,8 @@ def widths(state: State, width: int) -> dict[int, int]:
 def basis(state: State) -> object:
     """All that `draw` reads. A key that is only echoed changes none of it."""
     panes, index = state.panes, state.index
-    selection = panes.kind, panes.wanted, panes.row, state.results.grades, state.preview.explained
-    return panes.listings, selection, state.layout, index.survey, bool(index.progress), index.is_model_loading
+    selection = panes.kind, panes.wanted, panes.row, state.grades, state.preview.explained
+    return panes.listings, selection, state.layout, index.survey, bool(index.progress)
 
 
 def draw(state: State, pane: int, width: int, *, last: bool) -> list[Line]:
@@ -58,7 +57,7 @@ def _rows(state: State, frame: hits.Frame) -> list[Line]:
     panes = state.panes
     selected = panes.hit and panes.hit.id
     mark = Cell(hits.SELECTED if frame.pane == panes.pane else hits.ECHO, f"{figures.INKS[panes.pane]} bold")
-    grades = state.results.grades if frame.listing.ask.kind == "rankings" else {}
+    grades = state.grades if frame.listing.ask.kind == "rankings" else {}
     return [
         line
         for row, hit in enumerate(frame.listing.hits)
@@ -69,7 +68,7 @@ def _rows(state: State, frame: hits.Frame) -> list[Line]:
 def _emptiness(state: State, pane: int, listing: Listing | None, width: int) -> list[Line]:
     survey, first = state.index.survey, state.panes.listings[TEXT]
     if listing is None:
-        text = "Loading the model…" if pane != TEXT and state.index.is_model_loading else "…"
+        text = "Loading the model…" if first and first.kind == "rankings" else "…"
     elif listing.error:
         # The preview has room to show an error that stops all three.
         return [] if first and first.error else paragraph(listing.error, width, "warning")
@@ -100,8 +99,8 @@ def _foot(state: State, pane: int, width: int) -> Line:
             rank = rank or explained.ranks.get(MODES[pane])
         if rank or order.is_whole:
             left.append(Cell(f"▸ #{rank} " if rank else "▸ none ", f"{figures.INKS[panes.pane]} bold"))
-    if order and any(state.results.grades.values()):
-        left.append(Cell(f" nDCG {ndcg(list(order.ranks), state.results.grades):.2f} ", "bold"))
+    if order and any(state.grades.values()):
+        left.append(Cell(f" nDCG {ndcg(list(order.ranks), state.grades):.2f} ", "bold"))
     sides = [(listing.page.score_before, "previous_page"), (listing.page.score_after, "next_page")]
     for forms in (("previous ended {}", "next begins {}"), ("‹{}", "{}›"))[width < 54 :]:
         right = [

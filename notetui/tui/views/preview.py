@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 
-from notetui.rendering.document import Place
-from notetui.rendering.rows import Row, Styled
+from notetui.rendering.document import RowPosition
+from notetui.rendering.rows import Styled, TextRow
+from notetui.tui.model.layout import Target
 from notetui.tui.model.state import State
-from notetui.tui.model.targets import Target
 from notetui.tui.model.viewport import Shown, Size, Viewport, last_offset
 from notetui.tui.views.cells import Cell, Line, paragraph, spread, width_of
 
@@ -57,7 +57,7 @@ def _position(viewport: Viewport, rows: list[Shown]) -> Line:
         where = f"{count:,} match{'es' * (count > 1)}" if match is None else f"match {match + 1:,}/{count:,}"
         parts.append(Cell(f" {where if viewport.complete else 'matches…'} ", "dim", Target("action", "next_match")))
     size, reached = viewport.document.end, last_offset(rows)
-    if rows and (rows[0].place != Place() or reached < size):
+    if rows and (rows[0].place != RowPosition() or reached < size):
         parts.append(Cell(f" {min(reached * 100 // max(size, 1), 100)}% ", "dim"))
     return [cell for part in parts for cell in (part, Cell("─", "rule"))]
 
@@ -75,7 +75,7 @@ def _lines(viewport: Viewport, rows: list[Shown], size: Size) -> list[Line]:
     return lines
 
 
-def _marks(viewport: Viewport, row: Row) -> list[Styled]:
+def _marks(viewport: Viewport, row: TextRow) -> list[Styled]:
     marks, current, found = viewport.marks, None if viewport.link else viewport.match, []
     for start, end in row.spans:
         first = bisect_left(marks, start + 1, key=lambda mark: mark[1])

@@ -1,12 +1,17 @@
-"""The prompt, and at its right the time taken and how far indexing has got."""
+"""Where the user types: the prompt, with the state of the index at its right, and a picker's box."""
 
 from rich.cells import cell_len
+from textual.geometry import Size
 
+from notetui.tui.model.layout import Target
 from notetui.tui.model.panes import TEXT
+from notetui.tui.model.picker import Picker
 from notetui.tui.model.state import State
-from notetui.tui.model.targets import Target
 from notetui.tui.model.text_field import TextField
-from notetui.tui.views.cells import Cell, Line, joined, spread, width_of
+from notetui.tui.views.cells import Cell, Line, fit, inked, joined, spread, width_of
+
+# Its two borders and its prompt.
+_FRAME = 3
 
 
 def draw(state: State, width: int) -> tuple[Line, int]:
@@ -35,7 +40,7 @@ def typed(field: TextField, ghost: str, width: int, *, has_keys: bool = True) ->
 
 
 def _status(state: State) -> Line:
-    survey, took, progress = state.index.survey, state.results.took_ms, state.index.progress
+    survey, took, progress = state.index.survey, state.panes.took_ms, state.index.progress
     parts: list[Line] = []
     if progress:
         parts.append([Cell(progress, "accent")])
@@ -43,11 +48,46 @@ def _status(state: State) -> Line:
         parts.append([Cell(f"{survey.notes:,} note{'s' * (survey.notes != 1)}", "dim")])
         if survey.notes and survey.coverage < 1:
             parts.append([Cell(f"vectors {int(survey.coverage * 100)}%", "warning")])
-    if state.results.slow == state.panes.ask and not state.panes.answers(TEXT):
+    if state.slow == state.panes.ask and not state.panes.answers(TEXT):
         parts.append([Cell("searching…", "accent")])
-    elif took is not None and state.panes.kind == "rankings":
+    elif took and state.panes.kind == "rankings":
         parts.append([Cell(f"{took:.0f} ms", "dim")])
     if skipped := sum(problem.skipped for problem in survey.problems) if survey else 0:
         parts.append([Cell(f"{skipped:,} skipped", "warning")])
     target = Target("action", "status")
     return [cell._replace(target=target) for cell in (Cell(" "), *joined(parts), Cell(" "))]
+
+
+def picker_size(picker: Picker, window: Size) -> tuple[int, int]:
+    """It doesn't shrink as the list is narrowed, which would make the screen jump."""
+    rows = len(picker.options or ()) + (picker.typed is not None)
+    return window.width if window.width < 120 else 84, _FRAME + max(min(rows, window.height * 3 // 5 - _FRAME), 1)
+
+
+def picker_box(picker: Picker, width: int, height: int) -> list[Line]:
+    inner, room = width - 2, height - _FRAME
+    first = picker.row - picker.row % room
+    rows = [_option(picker, row, inner) for row in range(first, min(first + room, len(picker.shown)))]
+    rows = rows or [[Cell(" …" if picker.options is None else f" {picker.empty}", "dim")]]
+    field = [Cell(" "), *typed(picker.prompt, "" if picker.prompt.text else "Type to narrow", inner - 1)[0]]
+    count = [Cell(f" {picker.row + 1:,}/{len(picker.shown):,} ", "dim")] * bool(picker.shown)
+    body = [fit(line, inner) for line in (field, *rows, *[[]] * (room - len(rows)))]
+    return [
+        _framed("╭╮", fit([Cell("─", "rule"), Cell(f" {picker.title} ", "bold")], inner, "─")),
+        *(_framed("││", line) for line in body),
+        _framed("╰╯", spread([], [*count, Cell("─", "rule")], inner, "─")),
+    ]
+
+
+def _framed(edges: str, line: Line) -> Line:
+    return [Cell(edges[0], "rule"), *line, Cell(edges[1], "rule")]
+
+
+def _option(picker: Picker, row: int, width: int) -> Line:
+    option, selected = picker.shown[row], row == picker.row
+    label = [Cell("▌" if selected else " ", "key"), Cell(option.label)]
+    if picker.ticked:
+        label.insert(1, Cell("[x] ", "key") if option.label in picker.ticked() else Cell("[ ] ", "dim"))
+    detail = [Cell(f" {option.detail} ", "dim")]
+    detail = fit(detail, min(width_of(detail), max(width - width_of(label), width // 3)))
+    return inked(spread(label, detail, width), "selected" * selected, Target("option", row=row))

@@ -1,5 +1,6 @@
 """The screen: where each view goes, and the inks that they draw with."""
 
+from functools import cache
 from typing import ClassVar
 
 import textual.screen
@@ -10,7 +11,7 @@ from textual.screen import Screen
 
 from notetui.tui.model.layout import layout_of
 from notetui.tui.model.state import State
-from notetui.tui.views import filter_row, footer, panes, picker, preview, prompt, status_lines
+from notetui.tui.views import filter_row, footer, panes, preview, prompt, status_lines
 from notetui.tui.views.canvas import Canvas
 from notetui.tui.views.cells import Line, width_of
 
@@ -33,9 +34,8 @@ class SearchScreen(Screen[None]):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self._inks: dict[str, Style] = {}
-        self._styles: dict[str, Style] = {}
-        self._views = {name: Canvas(name, self._style_of) for name in _VIEWS}
+        style_of = cache(self._style_of)
+        self._views = {name: Canvas(name, style_of) for name in _VIEWS}
         self._bases: dict[str, object] = {}
 
     def compose(self) -> ComposeResult:
@@ -49,12 +49,9 @@ class SearchScreen(Screen[None]):
         return all(self._views[name].is_painted for name in _PANES)
 
     def _style_of(self, ink: str) -> Style:
-        if not self._inks:
-            self._inks = {name: self.get_component_rich_style(name, partial=True) for name in self.COMPONENT_CLASSES}
-            self._styles[""] = self.rich_style
-        if ink not in self._styles:
-            self._styles[ink] = Style.chain(self._styles[""], *(self._inks[name] for name in ink.split()))
-        return self._styles[ink]
+        return Style.chain(
+            self.rich_style, *(self.get_component_rich_style(name, partial=True) for name in ink.split())
+        )
 
     def measure(self, size: Size) -> list[Line]:
         """Settles the layout, and returns the filter row, whose height it depends on."""
@@ -82,7 +79,7 @@ class SearchScreen(Screen[None]):
         if self._has_changed("preview", preview.basis(state)):
             drawn["preview"] = preview.draw(state)
         if state.picker:
-            drawn["picker"] = picker.draw(state.picker, *regions["picker"].size)
+            drawn["picker"] = prompt.picker_box(state.picker, *regions["picker"].size)
         for name, view in self._views.items():
             view.place(regions.get(name, Region()).intersection(size.region))
             if name in drawn:
@@ -111,6 +108,6 @@ class SearchScreen(Screen[None]):
                 (room, 0) if layout.beside else (0, layout.pane_height + 1)
             )
         if state.picker:
-            box = picker.size_in(state.picker, size)
+            box = prompt.picker_size(state.picker, size)
             regions["picker"] = Region((width - box[0]) // 2, notice, *box)
         return regions

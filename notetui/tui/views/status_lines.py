@@ -4,8 +4,8 @@ import re
 
 from notetui.notices import Notice
 from notetui.tui.model.filters import TOGGLES
+from notetui.tui.model.layout import Target
 from notetui.tui.model.state import State
-from notetui.tui.model.targets import Target
 from notetui.tui.views.cells import Cell, Line, fit, inked, joined, spread, width_of
 from notetui.tui.views.footer import hint
 
@@ -25,7 +25,7 @@ def notice(state: State, width: int) -> Line:
         return [Cell(f" ✗ {first.error}", "error")]
     left = _scope(state)
     # While the index is being made, the prompt's line and the panes' headings say what it still lacks.
-    notices = [each for each in state.results.notices if each.kind != "partial" or not state.index.progress]
+    notices = [each for each in state.panes.notices if each.kind != "partial" or not state.index.progress]
     if state.panes.listing and state.panes.listing.weak:
         notices.append(Notice("No note seems to answer this.", "advice"))
     if not notices:
@@ -39,11 +39,11 @@ def notice(state: State, width: int) -> Line:
         if each.kind == "guess"
     ]
     line = [*fit(left, min(width_of(left), max(width - width_of(faults), width // 3))), *faults, *guesses]
-    return spread(line, [Cell(f" {state.key_hints['status']} ", "key", target)] * (width_of(line) > width), width)
+    return spread(line, [Cell(f" {state.keymap.hint('status')} ", "key", target)] * (width_of(line) > width), width)
 
 
 def _scope(state: State) -> Line:
-    if state.results.trail:
+    if state.trail:
         return _trail(state)
     first = state.panes.listings[0]
     return [Cell(f" {first.understood}", "accent")] if first and first.understood else []
@@ -55,12 +55,12 @@ def _invitation(state: State) -> Line:
         return hint(state, "clear_filters", "to clear")
     if state.panes.shown.kind == "list":
         return [Cell(' Try words, a question, "a phrase", -word, tag:work or modified:7d', "dim italic")]
-    key = state.key_hints["filters"]
+    key = state.keymap.hint("filters")
     return [Cell(" all notes" + f" · {key} to filter" * bool(key), "dim", Target("action", "filters"))]
 
 
 def _trail(state: State) -> Line:
-    steps = [*state.results.trail[1:], state.panes]
+    steps = [*state.trail[1:], state.panes]
     names = [listing.subject if (listing := panes.listings[0]) else "…" for panes in steps]
     earlier = [[Cell(name, "dim")] for name in ("…" if len(names) > 3 else "results", *names[-3:-1])]
     return [Cell(" "), *joined([*earlier, [Cell(names[-1], "bold")]], " › ")]

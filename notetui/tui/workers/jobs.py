@@ -4,13 +4,9 @@ from notetui.errors import NotetuiError
 from notetui.library import Library
 from notetui.notices import Notice
 from notetui.tui.model.filters import FACETS
-from notetui.tui.model.replies import Indexed, Listed, ModelLoaded, Outdated, Surveyed
+from notetui.tui.model.picker import Picker
+from notetui.tui.model.replies import Fetched, Indexed, Surveyed
 from notetui.tui.workers.worker import Job
-
-
-def worded(notice: Notice) -> str:
-    """Without the advice to index, which the UI is doing."""
-    return notice.text
 
 
 def survey(library: Library) -> Job:
@@ -32,18 +28,14 @@ def survey(library: Library) -> Job:
     yield Surveyed(status.notes, status.vector_coverage, about, status.problems, facets)
 
 
-def titles(library: Library) -> Job:
+def options(picker: Picker) -> Job:
     try:
-        yield Listed(library.titles())
+        yield Fetched(picker, picker.source())
     except NotetuiError as error:
-        yield Listed([])
-        yield Indexed(Notice(str(error)))
+        yield Fetched(picker, [])
+        yield Indexed(error.notice())
 
 
 def load_model(library: Library) -> Job:
     library.warm()
-    yield ModelLoaded()
-
-
-def outdate() -> Job:
-    yield Outdated()
+    yield None

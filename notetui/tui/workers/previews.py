@@ -1,18 +1,16 @@
 """The jobs that fill the preview."""
 
-from cachetools import LRUCache, cached
+from operator import attrgetter
 
 from notetui.errors import NotetuiError
 from notetui.library import Library
-from notetui.note import Note, Span
-from notetui.rendering.document import Document, pieces
-from notetui.rendering.plain import PlainText
+from notetui.note import Span
+from notetui.rendering.document import Document, PlainText, pieces
 from notetui.search.results import Hit
 from notetui.search.search import Search
 from notetui.tui.model.panes import Listing
 from notetui.tui.model.replies import Explained, Loaded, Marked
 from notetui.tui.model.viewport import Size, Viewport, document_of
-from notetui.tui.workers.jobs import worded
 from notetui.tui.workers.worker import Job
 
 # Marks are found this many characters at a time, those round the hit first.
@@ -20,12 +18,14 @@ _MARKED_AT_ONCE = 16_000
 _NEAR = 4000
 
 
-def note(library: Library, listing: Listing, hit: Hit, size: Size, *, source: bool) -> Job:
+def note(library: Library, listing: Listing, hit: Hit, size: Size, shown: Document | None, *, source: bool) -> Job:
+    """The best hit seldom changes between keys, so the document that is `shown` may serve again."""
     try:
-        document = _document(listing.note(hit, library), source)
+        found = listing.note(hit, library)
     except NotetuiError as error:
         yield Loaded(listing.ask, hit.id, Viewport(PlainText(str(error))), source)
         return
+    document = shown if shown and shown.note is found else document_of(found, source=source)
     viewport = Viewport(document, 0 if listing.ask.kind == "list" and hit.kind == "note" else _anchor(document, hit))
     if listing.search and listing.ask.kind == "rankings":
         whole = list(pieces(document.text, (0, len(document.text)), _MARKED_AT_ONCE))
@@ -35,12 +35,6 @@ def note(library: Library, listing: Listing, hit: Hit, size: Size, *, source: bo
     yield None
     viewport.rows(size)  # laid out here, since colouring code takes time that the next key should not wait for
     yield Loaded(listing.ask, hit.id, viewport, source)
-
-
-@cached(LRUCache(4), key=lambda note, source: (id(note), source))
-def _document(note: Note, source: bool) -> Document:
-    """The best hit seldom changes between keys. The document holds its note, so the note's id is not used again."""
-    return document_of(note, source=source)
 
 
 def _anchor(document: Document, hit: Hit) -> int:
@@ -71,7 +65,9 @@ def explanation(library: Library, listing: Listing, id: str) -> Job:
     ask, why = listing.ask, listing.error or "There is no index yet."
     if listing.search:
         try:
-            found = library.explain(listing.search, ask.request("hybrid", rerank=listing.reranked).view, id, worded)
+            found = library.explain(
+                listing.search, ask.request("hybrid", rerank=listing.reranked).view, id, attrgetter("text")
+            )
             # The account is long, so what it comes to takes the place of its first line, the title.
             ranks = " · ".join(f"{mode} {f'#{rank}' if rank else 'none'}" for mode, rank in found.ranks.items())
             yield Explained(

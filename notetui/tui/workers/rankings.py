@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from operator import attrgetter
 
 from notetui.errors import NoIndexError, NotetuiError
 from notetui.library import Library
@@ -16,7 +17,6 @@ from notetui.search.results import MODES, Request, Sort, View
 from notetui.search.search import Search
 from notetui.tui.model.panes import HYBRID, TEXT, VECTOR, Ask, Listing, Order, blended
 from notetui.tui.model.replies import Answered
-from notetui.tui.workers.jobs import worded
 from notetui.tui.workers.worker import Job
 
 _RANKS_PAST_PAGE = 100
@@ -85,7 +85,7 @@ def _listing(search: Search, ask: Ask, pane: int, *, rerank: bool = False) -> Li
     try:
         if pane != TEXT:
             orders[TEXT] = _order(search, ask.request("text"))
-        page = search.page(request.view, request.page, request.page_size, worded)
+        page = search.page(request.view, request.page, request.page_size)
         if pane != TEXT:
             orders[pane] = _order(search, request)
         notices = search.answer(request.view).notices
@@ -140,7 +140,7 @@ def _order(search: Search, request: Request) -> Order:
 
 def related(library: Library, ask: Ask, id: str) -> Job:
     try:
-        found = library.related(id, _MOST_RELATED, worded)
+        found = library.related(id, _MOST_RELATED, attrgetter("text"))
     except NotetuiError as error:
         yield Answered(ask, dict.fromkeys(range(3), Listing(ask, error=str(error))))
         return

@@ -24,7 +24,7 @@ _REFRESH_REST = 0.15
 _BACKGROUND_REST = 0.1
 _SLOW_SECONDS = 0.3
 
-_WORKERS = ("text", "meaning", "rerank", "preview", "marks", "explain", "survey", "titles", "refresh", "model")
+_WORKERS = ("text", "meaning", "rerank", "preview", "marks", "explain", "survey", "options", "refresh", "model")
 
 
 class Scheduler:
@@ -36,9 +36,8 @@ class Scheduler:
         self._search: Search | None = None
         """Of the latest words and filters. All their panes, pages and orders come from it, until the index changes."""
         self._is_outdated = False
-        self._previewed: object = None
-        self._marked: object = None
-        self._explained: object = None
+        self._subjects: dict[str, object] = {}
+        """What each worker was last given to work on."""
 
     @property
     def is_busy(self) -> bool:
@@ -52,16 +51,18 @@ class Scheduler:
         for worker in self._workers.values():
             worker.close()
 
-    def fetch_titles(self) -> None:
-        self._state.index.titles = None
-        self._workers["titles"].submit(jobs.titles(self._library))
-
     def advance(self) -> None:
         self._state.settle()
         if self._state.panes.ask != self._sent:
             self._fill_panes()
         self._fill_preview()
         self._fill_explanation()
+        if (picker := self._state.picker) and self._is_new("options", picker):
+            self._workers["options"].submit(jobs.options(picker))
+
+    def _is_new(self, worker: str, subject: object) -> bool:
+        before, self._subjects[worker] = self._subjects.get(worker), subject
+        return subject != before
 
     def receive(self, reply: Reply) -> None:
         """Passes a reply on to the state, and starts what was waiting for it."""
@@ -73,7 +74,7 @@ class Scheduler:
                 self._go_on(reply)
             case Indexed(Published()) if not self._is_outdated:
                 self._is_outdated = True
-                self._workers["refresh"].submit(jobs.outdate(), rest=_REFRESH_REST)
+                self._workers["refresh"].submit(iter([Outdated()]), rest=_REFRESH_REST)
             case Outdated():
                 self._is_outdated = False
                 self._workers["survey"].submit(jobs.survey(self._library), rest=_BACKGROUND_REST)
@@ -103,7 +104,7 @@ class Scheduler:
             if time.monotonic() > due:
                 due = math.inf
                 self._post(Slow(ask))
-            return self._workers["text"].is_called()
+            return self._workers["text"].is_superseded()
 
         return is_abandoned
 
@@ -134,15 +135,12 @@ class Scheduler:
     def _fill_preview(self) -> None:
         state = self._state
         listing, hit, viewport = state.panes.listing, state.panes.hit, state.preview.note
-        if not listing or not hit:
-            self._previewed = None
         # A new listing may be of a changed index, so the same hit is read again.
-        elif (listing, hit.id) != self._previewed:
-            self._previewed = (listing, hit.id)
-            job = previews.note(self._library, listing, hit, state.layout.preview_size, source=state.preview.source)
+        if self._is_new("preview", (listing, hit and hit.id)) and listing and hit:
+            size, shown = state.layout.preview_size, viewport.document if viewport else None
+            job = previews.note(self._library, listing, hit, size, shown, source=state.preview.source)
             self._workers["preview"].submit(job)
-        if listing and viewport and not viewport.complete and viewport is not self._marked:
-            self._marked = viewport
+        if listing and viewport and not viewport.complete and self._is_new("marks", viewport):
             search = listing.search if listing.ask.kind == "rankings" else None
             self._workers["marks"].submit(previews.marks(search, viewport))
 
@@ -151,8 +149,7 @@ class Scheduler:
         pane = HYBRID if panes.kind == "rankings" else TEXT
         listing, id = panes.listings[pane], preview.other or (panes.hit and panes.hit.id)
         if not id or panes.ask.around or (pane == TEXT and not preview.explaining):
-            self._explained = None
+            self._is_new("explain", None)
             preview.forget_explanation()
-        elif listing and panes.answers(pane) and (listing, id) != self._explained:
-            self._explained = (listing, id)
+        elif listing and panes.answers(pane) and self._is_new("explain", (listing, id)):
             self._workers["explain"].submit(previews.explanation(self._library, listing, id), rest=_EXPLAIN_REST)

@@ -55,18 +55,18 @@ class Worker:
             self._closed = True
             self._changed.notify()
 
-    def is_called(self) -> bool:
+    def is_superseded(self) -> bool:
         """Whether the job that runs is no longer wanted."""
         return self._closed or self._waiting is not None
 
     def _serve(self) -> None:
         while True:
             with self._changed:
-                self._changed.wait_for(self.is_called)
+                self._changed.wait_for(self.is_superseded)
                 if self._closed or self._waiting is None:
                     return
                 (job, rest), self._waiting, number = self._waiting, None, self._submitted
-                if self._changed.wait_for(self.is_called, rest):
+                if self._changed.wait_for(self.is_superseded, rest):
                     continue
             self._post(Finished(self, number, self._run(job)))
 
@@ -75,7 +75,7 @@ class Worker:
             for reply in job:
                 if reply:
                     self._post(reply)
-                if self.is_called():
+                if self.is_superseded():
                     break
         except Abandoned:
             pass

@@ -5,14 +5,15 @@ from pathlib import Path
 import pytest
 
 from notetui.errors import NotetuiError
-from notetui.tui.input.actions import ACTIONS, SWALLOWED, Keymap
-from notetui.tui.input.commands import Moving, Opening, Searching
+from notetui.tui.input import moving, searching
+from notetui.tui.input.acting import Acting
+from notetui.tui.model.actions import ACTIONS, SWALLOWED, Keymap
 
 GUIDE = (Path(__file__).parents[3] / "docs/guide.md").read_text(encoding="utf-8")
 
 
 def test_every_action_has_a_command_and_keys_of_its_own():
-    assert [id for id in ACTIONS if not any(hasattr(each, id) for each in (Moving, Opening, Searching))] == ["palette"]
+    assert ACTIONS.keys() - {*moving.COMMANDS, *searching.COMMANDS, *vars(Acting)} == {"back", "palette"}
     keymap = Keymap({id: action.keys for id, action in ACTIONS.items()})
     assert {id: ",".join(keymap.keys(id)) for id in ACTIONS} == {id: action.keys for id, action in ACTIONS.items()}
 

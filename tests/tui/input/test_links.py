@@ -1,6 +1,6 @@
 import pytest
 
-from notetui.tui.system import opening
+from notetui.tui.system import desktop
 
 FILLER = "Filler.\n\n" * 30
 NOTES = {
@@ -32,7 +32,7 @@ async def test_tab_and_enter_follow_a_link_to_its_heading_and_escape_comes_back(
 
 async def test_a_click_follows_a_link_or_says_why_it_cannot(ui, library, monkeypatch):
     opened = []
-    monkeypatch.setattr(opening, "_hand_over", opened.append)
+    monkeypatch.setattr(desktop, "_hand_over", opened.append)
     async with ui("needle", library=library) as user:
         for label, said in {
             "Nowhere": "No note is called Nowhere",

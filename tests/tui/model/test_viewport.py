@@ -1,6 +1,6 @@
 import pytest
 
-from notetui.rendering.plain import PlainText
+from notetui.rendering.document import PlainText
 from notetui.tui.model.viewport import Viewport
 
 

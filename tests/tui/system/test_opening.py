@@ -8,8 +8,8 @@ import pytest
 from notetui import operating_system
 from notetui.errors import NotetuiError
 from notetui.library import Library
-from notetui.tui.system import opening
-from notetui.tui.system.opening import Editor
+from notetui.tui.system import desktop
+from notetui.tui.system.editor import Editor
 
 
 async def test_enter_edits_at_the_line_and_comes_back_to_the_same_place(ui, vault, editor):
@@ -144,7 +144,7 @@ def test_vs_code_is_told_no_line_where_it_would_take_a_part_of_the_name_for_one(
 def test_a_link_has_the_folder_where_the_name_is_shared(make_library):
     links = {"a/Plan.md": "[[a/Plan]]", "plan.md": "[[plan]]", "b/Floor Plan.md": "[[Floor Plan]]", "b/*.md": "[[*]]"}
     library = make_library(dict.fromkeys(links, "text"))
-    assert {path: opening.wiki_link(library, library.note(path)) for path in links} == links
+    assert {path: desktop.wiki_link(library, library.note(path)) for path in links} == links
 
 
 async def test_opening_in_obsidian(ui, vault, program, monkeypatch):
@@ -185,9 +185,9 @@ def test_obsidian_is_given_the_path_by_which_it_knows_the_vault(vault, tmp_path,
     for name in ("named", "known"):
         (tmp_path / name).symlink_to(vault.notes)
     library, listed = Library(tmp_path / "named", vault.index), operating_system.obsidian_settings()
-    opening.open_in_obsidian(library, "home/Bread.md")
+    desktop.open_in_obsidian(library, "home/Bread.md")
     write(listed.parent, {listed.name: json.dumps({"vaults": {"1": {"path": str(tmp_path / "known")}}})})
-    opening.open_in_obsidian(library, "home/Bread.md")
+    desktop.open_in_obsidian(library, "home/Bread.md")
     assert list(map(unquote, opened)) == [
         f"obsidian://open?path={tmp_path}/{name}/home/Bread.md" for name in ("named", "known")
     ]
@@ -196,9 +196,9 @@ def test_obsidian_is_given_the_path_by_which_it_knows_the_vault(vault, tmp_path,
 def test_only_web_and_mail_links_are_opened(monkeypatch):
     opened = []
     monkeypatch.setattr(operating_system, "open_address", opened.append)
-    opening.open_url("HTTPS://example.org/?a=1&b=2")
+    desktop.open_url("HTTPS://example.org/?a=1&b=2")
     with pytest.raises(NotetuiError, match="Only web and mail"):
-        opening.open_url("file:///bin/sh")
+        desktop.open_url("file:///bin/sh")
     assert opened == ["HTTPS://example.org/?a=1&b=2"]
 
 

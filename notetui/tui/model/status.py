@@ -1,4 +1,4 @@
-"""What the footer has to tell the user."""
+"""What the UI knows of the index, and what it has to tell the user."""
 
 import time
 from collections import deque
@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from notetui.errors import NotetuiError
+from notetui.indexing.events import STAGE_NAMES, Progress, Stage
 from notetui.notices import Notice
+from notetui.tui.model.replies import Surveyed
 
 # A notice comes unasked, so the next key must not take it away unread.
 _NOTICE_SECONDS = 6
@@ -47,3 +49,24 @@ class Messages:
     def hush(self) -> None:
         if time.monotonic() >= self._said_until:
             self.said = None
+
+
+class IndexState:
+    def __init__(self) -> None:
+        self.survey: Surveyed | None = None
+        self._progress: dict[Stage, Progress] = {}
+
+    def advance(self, progress: Progress) -> None:
+        self._progress.pop(progress.stage, None)
+        if progress.done < progress.total:
+            self._progress[progress.stage] = progress
+
+    def interrupt(self) -> None:
+        """Work that has failed reports no end, and work that goes on reports again."""
+        self._progress.clear()
+
+    @property
+    def progress(self) -> str | None:
+        for stage, done, total in reversed(self._progress.values()):
+            return f"{STAGE_NAMES[stage]} {done * 100 // total}%"
+        return None

@@ -1,6 +1,5 @@
-"""Handing a note to other programs. There is no shell, and a path is absolute, so it can't pass for an option."""
+"""Handing a note to the editor. There is no shell, and a path is absolute, so it can't pass for an option."""
 
-import json
 import os
 import re
 import shutil
@@ -8,12 +7,10 @@ import signal
 import subprocess
 import tempfile
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
-from urllib.parse import quote
+from pathlib import Path
 
 from notetui import locations, operating_system
 from notetui.errors import NotetuiError, reason
-from notetui.library import Library
 from notetui.note import Note
 from notetui.text.display import printable
 
@@ -100,43 +97,3 @@ def run_in_terminal(command: list[str]) -> str | None:
     finally:
         signal.signal(signal.SIGINT, usual)
     return f"{Path(command[0]).name} ended with status {status}." if status else None
-
-
-def open_url(url: str) -> None:
-    """A link in a note. Other schemes are refused, since some of them run programs."""
-    if not url.lower().startswith(("http://", "https://", "mailto:")):
-        raise NotetuiError(f"Only web and mail links are opened, and {printable(url)} is neither.")
-    _hand_over(url)
-
-
-def open_in_obsidian(library: Library, path: str) -> None:
-    _hand_over(f"obsidian://open?path={quote(os.fsencode(_known_to_obsidian(library, path)), safe='')}")
-
-
-def _known_to_obsidian(library: Library, path: str) -> Path:
-    """Obsidian knows a vault by the path that it was opened with, and follows no link to find it."""
-    file = library.file(path)
-    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-        for vault in json.loads(operating_system.obsidian_settings().read_bytes())["vaults"].values():
-            if file.is_relative_to(real := operating_system.true_path(Path(vault["path"]))):
-                return Path(vault["path"], file.relative_to(real))
-    return library.as_named.file(path) if library.folders.path_of(file) == path else file
-
-
-def _hand_over(url: str) -> None:
-    try:
-        operating_system.open_address(url)
-    except FileNotFoundError as error:
-        raise NotetuiError(f"The program that opens links, {error.filename}, is not installed.") from error
-    except (OSError, ValueError) as error:
-        raise NotetuiError(f"The desktop can't open the link ({reason(error)}).") from error
-
-
-def wiki_link(library: Library, note: Note) -> str:
-    """By the file's name, or by its path where another note in its folder has that name."""
-    if note.format == "conversation":
-        return f"[[{note.title}]]"
-    name, top = PurePosixPath(note.path).name, library.folders.top(note.path)
-    ending = f"/{name}".casefold()
-    namesakes = sum(id.startswith(top) and f"/{id}".casefold().endswith(ending) for id, _ in library.titles())
-    return f"[[{(note.path.removeprefix(top) if namesakes > 1 else name).removesuffix('.md')}]]"
