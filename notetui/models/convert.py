@@ -1,22 +1,22 @@
-"""A BERT checkpoint as an ONNX graph of the runtime's fused operators, so that no model needs PyTorch."""
+"""A BERT or RoBERTa checkpoint as an ONNX graph of the runtime's fused operators, so that no model needs PyTorch."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
+from filelock import FileLock
 from onnx import TensorProto, helper, numpy_helper
-from safetensors.numpy import load_file
 
 from notetui import operating_system
+from notetui.models.checkpoint import Checkpoint
 
 _FUSED = "com.microsoft"
 _OPSET = 17
 
 
 class _Graph:
-    def __init__(self, weights: dict[str, Any]) -> None:
+    def __init__(self, weights: Checkpoint) -> None:
         self.weights = weights
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
@@ -25,17 +25,16 @@ class _Graph:
         self.constants.append(numpy_helper.from_array(value, f"c{len(self.constants)}"))
         return str(self.constants[-1].name)
 
-    def weight(self, name: str, transposed: bool = False) -> str:
-        value = self.weights.pop(name).astype(np.float32)
-        return self.constant(np.ascontiguousarray(value.T) if transposed else value)
+    def weight(self, name: str) -> str:
+        return self.constant(self.weights.whole(name))
 
-    def apply(self, operator: str, inputs: list[str], outputs: int = 1, **attributes: Any) -> str:
-        names = [f"n{len(self.nodes)}_{n}" for n in range(outputs)]
-        self.nodes.append(helper.make_node(operator, inputs, names, **attributes))
-        return names[0]
+    def apply(self, operator: str, inputs: list[str], **attributes: Any) -> str:
+        output = f"n{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        return output
 
     def product(self, x: str, layer: str) -> str:
-        return self.apply("MatMul", [x, self.weight(f"{layer}.weight", transposed=True)])
+        return self.apply("MatMul", [x, self.constant(self.weights.whole(f"{layer}.weight").T)])
 
     def dense(self, x: str, layer: str) -> str:
         return self.apply("Add", [self.product(x, layer), self.weight(f"{layer}.bias")])
@@ -48,17 +47,31 @@ class _Graph:
         return self.apply("SkipLayerNormalization", inputs, domain=_FUSED, epsilon=epsilon)
 
 
-def convert(checkpoint: Path, config: dict[str, Any], target: Path) -> None:
-    """Write the graph. It takes one unpadded sequence, and gives token vectors, or a classifier's logits."""
-    if config.get("model_type") != "bert" or config.get("hidden_act") != "gelu":
-        raise ValueError("only BERT checkpoints can be converted; others need an ONNX file")
-    graph = _Graph({name.removeprefix("bert."): value for name, value in load_file(checkpoint).items()})
+def convert(checkpoint: Checkpoint, config: dict[str, Any], target: Path) -> None:
+    """The graph takes unpadded rows of the table of words, and gives token vectors or a classifier's logits."""
+    if config.get("model_type") not in ("bert", "roberta", "xlm-roberta") or config.get("hidden_act") != "gelu":
+        raise ValueError("only BERT and RoBERTa checkpoints can be converted; others need an ONNX file")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.with_suffix(".lock")):
+        if not target.exists():
+            part = target.with_suffix(".part")
+            part.write_bytes(_model(_Graph(checkpoint), config).SerializeToString())
+            operating_system.flush(part)
+            operating_system.replace(part, target)
+
+
+def _model(graph: _Graph, config: dict[str, Any]) -> onnx.ModelProto:
     epsilon = config["layer_norm_eps"]
-    tables = [graph.weight(f"embeddings.{table}_embeddings.weight") for table in ("word", "position", "token_type")]
-    inputs = ["input_ids", "token_type_ids"]
-    x = graph.apply(
-        "EmbedLayerNormalization", [*inputs, *tables, *graph.norm("embeddings")], 2, domain=_FUSED, epsilon=epsilon
-    )
+    # A RoBERTa is a BERT whose positions start after its padding token.
+    first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
+    positions = graph.constant(graph.weights.whole("embeddings.position_embeddings.weight")[first_position:])
+    length = graph.apply("Shape", ["token_type_ids"], start=1)
+    summands = [
+        "word_vectors",
+        graph.apply("Gather", [graph.weight("embeddings.token_type_embeddings.weight"), "token_type_ids"]),
+        graph.apply("Slice", [positions, graph.constant(np.zeros(1, np.int64)), length]),
+    ]
+    x = graph.apply("LayerNormalization", [graph.apply("Sum", summands), *graph.norm("embeddings")], epsilon=epsilon)
     for n in range(config["num_hidden_layers"]):
         layer = f"encoder.layer.{n}"
         projections = [graph.dense(x, f"{layer}.attention.self.{role}") for role in ("query", "key", "value")]
@@ -74,16 +87,14 @@ def convert(checkpoint: Path, config: dict[str, Any], target: Path) -> None:
     body = helper.make_graph(
         graph.nodes,
         "bert",
-        [helper.make_tensor_value_info(name, TensorProto.INT32, [1, "tokens"]) for name in inputs],
+        [
+            helper.make_tensor_value_info(
+                "word_vectors", TensorProto.FLOAT, ["texts", "tokens", config["hidden_size"]]
+            ),
+            helper.make_tensor_value_info("token_type_ids", TensorProto.INT64, ["texts", "tokens"]),
+        ],
         [helper.make_tensor_value_info(x, TensorProto.FLOAT, None)],
         graph.constants,
     )
     operators = [helper.make_opsetid("", _OPSET), helper.make_opsetid(_FUSED, 1)]
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_suffix(f".{os.getpid()}.tmp")
-    try:
-        partial.write_bytes(helper.make_model(body, opset_imports=operators, ir_version=8).SerializeToString())
-        operating_system.flush(partial)
-        operating_system.replace(partial, target)
-    finally:
-        partial.unlink(missing_ok=True)
+    return helper.make_model(body, opset_imports=operators, ir_version=8)

@@ -9,13 +9,14 @@ import logging
 import warnings
 from collections.abc import Callable
 from functools import partial
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
 import httpx2
 from filelock import FileLock
 from huggingface_hub import HfFileMetadata, constants, get_hf_file_metadata, hf_hub_url
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.file_download import REGEX_COMMIT_HASH, http_get
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 from tqdm import tqdm
@@ -44,9 +45,7 @@ class Repository:
         if (self._cache / "snapshots" / self.revision / file).is_file():
             return True
         url = hf_hub_url(self._name, file, revision=self.revision)
-        try:
-            offer = _offer(url)
-        except RemoteEntryNotFoundError:
+        if not (offer := _offer(url)):
             return False
         if not REGEX_COMMIT_HASH.fullmatch(self.revision):
             if not REGEX_COMMIT_HASH.fullmatch(offer.commit_hash or ""):
@@ -84,12 +83,13 @@ class Repository:
             )
 
 
-def _offer(url: str) -> HfFileMetadata:
+def _offer(url: str, *, retrying: bool = False) -> HfFileMetadata | None:
     """With the client's timeouts and retries. But with no network at all, each search would wait half a minute."""
-    ask = partial(get_hf_file_metadata, url, headers={"Accept": "*/*"})  # which asks for no Xet
     try:
-        return ask()
-    except (RemoteEntryNotFoundError, httpx2.ConnectError):
-        raise
-    except httpx2.HTTPError:
-        return ask(retry_on_errors=True)
+        return get_hf_file_metadata(url, headers={"Accept": "*/*"}, retry_on_errors=retrying)  # so, no Xet
+    except httpx2.HTTPError as error:
+        if isinstance(error, HfHubHTTPError) and error.response.status_code == HTTPStatus.NOT_FOUND:
+            return None
+        if retrying or isinstance(error, httpx2.ConnectError):
+            raise
+    return _offer(url, retrying=True)

@@ -9,8 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from notetui.models import recipe
+from notetui.models.checkpoint import Floats
 from notetui.models.files import INT8, MINILM, ModelFiles
-from notetui.models.network import Floats, Network, on_all_cores
+from notetui.models.network import Network, on_all_cores
 
 PROBE = "The quick brown fox jumps over the lazy dog."
 # How MiniLM's vector for it begins, and how far from that each build of the model may be.

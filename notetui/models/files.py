@@ -22,6 +22,7 @@ class Pin(NamedTuple):
 
 
 MINILM = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL = "ibm-granite/granite-embedding-107m-multilingual"
 INT8 = ":int8"
 _MINILM_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _MINILM_FILES = {
@@ -40,6 +41,16 @@ PINS = {
         {
             **_MINILM_FILES,
             "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+        },
+    ),
+    MULTILINGUAL: Pin(
+        "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
+        {
+            "config.json": "aa3b6a5d1d6efeacdb844fb8ba773556463af2195003ad5e70a6f014d11be9cf",
+            "1_Pooling/config.json": "7fae3727656cff4a760964a58f1e4b31695c97c75d2e26346df32a87d494bbca",
+            "sentence_bert_config.json": "ed20daeb5b882c3e1f116ce7b3d53e6643d11063aa9baaa31f5ae91770cfad8f",
+            "tokenizer.json": "7fc9e475f2ac473f070052d92b0c46ec2b91d9cd672935feb6fd837a65d33f78",
+            "model.safetensors": "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283",
         },
     ),
     "cross-encoder/ms-marco-MiniLM-L6-v2": Pin(

@@ -11,8 +11,8 @@ from notetui.settings import ModelSettings
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
+    from notetui.models.checkpoint import Floats
     from notetui.models.embedder import Embedder
-    from notetui.models.network import Floats
     from notetui.models.reranker import Reranker
 
 _QUERY_VECTORS = 2048

@@ -9,14 +9,13 @@ from typing import TypeVar
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import CompiledTokenizer, Tokenizer
 
 from notetui import locations, operating_system
 from notetui.errors import ModelError, reason
+from notetui.models.checkpoint import Checkpoint, Floats
 from notetui.models.files import ModelFiles
 
-Floats = NDArray[np.float32]
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
 
@@ -40,28 +39,26 @@ class Network:
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         try:
             self.digest = files.digest()
-            tokenizer = Tokenizer.from_file(files.folder / "tokenizer.json")
-            tokenizer.padding = tokenizer.truncation = None
-            self.tokenizer = tokenizer.compile()
-            self._session = onnxruntime.InferenceSession(
-                self._graph(files), options, providers=[provider], enable_fallback=False
-            )
+            self._checkpoint = None if files.weights.suffix == ".onnx" else Checkpoint(files.weights)
+            graph = self._graph(files)
+            self.tokenizer = _tokenizer(files.folder / "tokenizer.json")
+            self._session = onnxruntime.InferenceSession(graph, options, providers=[provider], enable_fallback=False)
         except Exception as error:  # these libraries raise bare exceptions
             raise files.broken(reason(error)) from error
         if self._session.get_providers()[0] != provider:
             raise ModelError(f"onnxruntime could not start {provider}. Check its drivers, or change `provider`.")
         self._files = files
-        self._inputs = {i.name: np.int32 if "32" in i.type else np.int64 for i in self._session.get_inputs()}
+        self._inputs = {i.name: np.int32 if "32" in i.type else None for i in self._session.get_inputs()}
         self._output = [self._session.get_outputs()[0].name]
 
     def _graph(self, files: ModelFiles) -> Path:
-        if files.weights.suffix == ".onnx":
+        if not self._checkpoint:
             return files.weights
-        converted = locations.cache_folder() / "models" / f"{self.digest}.onnx"
+        converted = locations.cache_folder() / "models" / f"{self.digest}-layers.onnx"
         if not converted.exists():
             from notetui.models.convert import convert
 
-            convert(files.weights, files.settings("config.json"), converted)
+            convert(self._checkpoint, files.settings("config.json"), converted)
         return converted
 
     def run(self, ids: list[int], types: list[int] | None = None) -> Floats:
@@ -85,11 +82,25 @@ class Network:
         ids = np.array(sequences)
         given = {"input_ids": ids, "token_type_ids": [types] if types else ids * 0, "attention_mask": np.ones_like(ids)}
         try:
+            if self._checkpoint:
+                given["word_vectors"] = self._checkpoint.rows("embeddings.word_embeddings.weight", ids)
             feed = {name: np.asarray(given[name], kind) for name, kind in self._inputs.items()}
             output: Floats = self._session.run(self._output, feed)[0]
         except Exception as error:
             raise self._files.broken(reason(error)) from error
         return output
+
+
+def _tokenizer(file: Path) -> CompiledTokenizer:
+    """A multilingual one takes 300 MB, so what converting and reading have left over is given back."""
+    trim = operating_system.memory_trimmer() or bool
+    trim(0)
+    tokenizer = Tokenizer.from_file(file)
+    tokenizer.padding = tokenizer.truncation = None
+    compiled = tokenizer.compile()
+    del tokenizer
+    trim(0)
+    return compiled
 
 
 def on_all_cores(

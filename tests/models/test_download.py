@@ -34,8 +34,6 @@ def hub(monkeypatch, tmp_path, embedder):
             refusal = 403 if "everything" in spoilt else 503 if self.meets("busy") or self.meets("still busy") else 0
             self.send_response(refusal or (206 if start else 200 if self.data else 404))
             self.send_header("Retry-After", "0")
-            if not self.data:
-                self.send_header("X-Error-Code", "EntryNotFound")
             if name.endswith(".onnx"):  # as the real hub offers large files
                 self.send_header("X-Xet-Hash", "0" * 64)
                 self.send_header("X-Xet-Refresh-Route", address)
