@@ -11,6 +11,7 @@ from notetui.evaluation import files
 
 CORPUS = "corpus.jsonl"
 QUERIES = "queries.jsonl"
+_COLUMNS = (r"(query|q)([-_ ]?id)?", r"(corpus|doc|document)([-_ ]?id)?", r"score|grade|rel|relevance")
 
 
 def queries(folder: Path) -> dict[str, str]:
@@ -26,27 +27,31 @@ def qrels(folder: Path, known_queries: Container[str]) -> dict[str, dict[str, in
     if file not in splits:
         raise NotetuiError(f"{file.parent} has several splits and no test.tsv. Copy the one to measure to that name.")
     grades: dict[str, dict[str, int]] = {}
+    above, delimiter, places = files.heading(file, _COLUMNS) or (0, "\t", [])
     for number, line in enumerate(files.lines(file), 1):
-        if not line.strip():
+        if number <= above or not line.strip(f"{delimiter} \n"):
             continue
-        cells = [cell.strip() for cell in _cells(line.rstrip())]  # a spreadsheet pads its rows with tabs
+        cells = [cell.strip() for cell in _cells(line.rstrip(), delimiter)]  # a spreadsheet pads its rows with tabs
+        cells = [cells[n] for n in places if n < len(cells)] or cells
         gain = files.whole_number(cells[2]) if len(cells) == 3 else None
         if len(cells) == 3 and not grades and cells[0] not in known_queries and not re.search(r"\d", cells[2]):
-            continue  # the heading
+            continue  # a heading in other words
         if gain is None:
             raise files.at(file, number, "write a query's id, a document's id and a whole number, with tabs between.")
         if cells[0] not in known_queries:
-            raise files.at(file, number, f"the query {cells[0]!r} is not in {QUERIES}. Add it, or remove this line.")
+            is_moved = any(cell in known_queries for cell in cells)
+            remedy = "Name the columns query-id, corpus-id and score." if is_moved else "Add it, or remove this line."
+            raise files.at(file, number, f"the query {cells[0]!r} is not in {QUERIES}. {remedy}")
         grades.setdefault(cells[0], {})[cells[1]] = gain
     return grades
 
 
-def _cells(line: str) -> list[str]:
+def _cells(line: str, delimiter: str) -> list[str]:
     """BEIR's own files quote an id that holds a quote; files made by other means do not."""
     try:
-        return next(csv.reader([line], delimiter="\t", strict=True))
+        return next(csv.reader([line], delimiter=delimiter, strict=True))
     except csv.Error:
-        return line.rstrip("\r\n").split("\t")
+        return line.rstrip("\r\n").split(delimiter)
 
 
 def documents(corpus: Path) -> Iterator[tuple[str, str]]:

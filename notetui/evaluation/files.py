@@ -1,23 +1,27 @@
 """Reading and writing the evaluation's text files, with errors that say where."""
 
 import codecs
+import io
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from notetui import operating_system
 from notetui.errors import NotetuiError, reason
 
+_LINES_ABOVE_TABLE = 10
+
 
 def lines(file: Path) -> Iterator[str]:
-    """The lines with their ends. Spreadsheets save tab-separated text as UTF-16, so that is read too."""
+    """The lines, ending in LF. Spreadsheets save tab-separated text as UTF-16, so that is read too."""
     try:
         with file.open("rb") as raw:
             wide = raw.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-            yield from codecs.iterdecode(raw, "utf-8-sig") if not wide else raw.read().decode("utf-16").splitlines(True)
+            yield from io.TextIOWrapper(raw, "utf-16" if wide else "utf-8-sig")
     except OSError as error:
         raise NotetuiError(f"Can't read {file} ({reason(error)}). Check its name and permissions.") from error
     except UnicodeError as error:
@@ -55,6 +59,17 @@ def records(file: Path) -> Iterator[tuple[str, dict[str, Any]]]:
             raise at(file, number, f"the id {id!r} is used twice. Give each line its own.")
         seen.add(id)
         yield id, record
+
+
+def heading(file: Path, columns: Sequence[str]) -> tuple[int, str, list[int]] | None:
+    """The line that names a table's columns, what parts them, and where each stands. `columns` are patterns."""
+    for number, line in enumerate(islice(lines(file), _LINES_ABOVE_TABLE), 1):
+        for delimiter in "\t;,":
+            names = [name.strip(' "\n').lower() for name in line.split(delimiter)]
+            places = [next((n for n, name in enumerate(names) if re.fullmatch(each, name)), -1) for each in columns]
+            if -1 not in places:
+                return number, delimiter, places
+    return None
 
 
 def whole_number(cell: str) -> int | None:

@@ -69,12 +69,13 @@ def require_replaceable(file: Path, data: DataSet) -> None:
 
 
 def _graded(file: Path) -> Iterator[_Row]:
-    table = csv.reader(files.lines(file), delimiter="\t", strict=True)
+    if not (heading := files.heading(file, _COLUMNS[:3])):
+        raise files.at(file, 1, "a pool begins with the columns grade, query and id. Make one with --pool.")
+    above, delimiter, places = heading
+    table = csv.reader(files.lines(file), delimiter=delimiter, strict=True)
     try:
-        if next(table, [])[:3] != _COLUMNS[:3]:
-            raise files.at(file, 1, "a pool begins with grade, query and id, with tabs between. Make one with --pool.")
-        for cells in table:
-            grade, query, id = (re.sub(f"^'(?={_FORMULA})", "", cell) for cell in [*cells, "", "", ""][:3])
+        for cells in (row for row in table if table.line_num > above):
+            grade, query, id = (re.sub(f"^'(?={_FORMULA})", "", "".join(cells[n : n + 1])) for n in places)
             if grade.strip() in ("", _OPEN):
                 continue
             number = files.whole_number(grade)

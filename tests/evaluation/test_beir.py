@@ -78,3 +78,22 @@ def test_a_fault_is_reported_with_its_file_and_line(make_set, refusal, file, con
     folder = make_set()
     (folder / file).write_bytes(content)
     assert message in refusal(folder, "--arm", "text")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1\ta\t2\r1\tb\t0\r",
+        "score\tcorpus-id\tquery-id\n2\ta\t1\n0\tb\t1\n",
+        "Judged in May\n\nDoc ID;Query ID;Note;Score\na;1;sure;2\n;;;\nb;1;;0\n",
+    ],
+)
+def test_judgements_are_read_with_any_line_ends_and_by_the_names_of_their_columns(tmp_path, write, text):
+    write(tmp_path, {"qrels/test.tsv": text})
+    assert beir.qrels(tmp_path, {"1"}) == {"1": {"a": 2, "b": 0}}
+
+
+def test_columns_that_are_moved_and_not_named_are_refused_with_the_cause(tmp_path, write):
+    write(tmp_path, {"qrels/test.tsv": "a\t1\t2\n"})
+    with pytest.raises(NotetuiError, match="Name the columns"):
+        beir.qrels(tmp_path, {"1"})

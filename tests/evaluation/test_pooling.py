@@ -71,3 +71,10 @@ def test_one_wrong_row_is_named_and_nothing_is_saved(make_set, refusal, tmp_path
     (tmp_path / "pool.tsv").write_text(f"{HEADER}1\tgreen tea\tbike\n{row}\n")
     assert f"pool.tsv, line 3: {message}" in refusal(folder, "--grades", tmp_path / "pool.tsv")
     assert Judgements(folder).all() == {}
+
+
+def test_a_pool_is_read_by_the_names_of_its_columns(make_set, measure, tmp_path):
+    folder = make_set()
+    (tmp_path / "pool.tsv").write_bytes(b"ID,title,query,grade\rbike,Bike,green tea,2\r")
+    measure(folder, "--arm", "text", "--grades", tmp_path / "pool.tsv")
+    assert Judgements(folder).all() == {"green tea": {"bike": 2}}
