@@ -12,6 +12,12 @@ Span = tuple[int, int]
 Kind = Literal["note", "observation", "relation", "task"]
 KINDS: tuple[Kind, ...] = ("note", "observation", "relation", "task")
 
+DateSource = Literal["property", "name", "file"]
+"""Where a note's date is from: the note itself, its file's or folder's name, or only the time of last change."""
+
+Pairs = tuple[tuple[str, str], ...]
+"""Properties as (lower-case key, value), with a pair for each value of a list."""
+
 LINKS_TO = "links_to"
 """The type of a relation that is only a link in running text."""
 
@@ -91,6 +97,8 @@ class Item(NamedTuple):
     relation: str | None = None
     target: str | None = None
     done: bool = False
+    properties: Pairs = ()
+    """A task's own: `due`, `scheduled`, and the fields that stand in it."""
 
 
 @dataclass(frozen=True)
@@ -110,8 +118,8 @@ class Note:
     tags: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     platform: str | None = None
-    properties: tuple[tuple[str, str], ...] = ()
-    """Front matter as (lower-case key, value), with a pair for each value of a list."""
+    properties: Pairs = ()
+    """Front matter."""
     sections: tuple[Section, ...] = ()
     items: tuple[Item, ...] = ()
     links: tuple[str, ...] = ()
@@ -126,6 +134,9 @@ class Note:
     """How the text reads. None if it reads as it is written and has no blocks."""
     titled_by_heading: bool = False
     """Whether its first heading is its title, and so is in neither the prose nor the sections."""
+    date_source: DateSource = "property"
+    fields: Pairs = ()
+    """The properties that stand in its prose, but for those of its tasks."""
 
     @property
     def blocks(self) -> Sequence[Block]:
@@ -159,12 +170,26 @@ class Note:
         """What a link may call it, besides its path."""
         return tuple(filter(None, (self.stem, self.title, *self.aliases, *self.handles)))
 
+    def properties_of(self, item: Item | None = None) -> dict[str, list[str]]:
+        """The note's and its tasks'. An item has its own, and failing those the note's."""
+        own = item.properties if item else [pair for each in self.items for pair in each.properties]
+        hidden = {"_", *(key for key, _ in own if item)}
+        found: dict[str, dict[str, None]] = {}
+        for key, value in [*(pair for pair in (*self.properties, *self.fields) if pair[0] not in hidden), *own]:
+            found.setdefault(key, {})[value] = None
+        return {key: list(filter(None, values)) for key, values in found.items()}
+
     def line_at(self, offset: int) -> int:
         return self.prose.count("\n", 0, offset) + 1
 
     def heading_at(self, offset: int) -> str | None:
         index = bisect_right(self.sections, offset, key=lambda section: section.start)
         return self.sections[index - 1].heading if index else None
+
+
+def is_logseq_page(path: str) -> bool:
+    """Whether the file lies where Logseq keeps its pages."""
+    return path.split("/")[-2:-1] in (["pages"], ["journals"])
 
 
 class Problem(NamedTuple):

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from notetui.search.names import note_named
 from notetui.store import clauses
 from notetui.store.addresses import note_of
-from notetui.store.facets import link_names, link_prefix, loosely
+from notetui.store.facets import FOLDER_NOTES, link_names, link_prefix, loosely
 from notetui.store.schema import caseless, facet
 from notetui.store.text import TextIndex
 
-_BY_FILE_NAME, _BY_TITLE, _BY_OTHER_NAME, _LOOSELY = range(3, 7)
+_BY_FILE_NAME, _BY_FOLDER, _BY_TITLE, _BY_OTHER_NAME, _LOOSELY = range(3, 8)
 """How well a note fits a link, the best first. Those before are the three ways to read it as a whole path."""
 
 
@@ -48,6 +48,8 @@ class Links:
                 yield exact.index(path), id, row
             elif path.endswith(f"/{wanted}"):
                 yield _BY_FILE_NAME, id, row
+            elif posixpath.basename(path) in FOLDER_NOTES and posixpath.dirname(path) in exact:
+                yield _BY_FOLDER, id, row
             elif row in named:
                 yield _BY_TITLE if caseless(catalogue.names_at(position)[0]) == wanted else _BY_OTHER_NAME, id, row
             elif row in alike or loosely("/".join(path.split("/")[-1 - link.count("/") :])) == loosely(link):

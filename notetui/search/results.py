@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from notetui.errors import QueryError
-from notetui.note import Kind, Span
+from notetui.note import DateSource, Kind, Span
 
 Mode = Literal["text", "vector", "hybrid"]
 MODES: tuple[Mode, ...] = ("text", "vector", "hybrid")
@@ -135,6 +135,9 @@ class Hit:
     """Of a task, or of the one that a note's snippet shows."""
     is_match: bool = True
     """False for filler, which neither has the query's words nor is near it in meaning."""
+    date_source: DateSource = "property"
+    properties: dict[str, list[str]] = field(default_factory=dict)
+    """By their names in lower case. A task has its own, and failing those its note's."""
 
     def to_dict(self) -> dict[str, Any]:
         """The hit as `search --json` prints it."""

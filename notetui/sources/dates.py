@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
+from typing import TypedDict
+from unicodedata import normalize
 
+from notetui.note import DateSource
+from notetui.sources.decoding import PLACEHOLDER
 from notetui.sources.source import Source
 
 # Outside these years a date is a placeholder or a slip, and converting it may overflow.
@@ -14,7 +18,7 @@ _MONTH_NUMBERS = {name[:end]: number for number, name in enumerate(MONTHS, 1) fo
 _WEEKDAY = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[.,]?")
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _SPELLINGS = (
-    r"(?P<year>\d{4})[-/._ 年] ?(?P<month>\d\d?)[-/._ 月] ?(?P<day>\d\d?)(?!\d)",
+    r"(?P<year>\d{4})[-/._ 年년] ?(?P<month>\d\d?)[-/._ 月월] ?(?P<day>\d\d?)(?!\d)",
     r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?=\D|$|\d{4}$|\d{6}$)",
     _DAY + r"[-./ ]*(?:of )?(?P<month>[a-z]{3,9})[-.,/ ]*(?P<year>\d{4})(?!\d)",
     r"(?P<month>[a-z]{3,9})[-./ ]*" + _DAY + r"[-,/ ]+(?P<year>\d{4})(?!\d)",
@@ -30,8 +34,11 @@ _TIME = re.compile(
 _TIME_BEFORE_YEAR = re.compile(r"([a-z]{3} \d\d?) (\d\d:\d\d:\d\d(?: [a-z]{2,5}){0,2}) (\d{4})")
 _EPOCH = re.compile(r"\d{9,10}(?:\.\d+)?|\d{13}")
 _IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?(?!\d)")
-_WORDS_IN_NAME = re.compile(
-    r"(?<![a-z\d])(?:\d\d?(?:st|nd|rd|th)? [a-z]{3,9}|[a-z]{3,9} \d\d?(?:st|nd|rd|th)?),? \d{4}(?!\d)", re.IGNORECASE
+_SPELT_IN_NAME = re.compile(
+    r"(?<![a-z\d])(?=((?:\d\d?(?:st|nd|rd|th)?[-. ]{0,2}[a-z]{3,9}|[a-z]{3,9}[-. ]{1,2}\d\d?(?:st|nd|rd|th)?)"
+    r"[-., ]{1,2}\d{4}|\d{4}[- ][a-z]{3,9}[- ]\d\d?|\d\d?[-.]\d\d?[-.]\d{4}"
+    r"|\d\d?[a-z]{3}\d{4}|\d{4}(?:-\d\d?-|[年년] ?\d\d?[月월] ?)\d\d?)(?!\d))",
+    re.IGNORECASE,
 )
 # 2024/03/07.md, 2024/03-March/07 Thursday.md, 2024/March/07.md, 2024/2024-03/07.md, 2024/03-07.md
 _IN_FOLDERS = re.compile(
@@ -45,9 +52,24 @@ class AmbiguousDate(ValueError):
     """The day and the month could be either way round."""
 
 
+class DateFields(TypedDict):
+    date: datetime
+    date_source: DateSource
+
+
+def dated(declared: Iterable[str], source: Source) -> DateFields:
+    """For `Note`: the first declared date that can be read, else the one in its path, else the time of last change."""
+    if date := first_date(declared, source):
+        return {"date": date, "date_source": "property"}
+    *folders, _ = source.path.removeprefix(source.top).split("/")
+    in_folders = filter(None, (_in_name(folder, source) for folder in reversed(folders)))
+    if date := _in_name(source.stem, source) or _across_folders(source.path) or next(in_folders, None):
+        return {"date": date, "date_source": "name"}
+    return {"date": time_of_change(source), "date_source": "file"}
+
+
 def note_date(declared: Iterable[str], source: Source) -> datetime:
-    """The first declared date that can be read, else the one in the file's name, else the time of last change."""
-    return first_date(declared, source) or _in_name(source.stem) or _in_folders(source.path) or time_of_change(source)
+    return dated(declared, source)["date"]
 
 
 def time_of_change(source: Source) -> datetime:
@@ -56,7 +78,7 @@ def time_of_change(source: Source) -> datetime:
 
 def first_date(values: Iterable[str], source: Source) -> datetime | None:
     for value in values:
-        if not value or "{{" in value or "<%" in value:  # A template's placeholder is not a mistake.
+        if not value or PLACEHOLDER.search(value):  # A template's placeholder is not a mistake.
             continue
         try:
             if date := parse_date(value):
@@ -114,16 +136,22 @@ def _from_epoch(seconds: float) -> datetime | None:
     return None
 
 
-def _in_name(stem: str) -> datetime | None:
+def _in_name(stem: str, source: Source) -> datetime | None:
     if "19" not in stem and "20" not in stem:
         return None
     for year, _, month, day, hour, minute, second in _IN_NAME.findall(stem):
         if date := _moment(int(year), int(month), int(day), hour + minute + second):
             return date
-    return next(filter(None, map(parse_date, _WORDS_IN_NAME.findall(stem))), None)
+    for spelt in _SPELT_IN_NAME.findall(normalize("NFKC", stem).replace("_", "-")):
+        try:
+            if (date := parse_date(spelt)) and date.year in range(1900, 2100):
+                return date
+        except AmbiguousDate:
+            source.warn(f"the date {spelt!r} in its path is ambiguous (day or month first?); write it as YYYY-MM-DD")
+    return None
 
 
-def _in_folders(path: str) -> datetime | None:
+def _across_folders(path: str) -> datetime | None:
     if not (match := _IN_FOLDERS.search(path)):
         return None
     month = int(match["month"]) if match["month"] else _MONTH_NUMBERS.get(match["name"].lower(), 0)

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from bs4 import UnicodeDammit
 
 MAX_LABEL = 500
+PLACEHOLDER = re.compile(
+    r"\{\{[^{}]*+\}\}|<%(?:[^%<]|%(?!>)|<(?!%))*+%>|\{%[^%]*+%\}|\$\{[^{}]*+\}|\$(?:FOAM|CURRENT)_\w+"
+)
+"""A template's variable."""
 
 # One short note in seven with a Windows curly quote would be taken for one of these, which are long out of use.
 _UNLIKELY = ("macroman", "maclatin2", "maciceland", "cp437", "cp850", "cp852", "cp862", "cp864", "iso8859-3")

@@ -38,7 +38,9 @@ def wiki_target(inner: str, path: str) -> str:
         return ""
     if name.startswith(("./", "../", "/")):
         return file_target(name, path)
-    return label(_NOTE_ENDING.sub("", name.removeprefix("memory://")))
+    if name.startswith("denote:"):
+        return address_target(name, path)
+    return label(_NOTE_ENDING.sub("", name.removeprefix("memory://").rstrip("/")))
 
 
 def file_target(file: str, path: str) -> str:
@@ -98,10 +100,12 @@ def _is_address(target: str) -> bool:
 def address_target(address: str, path: str) -> str:
     if address.startswith("memory://"):
         return label(_unquoted(address.removeprefix("memory://").partition("#")[0]).strip("/"))
+    if address.startswith(("id:", "denote:")):
+        return label(f"id:{_AFTER_FILE.split(address.partition(':')[2], 1)[0]}")
     if _SCHEME.match(address):
         return ""
     file = _unquoted(_AFTER_FILE.split(address, 1)[0].strip())
-    if not file or file.endswith("/") or file.startswith(("[", "((", "{{")):
+    if not file or file.startswith(("[", "((", "{{")):
         return ""
     is_program_file = _OTHER_ENDING.search(file) and not posixpath.basename(file)[0].isupper()
     return "" if is_program_file else file_target(file, path)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import TypeVar
 
-from notetui.sources.decoding import label, readable
+from notetui.sources.decoding import PLACEHOLDER, label, readable
 from notetui.sources.markdown.front_matter import Listed, Properties
 from notetui.sources.source import Source
 from notetui.text.tokens import fold
@@ -19,8 +19,15 @@ MAX_TAG_LENGTH = 100
 _AT_COMMAS = re.compile(r"#?\[\[[^\[\]]*+\]\]|#[^,，\s]+|[^,，\s](?:[^,，\s]|\s(?!#|\[\[))*")
 _AT_SPACES = re.compile(r"(?:\[\[[^\[\]]*+\]\]|[^,，;\s])+")
 _QUOTED = re.compile(r"""(["'])(.{1,500}?)\1(?=\s*+[,\]])""")
+_DATE_KEYS = (
+    *("date", "created", "datecreated", "createdat", "creationdate", "createddate", "createdon", "createdtime"),
+    *("publishdate", "pubdate"),
+)
+_WORD_BREAK = re.compile("[-_ ]")
 _WORD = re.compile(r"[^\W_]+")
-_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|<%[^%]*%>|\$\{[^{}]*\}|\$FOAM_\w+")
+# Zettlr's and The Archive's, Denote's, and obsidian.nvim's.
+_ID_IN_NAME = re.compile(r"(?:\d{8}T\d{6}|\d{10}-[A-Z]{4}|\d{10,14})(?![^\W_])")
+_DENOTE = re.compile(r"\d{8}T\d{6}(?:==[^-_]+)?(?:--(?P<title>.+?))?(?:__(?P<tags>.+))?")
 
 
 class Metadata:
@@ -39,7 +46,7 @@ class Metadata:
     def first(self, key: str) -> str:
         """Empty if there is none, or only a template's placeholder."""
         value = self._values.get(key, [""])[0]
-        return "" if not value or is_placeholder(value) else label(_unlinked(value))
+        return "" if not value or is_placeholder(value) else label(unlinked(value))
 
     def names(self, *keys: str, split_at_spaces: bool = False) -> list[str]:
         """The values of a list, or the parts of a single string."""
@@ -50,10 +57,29 @@ class Metadata:
         for value in values:
             parts = [value]
             if not isinstance(value, Listed):
-                string = _PLACEHOLDER.sub("", value)
+                string = PLACEHOLDER.sub("", value)
                 parts = _AT_SPACES.findall(string) if split_at_spaces else at_commas(string)
-            names += [_unlinked(part.strip()) for part in parts if not is_placeholder(part)]
+            names += [unlinked(part.strip()) for part in parts if not is_placeholder(part)]
         return names
+
+    def dates(self) -> list[str]:
+        """The likeliest to be the note's date first."""
+        keys = {_WORD_BREAK.sub("", key): key for key in reversed(self._values)}
+        return self.all(*(keys[key] for key in _DATE_KEYS if key in keys))
+
+    def tags(self, stem: str) -> list[str]:
+        return [*self.names("tags", "tag", split_at_spaces=True), *self.keywords(stem)]
+
+    def keywords(self, stem: str) -> list[str]:
+        """Pandoc's, and those that Denote puts in a file's name."""
+        in_name = named["tags"] if (named := _DENOTE.fullmatch(stem)) else None
+        return [*self.names("keywords"), *(in_name or "").split("_")]
+
+    def ids(self, stem: str) -> list[str]:
+        """As in `Note.handles`."""
+        in_name = _ID_IN_NAME.match(stem)
+        ids = [*map(self.first, ("id", "identifier", "uid")), in_name and in_name[0]]
+        return [f"id:{each}" for each in dict.fromkeys(ids) if each]
 
 
 def at_commas(value: str) -> list[str]:
@@ -63,11 +89,11 @@ def at_commas(value: str) -> list[str]:
 
 def is_placeholder(text: str) -> bool:
     """Whether nothing is left of it once a template's variables are taken out."""
-    rest, variables = _PLACEHOLDER.subn("", text)
+    rest, variables = PLACEHOLDER.subn("", text)
     return variables > 0 and not any(map(str.isalnum, rest))
 
 
-def _unlinked(value: str) -> str:
+def unlinked(value: str) -> str:
     inner = value.removeprefix("#")
     return inner[2:-2] if inner.startswith("[[") and inner.find("]]") == len(inner) - 2 else value
 
@@ -86,6 +112,8 @@ def is_title(heading: str, declared: str, stem: str, *, is_alone: bool) -> bool:
 
 
 def name_title(stem: str) -> str:
+    if (named := _DENOTE.fullmatch(stem)) and named["title"]:
+        stem = named["title"].replace("-", " ")
     return label(readable(stem)) or "Untitled"
 
 

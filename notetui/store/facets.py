@@ -8,6 +8,8 @@ from notetui.note import Item, Note
 from notetui.store.schema import caseless, facet
 from notetui.text.tokens import fold
 
+FOLDER_NOTES = ("readme", "index", "_index")
+"""A link to a folder leads to its note of such a name."""
 _LONGEST_VALUE = 4000
 # `1.10` is not `11.0`, and `C++` is not `C`.
 _BETWEEN_DIGITS = regex.compile(r"(?<=\d)[\W_]+(?=\d)")
@@ -52,11 +54,12 @@ def link_prefix(name: str) -> str:
     return f"to:{loosely(name)}\n"
 
 
-def link_names(note: Note) -> tuple[str, ...]:
-    """Its names, and its first heading unless that gave it its title."""
-    if not note.sections or note.titled_by_heading or note.format == "pdf":
-        return note.names
-    return (*note.names, note.sections[0].heading)
+def link_names(note: Note) -> list[str]:
+    """Its names, and what a link means failing those: its first heading, its bare id, the folder that it presents."""
+    names = [*note.names, *(name.removeprefix("id:") for name in note.handles if name.startswith("id:"))]
+    if note.sections and not note.titled_by_heading and note.format != "pdf":
+        names.append(note.sections[0].heading)
+    return [*names, *note.path.split("/")[-2:-1]] if note.stem.lower() in FOLDER_NOTES else names
 
 
 def loosely(name: str) -> str:

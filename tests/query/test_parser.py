@@ -1,3 +1,4 @@
+from contextlib import suppress
 from datetime import date
 
 import pytest
@@ -110,3 +111,33 @@ def test_a_slash_inside_a_class_does_not_end_a_pattern_that_is_being_typed():
     typed = "/[^/]+/"
     assert [parse(typed[:end], typing=True).required for end in (4, 5, 6)] == [(), (), ()]
     assert parse(typed, typing=True).required == parse(typed).required != ()
+
+
+PARTS = [*'()[]"-+:/*,#<> ', " ", " OR ", " AND ", "NOT ", " NEAR/2 ", "tea", "2024", "null"]
+NAMES = ["tag:", "title:", "line:", "task:", "regex:", "after:", "kind:", "is:", "match-case:", "[due:"]
+
+
+@given(st.lists(st.sampled_from(PARTS + NAMES), max_size=14).map("".join), st.booleans())
+def test_any_query_is_read_or_refused_with_a_message(typed, typing):
+    with suppress(QueryError):
+        query = parse(typed, typing=typing)
+        assert all(words.text.split()[0] in typed for words in query.ranked)
+        assert str(query)
+
+
+LEAVES = st.sampled_from(["tea", '"a b"', "tag:x", 'path:"a b"', "[due:<7]", "after:2024-01-01", "title:tea", "te*"])
+
+
+@given(
+    st.recursive(
+        LEAVES,
+        lambda of: st.builds(
+            str.format, st.sampled_from(["({} OR {})", "({} AND NOT {})", "line:({} AND {})"]), of, of
+        ),
+        max_leaves=6,
+    )
+)
+def test_a_query_means_what_its_understood_form_means(typed):
+    [node] = parse(f"+{typed}").required
+    [again] = parse(f"+({node})").required
+    assert str(again) == str(node)

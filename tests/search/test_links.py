@@ -81,3 +81,43 @@ def test_related_lists_the_notes_that_name_a_note_in_prose_without_a_link(librar
     assert [(hit.id, hit.line) for hit in found.backlinks] == [("both.md", 1), ("lists/from.md", 4)]
     [mention] = found.to_dict()["mentions"]
     assert (mention["id"], mention["line"], mention["highlights"]) == ("says.md", 3, [[4, 10]])
+
+
+@pytest.fixture(scope="module")
+def other_apps(build):
+    return build(
+        {
+            "20240301101500 Tides.md": "Twice a day.",
+            "moon.md": "---\nid: 1709-KQZP\n---\nIt pulls.",
+            "20240302T090000--weirs__river.org": "They hold water back.",
+            "garden/README.md": "What grows where.",
+            "shed/index.md": "Tools.",
+            "plants.md": "# Garden\n\nAnother note of that title.",
+            "a.md": "[[20240301101500]] [[1709-KQZP|why]] [w](denote:20240302T090000) [g](garden/) [s](shed)",
+            "pages/bicycle.md": "alias:: bike\n\n- Ten gears",
+            "journals/1.md": "- Chain #bike #project-home",
+            "journals/2.md": "- Bell #bicycle #projects",
+            "tea.md": "---\naliases: [chai]\n---\n#chai",
+        }
+    )
+
+
+def test_a_link_leads_by_an_id_or_to_a_folders_note(other_apps, ask):
+    linked = {hit.id for hit in other_apps.related("a.md").links}
+    assert linked == {
+        "20240301101500 Tides.md",
+        "moon.md",
+        "20240302T090000--weirs__river.org",
+        "garden/README.md",
+        "shed/index.md",
+    }
+    assert all(ask(other_apps, f'links:"{id}"').ids == ["a.md"] for id in linked)
+
+
+@pytest.mark.parametrize("query", ["tag:bike", "tag:Bicycle", "tag:proj*"])
+def test_a_tag_takes_a_star_and_a_logseq_pages_other_names(other_apps, ask, query):
+    assert sorted(ask(other_apps, query).ids) == ["journals/1.md", "journals/2.md"]
+
+
+def test_outside_logseq_an_alias_is_no_tag(other_apps, ask):
+    assert ask(other_apps, "tag:tea").ids == []

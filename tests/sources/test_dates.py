@@ -87,13 +87,32 @@ def test_date_comes_before_created_before_the_name_before_the_last_change(folder
         ("202503041530 Idea.md", datetime(2025, 3, 4, 15, 30)),
         ("20250304153010-idea.org", datetime(2025, 3, 4, 15, 30, 10)),
         ("Mar 4th, 2025.md", datetime(2025, 3, 4)),
+        *((name, datetime(2024, 3, 24)) for name in ("24-03-2024.md", "Call 24.03.2024.md", "03_24_2024 call.md")),
+        *((name, datetime(2024, 4, 19)) for name in ("19-Apr-2024.md", "2024-Apr-19.md", "Day 2 April 19, 2024.md")),
+        *((name, datetime(2024, 5, 6)) for name in ("2024年5月6日.md", "2024년 5월 6일.md", "2024-5-6.md")),
+        *((name, datetime(2024, 6, 11)) for name in ("2024-06-11/Standup.md", "2024-06-11 Rome/food/Pizza.md")),
+        ("2020-01-01/2024-06-11.md", datetime(2024, 6, 11)),
     ],
 )
 def test_a_date_in_the_name(folder, name, date):
-    assert folder.note("lynx", name).date == date
+    note = folder.note("lynx", name)
+    assert (note.date, note.date_source) == (date, "name")
 
 
-@pytest.mark.parametrize("name", ["invoice 20259999.md", "order 1202503041.md", "2025-03-04/plan.md"])
+def test_a_name_with_day_and_month_either_way_round_is_named(folder):
+    reading = folder.read("", "03-04-2024.md")
+    assert (reading.note.date_source, "ambiguous" in reading.warning) == ("file", True)
+
+
+@pytest.mark.parametrize("key", ["date created", "created_at", "Creation Date", "dateCreated", "date-created"])
+def test_a_creation_date_under_another_key(folder, key):
+    note = folder.note(f"---\n{key}: Thursday, September 14th 2023, 9:05:00 am\n---\n")
+    assert (note.date, note.date_source) == (datetime(2023, 9, 14, 9, 5), "property")
+
+
+@pytest.mark.parametrize(
+    "name", ["invoice 20259999.md", "order 1202503041.md", "v1.20.2025/plan.md", "12 steps 2024.md"]
+)
 def test_other_numbers_in_a_path_are_not_dates(folder, name):
     assert folder.note("", name).date == folder.modified
 

@@ -1,7 +1,10 @@
 """The filters that look at a whole note: its tags, path, dates, properties and links."""
 
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import cast
 
+from notetui.note import is_logseq_page
 from notetui.query.tree import Dated, Filter, Property, Regex
 from notetui.search.lexical.dated import dated
 from notetui.search.operators import paths, properties
@@ -9,6 +12,7 @@ from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.schema import Facet, facet
 from notetui.store.text import TextIndex
+from notetui.text.tokens import fold
 
 
 def note_clause(text: TextIndex, node: Filter | Property | Dated | Regex) -> Clause:
@@ -28,9 +32,23 @@ def note_clause(text: TextIndex, node: Filter | Property | Dated | Regex) -> Cla
 
             return clauses.rows(list({row for value in values for row in Links(text).to_named(value)}))
         case Filter("tag", values):
-            return clauses.one_of("facets", [facet("tagged", value.lstrip("#").rstrip("/")) for value in values])
+            tags = [tag for value in values for tag in _tags(text, value.lstrip("#").rstrip("/"))]
+            return clauses.one_of("facets", [facet("tagged", tag) for tag in tags])
         case Filter(name, values):
             return clauses.one_of("facets", [facet(cast(Facet, name), value) for value in values])
+
+
+def _tags(text: TextIndex, value: str) -> Iterator[str]:
+    """A star stands for anything. In Logseq a tag names a page, so the page's other names are the same tag."""
+    yield value
+    if "*" in value:
+        tags = (term.removeprefix("tag:") for term, _ in text.notes.terms("facets", "tag:"))
+        yield from (tag for tag in tags if fnmatchcase(fold(tag), fold(value)))
+    catalogue = text.catalogue
+    if text.notes.frequency("facets", named := facet("name", value)):
+        for position in map(catalogue.position, text.notes.rows(clauses.term("facets", named))):
+            if is_logseq_page(catalogue.paths[position]):
+                yield from catalogue.names_at(position)
 
 
 def _by_pattern(text: TextIndex, node: Regex) -> Clause:

@@ -50,6 +50,8 @@ def hit(
         tags=list(note.tags),
         platform=note.platform,
         date=note.date.date().isoformat(),
+        date_source=note.date_source,
+        properties=note.properties_of(item),
         score=row.score,
         components=Components(row.text, fields, row.vector, row.rerank, dict(row.shares)),
         category=about.category if about else None,

@@ -12,7 +12,12 @@ from notetui.sources.markdown.tags import inline_tags
 
 _KEYWORD = re.compile(rf"({'|'.join(tasks.KEYWORDS)}) ++(?:\[#[A-C]\] ++)?")
 _CALLOUT = re.compile(r"\[!([^\[\]\n\0]{1,60}+)\][-+]?[ \t]*+")
-_HIGHLIGHT = re.compile(r"(==|\^\^)(?<![a-zA-Z\d=^]..)(?![\s=^])((?:[^\n=^]|\n(?!\n)|(?!\1)[=^]){1,2000}+)(?<!\s)\1")
+_HIGHLIGHT = re.compile(
+    r"(==|\^\^)(?<![=^]..)(?![\s=^])"
+    # It may open inside a word, but `a==b and c==d` is no highlight.
+    r"(?:(?<![a-zA-Z\d]..)|(?=[^\W\d]{1,100}+(?:\1|[ ,][^\n=^]{0,200}+\1(?![^\s.,;:!?]))))"
+    r"((?:[^\n=^]|\n(?!\n)|(?!\1)[=^]){1,2000}+)(?<!\s)\1"
+)
 _COMMENT = re.compile(r"(%% ?)(?:[^%]++|%(?!%))*+(%%)")
 _BLOCK_ID = re.compile(r"\^(?<!\S\^)[a-zA-Z\d-]{3,40}+[ \t]*+(?![^\n])")
 _HEADING_ID = re.compile(r" \{#[\w-]+\}$")

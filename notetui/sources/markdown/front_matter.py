@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from notetui.sources.decoding import label
+from notetui.sources.decoding import PLACEHOLDER, label
 from notetui.sources.source import Source
 
 Properties = list[tuple[str, str]]
@@ -51,7 +51,8 @@ def split(text: str, source: Source) -> tuple[Properties, int]:
     entries, strays = _salvage(block, mark)
     if not entries or len(strays) > len(entries):
         return [], 0  # Prose under a rule.
-    source.warn(fault)
+    if not (closing and PLACEHOLDER.search(block)):  # A template is valid only once it is filled in.
+        source.warn(fault)
     # What belongs to no key is hidden with the rest, so it is kept searchable.
     return _flatten([*entries, {"_": strays}], source), end
 
@@ -92,6 +93,8 @@ def _salvage(block: str, mark: str) -> tuple[list[object], list[str]]:
     entries: list[object] = []
     strays = []
     for entry in _ENTRY_START.split(_COMMENT_LINE.sub("", block).strip(), MAX_PROPERTIES):
+        if entry.startswith(("<%", "{{", "{%")):
+            continue
         if not (key := _KEY[mark].match(entry)) or key[1].count(" ") >= 4:
             strays.append(entry)
         elif isinstance(tree := _parse(entry.replace("\t", "  "), mark), dict):

@@ -17,6 +17,7 @@ _CONTAINER_MARKS = re.compile(r"\n[ \t>]*+")
 _NOT_EMPHASIS = re.compile(
     rb"(?<=\d)\*\w|~(?!~)|__[a-z_]+__(?:\(|\.\w)|__[a-z]+_[a-z_]+__|__(?:init|main|name|file|all|str|repr|call|dict|class|proto)__"
 )
+_AFTER_PICTURE = re.compile(rb"\]?[.,;:?)']")
 _PICTURE_SIZE = re.compile(r"\|\d+(?:x\d+)?$")
 
 
@@ -87,6 +88,8 @@ class InlineReader:
 
     def open_link(self, link: dict[str, Any], start: int, end: int) -> None:
         self.go_to(start)
+        if self.data[start] == ord("!") and self.data[start - 1 : start].strip(b" \t\n([|*_>"):
+            self.out.write(" ")
         at, address = self.out.write(""), link["dest_url"]
         if link["link_type"] == "Email":
             address = ""
@@ -100,9 +103,12 @@ class InlineReader:
         self.out.aside(link["title"])
         self._open.append((at, address))
 
-    def close_link(self, name: str, _: int, __: int) -> None:
+    def close_link(self, name: str, _: int, end: int) -> None:
         start, address = self._open.pop()
         self._link("embed" if name == "Image" else "link", start, address)
+        # A picture stands apart from its caption, though no space is typed between them.
+        if name == "Image" and not _AFTER_PICTURE.match(self.data, end):
+            self.out.part_words()
 
     def _link(self, kind: InlineKind, start: int, address: str) -> None:
         if address:

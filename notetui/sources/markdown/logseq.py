@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from notetui.note import Inline
+from notetui.note import Inline, is_logseq_page
 from notetui.sources.dates import MONTHS
 from notetui.sources.decoding import label
 from notetui.sources.draft import Draft, Edit
@@ -75,18 +75,13 @@ def with_fences(markdown: str, draft: Draft, first_line: int) -> str | None:
     return "\n".join(lines) if found else None
 
 
-def is_page(path: str) -> bool:
-    """Whether the file lies where Logseq keeps its pages."""
-    return path.split("/")[-2:-1] in (["pages"], ["journals"])
-
-
 def other_names(path: str) -> list[str]:
     """What links call a journal, such as `Mar 4th, 2025`, or a page whose name is encoded."""
     stem = path.rpartition("/")[2].rpartition(".")[0]
     if match := _JOURNAL.fullmatch(stem):
         year, month, day = match[1], MONTHS[int(match[3]) - 1].title(), int(match[4])
         ending = "th" if 10 < day < 20 else {1: "st", 2: "nd", 3: "rd"}.get(day % 10, "th")
-        return [f"{month[:3]} {day}{ending}, {year}"] if is_page(path) else []
+        return [f"{month[:3]} {day}{ending}, {year}"] if is_logseq_page(path) else []
     return [name] if (name := label(page_name(stem))) != label(stem) else []
 
 

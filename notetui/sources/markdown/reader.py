@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from notetui.note import Block, Item, Note
 from notetui.sources import links, references
-from notetui.sources.dates import note_date
+from notetui.sources.dates import dated
 from notetui.sources.decoding import MAX_LABEL, text_of
 from notetui.sources.draft import Draft
 from notetui.sources.flows import sections_of, words_of
-from notetui.sources.markdown import excalidraw, front_matter, logseq
+from notetui.sources.markdown import dendron, excalidraw, front_matter, logseq
 from notetui.sources.markdown.flow import draft_of
 from notetui.sources.markdown.items import items_of, relation
 from notetui.sources.metadata import (
@@ -31,30 +31,28 @@ def read(source: Source) -> Iterator[Note]:
         page, body = logseq.page_properties(text, body)
         properties += page
     metadata = Metadata(properties)
-    is_drawing = metadata.all("excalidraw-plugin")
-    draft = draft_of(text[:body] + excalidraw.words_only(text[body:]) if is_drawing else text, source.path, body)
+    markdown = excalidraw.words_only(text[body:]) if metadata.all("excalidraw-plugin") else text[body:]
+    draft = draft_of(text[:body] + dendron.with_targets_first(markdown, source), source.path, body)
     references.resolve(draft, source)
     if draft.is_partial:
         source.warn("it has too much markup to read it all; the rest is searched as plain text")
 
     items = items_of(draft, list(_links_of_properties(text[:body], source.path)), source)
     inline_tags = sorted((each.start, each.target) for each in draft.inlines if each.kind == "tag")
-    tags = tags_of([*metadata.names("tags", "tag", split_at_spaces=True), *(name for _, name in inline_tags)], source)
-    # To Logseq a tag is a page.
-    pages = tags if logseq.is_page(source.path) else ()
-    targets = [*(item.target or "" for item in items), *map(links.note_of, draft.inlines), *pages]
+    tags = tags_of([*metadata.tags(source.stem), *(name for _, name in inline_tags)], source)
+    targets = [*(item.target or "" for item in items), *map(links.note_of, draft.inlines)]
     title, heading = title_of(metadata, draft, source.stem)
     if heading:
         moved = draft.edit([(heading.start, heading.end, "")])
         items = tuple(item._replace(start=moved(item.start), end=moved(item.end)) for item in items)
     flow = draft.flow()
-    handles = (metadata.first("permalink").strip("/"), *logseq.other_names(source.path))
+    handles = (metadata.first("permalink").strip("/"), *metadata.ids(source.stem), *logseq.other_names(source.path))
     yield Note(
         id=source.path,
         path=source.path,
         title=title or name_title(logseq.page_name(source.stem).removesuffix(".excalidraw")),
         text=text,
-        date=note_date(metadata.all("date", "created"), source),
+        **dated(metadata.dates(), source),
         type=metadata.first("type") or "note",
         tags=tags,
         aliases=aliases_of(metadata.names("aliases", "alias"), source),

@@ -7,7 +7,7 @@ from itertools import islice
 from notetui.note import Aside, Inline, InlineKind
 from notetui.sources.decoding import label
 from notetui.sources.draft import MAX_MARKS, Draft, Edit
-from notetui.sources.links import file_target, wiki_target
+from notetui.sources.links import address_target, file_target, wiki_target
 
 _LINK = re.compile(r"\[\[([^\[\]\n\0]{1,500}+)\](?:\[([^\[\]\0]{1,500}+)\])?\]")
 _BETWEEN = r"""[S](?<![^\s('"{\[-].)(?!\s)([^\nS]{1,500}+)(?<!\s)[S](?![^\s.,:;!?'")}\]-])"""
@@ -53,8 +53,8 @@ def _marked(draft: Draft, kind: InlineKind, match: re.Match[str], words: int, ta
 
 def _target(address: str, path: str) -> str:
     address = address.partition("::")[0]
-    if address.startswith("id:"):
-        return label(address)
+    if address.startswith(("id:", "denote:")):
+        return address_target(address, path)
     if address.startswith("file:"):
         return "" if address[5:6] in ("", "/", "~") else file_target(address[5:], path)
     if address.startswith("roam:"):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from notetui.note import Block, Item, Note, Section
+from notetui.note import Block, Item, Note, Section, is_logseq_page
 from notetui.sources import references
-from notetui.sources.dates import note_date
+from notetui.sources.dates import dated
 from notetui.sources.decoding import MAX_LABEL, label, text_of
 from notetui.sources.draft import Draft
 from notetui.sources.flows import words_of
@@ -39,7 +39,7 @@ def read(source: Source) -> Iterator[Note]:
         words = words_of(first, draft.prose)
         # In Logseq every block is a headline, and the file's name is the page's.
         is_alone = sum(block.level == 1 and _is_headline(block) for block in draft.blocks) == 1
-        if is_title(words, title, source.stem, is_alone=is_alone) and (title or not logseq.is_page(source.path)):
+        if is_title(words, title, source.stem, is_alone=is_alone) and (title or not is_logseq_page(source.path)):
             title = title or words
             if first.kind == "heading" and first.end - first.start <= MAX_LABEL:
                 moved = draft.edit([(first.start, first.end, "")])
@@ -52,16 +52,20 @@ def read(source: Source) -> Iterator[Note]:
         path=source.path,
         title=title or name_title(logseq.page_name(source.stem)),
         text=text,
-        date=note_date(metadata.all("date", "created"), source),
+        **dated(metadata.dates(), source),
         format="org",
         type=metadata.first("type") or "note",
-        tags=tags_of(chain(metadata.all("filetags", "roam_tags"), _page_tags(metadata), outline.tags), source),
+        tags=tags_of(
+            chain(metadata.all("filetags", "roam_tags"), _page_tags(metadata, source.stem), outline.tags), source
+        ),
         aliases=aliases_of(aliases, source),
         properties=metadata.properties,
         sections=tuple(_sections(draft)),
         items=items,
         links=distinct((*(item.target or "" for item in items), *referred), MAX_ITEMS, "links", source),
-        handles=distinct((*ids, *logseq.other_names(source.path)), MAX_ITEMS, "ids", source),
+        handles=distinct(
+            (*ids, *metadata.ids(source.stem), *logseq.other_names(source.path)), MAX_ITEMS, "ids", source
+        ),
         flow=draft.flow(),
     )
 
@@ -92,10 +96,10 @@ def _words(value: str) -> list[Listed]:
     return [Listed(quoted or word) for quoted, word in _QUOTED_OR_WORD.findall(value)]
 
 
-def _page_tags(metadata: Metadata) -> list[str]:
+def _page_tags(metadata: Metadata, stem: str) -> list[str]:
     """Logseq tags a page with `#+tags: a, b`. In Emacs the keyword offers a menu, as in `work(w) home(h)`."""
     is_menu = any(sign in value for value in metadata.all("tags") for sign in "({@")
-    return [] if is_menu else metadata.names("tags")
+    return [*([] if is_menu else metadata.names("tags")), *metadata.keywords(stem)]
 
 
 def _relations(draft: Draft) -> Iterator[Item]:

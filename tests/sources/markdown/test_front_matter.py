@@ -83,7 +83,6 @@ def test_a_link_in_a_property_is_a_link_but_a_list_is_no_observation(folder):
     ("lines", "title", "tags"),
     [
         ("title: Trip: ice & snow\ntags: [arctic]", "Trip: ice & snow", ("arctic",)),
-        ("title: {{title}}\ndate: {{date}}\ntags: arctic", "note", ("arctic",)),
         ("title: 'It's cold'\ntags: [arctic, ice", "It's cold", ("arctic", "ice")),
         ('title: "Unclosed\ntags:\n\t- arctic\n\t- @home', "Unclosed", ("arctic", "@home")),
         ("title: *starred*", "*starred*", ()),

@@ -137,7 +137,7 @@ def test_a_link_names_a_note_without_heading_label_or_ending(folder, link, targe
     "text",
     [
         *("![[photo.PNG]]", "[[#Heading]]", "\\[[escaped]]", "[[{{date}}]]", 'if [[ -f "$file" ]]'),
-        *("[a](https://example.org/a.md)", "[a](#here)", "[a](script.py)", "[a](../outside.md)", "[a](folder/)"),
+        *("[a](https://example.org/a.md)", "[a](#here)", "[a](script.py)", "[a](../outside.md)"),
     ],
 )
 def test_what_leads_to_no_other_note_is_no_link(folder, text):
@@ -184,3 +184,58 @@ def test_a_drawing_is_its_words(folder):
         ["My", "remark", "fly", "wheel", "Engine"],
     )
     assert note.line_at(note.prose.index("wheel")) == 11
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "tags"),
+    [
+        ("买了白菜。#购物、#菜！#好", "a.md", ("购物", "菜", "好")),
+        ("خواندم #کتاب\u200cها", "a.md", ("کتاب\u200cها",)),
+        ("---\nkeywords: thin lens, glass\n---", "a.md", ("thin lens", "glass")),
+        ("#+keywords: optics, glass", "a.org", ("optics", "glass")),
+        ("", "20240302T090000--old-weirs__river_dam.txt", ("river", "dam")),
+    ],
+)
+def test_tags_as_other_scripts_and_programs_write_them(folder, text, path, tags):
+    assert folder.note(text, path).tags == tags
+
+
+def test_a_name_that_denote_gave_holds_the_title(folder):
+    assert folder.note("", "20240302T090000==1a--old-weirs__river.md").title == "old weirs"
+
+
+@pytest.mark.parametrize("mark", ["dendron.yml", "vault/dendron.yml"])
+def test_dendron_puts_a_links_label_first(folder, mark):
+    text = "[[the soil|garden.soil#lime]] [[dendron://home/seeds]] `[[a|b]]`"
+    assert folder.note(text, "vault/root.md").links[0] == "the soil"
+    folder.write(mark, "version: 5")
+    note = folder.note(text, "vault/root.md")
+    assert (note.links, note.prose) == (("garden.soil", "seeds"), "the soil seeds [[a|b]]")
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("un==believ==able, high==light this== too", "unbelievable, highlight this too"),
+        ("if a==b and c==d", "if a==b and c==d"),
+        ("![[shot.png]]The quay, see![map](m.png)*north* (![[a.png]]).", "shot.png The quay, see map north (a.png)."),
+    ],
+)
+def test_a_highlight_joins_its_word_and_a_picture_stands_apart(folder, written, read):
+    assert folder.note(written).prose == read
+
+
+def test_a_label_in_a_drawing_is_not_taken_for_an_id(folder):
+    text = "## Text Elements\nDeadline: Friday ^aB3dE5gH\n\n## Element Links\naB3dE5gH: [[Plan]]"
+    assert folder.note(f"---\nexcalidraw-plugin: parsed\n---\n{text}").prose.split() == ["Deadline:", "Friday", "Plan"]
+
+
+def test_a_templates_front_matter_is_no_fault(folder):
+    note = folder.note("---\ndate: {{date}}\n<%* if (x) { %>\ncreated: $CURRENT_YEAR\ntags: [a, {{b}}]\n---\nwords")
+    assert (note.tags, note.prose.strip()) == (("a",), "words")
+
+
+def test_underlined_lines_of_plain_text_are_headings(folder):
+    note = folder.note("Kiln\n====\n\n# a comment\n\nFiring\n------\nslowly", "a.txt")
+    assert (note.title, note.heading_at(note.prose.index("slowly"))) == ("Kiln", "Firing")
+    assert "# a comment" in note.prose
