@@ -49,11 +49,11 @@ class Notes:
         asked = Request(
             query, mode_named(mode), page, page_size, "", sort_named(sort), rerank, literal, False, min_similarity
         )
-        return self._open.page(asked)
+        return self._obedient.page(asked)
 
     def search_conversations(self, query: str, limit: int = 10) -> list[dict[str, Any]]:
         """Conversations only, as claude-memory-mcp's callers expect them: none, where nothing seems to answer."""
-        library = self._open
+        library = self._obedient
         if not query.strip() or limit < 1:
             return []
         page = library.page(Request(query, page_size=min(limit, MAX_PAGE_SIZE), filters="type:conversation"))
@@ -76,7 +76,12 @@ class Notes:
 
     def related(self, id: str | os.PathLike[str], limit: int = 10) -> Related:
         """Similar notes, links and backlinks of one note."""
-        return self._open.related(os.fspath(id), limit)
+        return self._obedient.related(os.fspath(id), limit)
+
+    @property
+    def _obedient(self) -> Library:
+        self._open.obey_exclusions()
+        return self._open
 
     @property
     def _open(self) -> Library:

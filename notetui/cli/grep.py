@@ -49,7 +49,7 @@ def grep(pattern: str, **given: Any) -> int:
     compiled = Pattern(pattern, "ignore" if given["ignore_case"] else "match", fixed=fixed, words=words)
     request = Request("", "text", filters=filters_given(given))
     with reporting() as listener, Library(given["notes"], given["index"], listener=listener) as library:
-        warnings = [] if given["no_sync"] else library.refresh(vectors=False)
+        warnings = list(map(str, library.refresh(vectors=False, sync=not given["no_sync"])))
         search = library.search(request)
         warnings += map(str, search.answer(request.view).notices)
     found = matches(search, compiled, synced=not given["no_sync"])

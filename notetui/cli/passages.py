@@ -41,7 +41,7 @@ def passages(query: tuple[str, ...], **given: Any) -> int:
     mode = mode_named(given["mode"])
     request = Request(query_of(query), mode, filters=filters_given(given), rerank=None, literal=given["literal"])
     with reporting() as listener, Library(given["notes"], given["index"], listener=listener) as library:
-        warnings = [] if given["no_sync"] else library.refresh(vectors=mode != "text", request=request)
+        warnings = list(map(str, library.refresh(vectors=mode != "text", request=request, sync=not given["no_sync"])))
         search = library.search(request)
         found = find_passages(search, request.view, given["budget"])
     warnings += mistaken_options(query, str(search.query), "To get less, use --budget.")

@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from itertools import chain
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -22,6 +23,8 @@ from notetui.search.results import MAX_PAGE_SIZE, SORTS, Page, Request, mode_nam
 from notetui.text.display import printable
 
 if TYPE_CHECKING:
+    from io import BufferedReader
+
     from notetui.search.present.explanation import Explanation
 
 
@@ -76,11 +79,12 @@ def search(query: tuple[str, ...], **given: Any) -> int:
         raise click.UsageError("Missing argument QUERY. To list notes without one, give --sort or a filter.")
     vectors = request.mode != "text" or printer.explain or bool(printer.why)
     with reporting() as listener, Library(given["notes"], given["index"], listener=listener) as library:
+        refresh = partial(library.refresh, vectors=vectors, sync=not given["no_sync"], wait=query == ("-",))
         if given["no_sync"]:
             library.require_index()
 
-        def answer(request: Request) -> bool:
-            warnings = [] if given["no_sync"] else library.refresh(vectors=vectors, request=request)
+        def answer(request: Request, *, is_fresh: bool = False) -> bool:
+            warnings = [] if is_fresh else list(map(str, refresh(request=request)))
             if vectors:
                 library.warm()
             started, search = time.perf_counter(), library.search(request)
@@ -92,10 +96,13 @@ def search(query: tuple[str, ...], **given: Any) -> int:
 
         if query != ("-",):
             return 0 if answer(request) else 1
-        for line in _lines():
+        is_fresh = False
+        for line, is_new in _lines():
             try:
-                answer(replace(request, query=line))
+                answer(replace(request, query=line), is_fresh=is_fresh and not is_new)
+                is_fresh = True
             except NotetuiError as error:
+                is_fresh = False
                 if printer.form == "json":
                     say_json({"query": line, "error": str(error)})
                 else:
@@ -103,9 +110,13 @@ def search(query: tuple[str, ...], **given: Any) -> int:
     return 0
 
 
-def _lines() -> Iterator[str]:
-    for line in sys.stdin.buffer:
-        yield line.decode("utf-8-sig", "replace").rstrip("\r\n")
+def _lines() -> Iterator[tuple[str, bool]]:
+    """Each with whether it may have been written after the one before was read, and so after the look for edits."""
+    rest = b""
+    for data in chain(iter(cast("BufferedReader", sys.stdin.buffer).read1, b""), [None]):
+        *lines, rest = (rest + (data or b"\n" * bool(rest))).split(b"\n")
+        for n, line in enumerate(lines):
+            yield line.decode("utf-8-sig", "replace").rstrip("\r"), not n
 
 
 @dataclass(frozen=True)
@@ -173,7 +184,7 @@ def related(path: str, limit: int, no_sync: bool, notes: Named | None, index: st
       notetui related auth/OAuth.md
     """
     with reporting() as listener, Library(notes, index, listener=listener) as library:
-        warnings = [] if no_sync else library.refresh(vectors=True)
+        warnings = list(map(str, library.refresh(vectors=True, sync=not no_sync)))
         found = library.related(path, limit)
     found = replace(found, warnings=[*warnings, *found.warnings])
     if as_json:

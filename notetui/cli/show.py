@@ -74,7 +74,7 @@ def show(
     if heading is not None and lines:
         raise click.UsageError("Give --heading or --lines, not both.")
     with reporting() as listener, Library(notes, index, listener=listener) as library:
-        warnings = [] if no_sync else library.refresh(vectors=False)
+        warnings = library.refresh(vectors=False, sync=not no_sync)
         note = library.note(name)
     if heading is not None:
         chosen = parts.under_heading(note, heading)

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from notetui import sources
 from notetui.folders import Folders
+from notetui.indexing.exclusions import Policy
 from notetui.indexing.job import Job
 from notetui.indexing.scan import settled
 from notetui.note import Note
-from notetui.sources.references import Graph
-from notetui.sources.source import EVERY_FILE
+from notetui.sources.references import BlockIds
+from notetui.sources.source import BLOCK
 from notetui.store import documents, stored
 from notetui.store.catalogue import Entry
 from notetui.store.schema import seconds
@@ -48,6 +49,7 @@ class Draft(NamedTuple):
 
 class File(NamedTuple):
     folders: Folders
+    policy: Policy
     path: str
     digests: dict[str, int]
     """Of the notes that the index has from it, by id."""
@@ -75,7 +77,7 @@ class Drafter:
             return repeat(None)
         return self._started().map(partial(_read_one_note, self._splitting), zip(sizes, files, strict=True))
 
-    def read(self, file: File, graph: Graph) -> Reading:
+    def read(self, file: File, graph: BlockIds) -> Reading:
         """Note by note, so that an export of any size fits in memory. Raises OSError, also between two drafts."""
         source, stamp = _source(file)
         source.graph = graph
@@ -115,14 +117,15 @@ def _size(file: File) -> int:
 def _source(file: File) -> tuple[sources.Source, int]:
     root, top = file.folders.root(file.path), file.folders.top(file.path)
     status, stamp = settled(f"{root}/{file.path.removeprefix(top)}")
-    return sources.Source(root, file.path, status.st_size, status.st_mtime, top=top), stamp
+    return sources.Source(root, file.path, status.st_size, status.st_mtime, top=top, gate=file.policy), stamp
 
 
 def _read_one_note(splitting: Splitting, file: File) -> Reading | None:
     """None for a file that can't be read, refers to blocks, or has several notes, which may be too many to send."""
     with suppress(OSError):
         source, stamp = _source(file)
-        if len(notes := list(islice(sources.read(source), 2))) < 2 and EVERY_FILE not in source.depends_on:
+        notes = list(islice(sources.read(source), 2))
+        if len(notes) < 2 and not any(need.startswith(BLOCK) for need in source.depends_on):
             return Reading(source, stamp, [_draft(splitting, (note, file.digests.get(note.id))) for note in notes])
     return None
 

@@ -1,92 +1,123 @@
-"""What the user keeps out of the index: by patterns as in `.gitignore`, and by Obsidian's excluded files."""
+"""What may be let in: by `.notetuiignore` files, the config, Obsidian's excluded files, and the rule on dot files.
 
+Paths here are absolute and written with `/`, and a folder's ends with one.
+"""
+
+import errno
 import json
+import os
 import re
-import warnings
-from collections.abc import Callable, Iterable, Sequence
+import zlib
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 from unicodedata import normalize
 
 from notetui import locations
 from notetui.errors import NotetuiError, reason
-from notetui.sources import Source
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+from notetui.folders import Folders
+from notetui.indexing import globs
+from notetui.notices import Notice
+from notetui.operating_system import true_path
+from notetui.settings import Settings
 
 IGNORE_FILE = ".notetuiignore"
 OBSIDIAN_FILE = ".obsidian/app.json"
+_CONFIG = ""
+"""Stands for the config among the files of exclusions."""
+_SIGNS = frozenset((IGNORE_FILE, f".{IGNORE_FILE}.icloud", ".obsidian"))
+LEFT_OUT = ("/node_modules/", "/logseq/bak/", "/logseq/version-files/")
+_MAX_BYTES = 1024 * 1024
 _PATTERN_SECONDS = 0.1
 
+_Read = Callable[[str], bytes | None]
+"""None if there is no such file."""
 
-class Exclusions:
-    """Those of one notes folder. Paths count from that folder, and a folder's ends with `/`."""
 
-    def __init__(self, root: Path, top: str, configured: Sequence[str], warn: Callable[[str], None]) -> None:
-        self._root = root
-        self._warn = warn
-        lines = [(f"{locations.config_file()}, ignore", each) for line in configured for each in _from(top, line)]
-        lines += [(f"{root / IGNORE_FILE}, line {n}", line) for n, line in enumerate(_lines(root), 1)]
-        self._patterns = self._compiled(lines) if lines else None
-        self._filters: list[tuple[str, Callable[[str], object]]] = []
-        """Each with its vault."""
-        self._unusable: set[str] = set()
-        self.is_empty = not lines
+def _is_left_out(path: str) -> bool:
+    """Whether a path below a notes folder is one of those that no setting lets in."""
+    return "/." in f"/{path}" or any(each in f"/{path}" for each in LEFT_OUT)
 
-    def __contains__(self, path: str) -> bool:
-        path = normalize("NFC", path)
-        if self._patterns and (ruled := self._patterns.check_file(path).include) is not None:
-            return ruled  # so that `!Archive/` brings back what Obsidian hides
-        return any(path.startswith(vault) and matches(path[len(vault) :]) for vault, matches in self._filters)
 
-    def _compiled(self, lines: list[tuple[str, str]]) -> "GitIgnoreSpec":
-        from pathspec import GitIgnoreSpec
+def folder_path(place: Path) -> str:
+    return place.as_posix().removesuffix("/") + "/"
 
-        spec = GitIgnoreSpec.from_lines([])
-        for where, line in lines:
+
+@dataclass(frozen=True)
+class Policy:
+    """The config's part. It is plain data, so that a reader in any process can ask it."""
+
+    roots: tuple[str, ...]
+    allowed: tuple[str, ...]
+    """Where else links may lead."""
+    patterns: tuple[tuple[str, str], ...]
+    """Each with the folder that it counts from."""
+    fault: str = ""
+    """Why the config can no longer be read."""
+
+    @classmethod
+    def of(cls, folders: Folders, settings: Settings) -> "Policy":
+        configured = Folders(settings.folders or settings.notes or {})
+        named = [*((top, true_path(root)) for top, root in configured), *folders]
+        allowed = [true_path(Path(each)) for each in settings.follow_links]
+        # The config's own folders count too, since this search may begin above or below them, or rename them.
+        places = [(top, folder_path(root)) for top, root in (*named, *(("", each) for each in allowed))]
+        patterns = (
+            (folder, each) for line in settings.ignore for top, folder in places for each in _from_top(top, line)
+        )
+        return cls(tuple(map(folder_path, folders.roots)), tuple(map(folder_path, allowed)), tuple(patterns))
+
+    def place_of(self, target: str) -> str | None:
+        """The notes folder or allowed path by which a link may lead to this."""
+        place = max(filter(f"{target}/".startswith, (*self.roots, *self.allowed)), key=len, default=None)
+        return None if place is None or _is_left_out(target[len(place) :]) else place
+
+    def may_read(self, file: str) -> bool:
+        """For a reader that wants a second file."""
+        exclusions, target = Exclusions(self), true_path(Path(file)).as_posix()
+        paths = (Path(file).as_posix(), target)
+        return bool(self.place_of(target)) and all(exclusions.admits(exclusions.top, path) for path in paths)
+
+    def admitted(self, archive: str, members: list[str], read: Callable[[str], bytes]) -> list[str]:
+        """As if it were a folder, and as if it were unpacked where it lies, or at the top of the notes."""
+        exclusions, file, listed = Exclusions(self), Path(archive), set(members)
+        members = [member for member in members if not _is_left_out(member.removeprefix("./"))]
+
+        def member_at(folder: str, path: str) -> bytes | None:
+            names = (f"{dot}{path[len(folder) :]}" for dot in ("", "./"))
+            return next((read(name) for name in names if name in listed), None)
+
+        places = (*map(folder_path, (file, file.parent, true_path(file).parent)), self.place_of(file.as_posix()))
+        for place in set(filter(None, places)):
+            if scope := exclusions.at(place):
+                if scope.is_closed:
+                    raise OSError(errno.EIO, "the exclusions that hold for it can't be read")
+                inside = partial(member_at, place)
+                scope = exclusions.opened(scope, read=inside)
+                members = [each for each in members if exclusions.admits(scope, each.removeprefix("./"), inside)]
+        return members
+
+    def stamps(self, files: Iterable[str]) -> dict[str, int]:
+        """Of the config, and of those of the files that are there."""
+        found = {_CONFIG: zlib.crc32(ascii((self.allowed, self.patterns)).encode())}
+        for file in files:
             try:
-                with warnings.catch_warnings(action="ignore"):  # `re` speaks of its future at `[[`
-                    spec += GitIgnoreSpec.from_lines([normalize("NFC", line)])
-            except (ValueError, re.error) as error:
-                self._warn(
-                    f"{where}: the pattern {line} is not used ({reason(error).partition(' at position')[0]}). "
-                    "Write \\[ for a bracket and \\\\ for a backslash."
-                )
-        return spec
+                if (data := _from_disk(file)) is not None:
+                    found[file] = zlib.crc32(data)
+            except OSError:
+                found[file] = -1
+        return found
 
-    def add_vault(self, folder: str) -> None:
-        """Take in the excluded files of the Obsidian vault that begins at this folder."""
-        file = self._root / folder / OBSIDIAN_FILE
-        try:
-            filters = json.loads(file.read_bytes() or b"{}").get("userIgnoreFilters") if file.is_file() else None
-            for each in filter(None, (each.strip() for each in filters or ())):
-                self._filters.append((normalize("NFC", folder), self._filter(normalize("NFC", each), file)))
-                self.is_empty = False
-        except (OSError, ValueError, AttributeError, TypeError, RecursionError) as error:
-            self._warn(f"Obsidian's excluded files are searched too, as {file} can't be read ({reason(error)}).")
-
-    def _filter(self, written: str, file: Path) -> Callable[[str], object]:
-        """As Obsidian reads it: the beginning of a path, or a pattern between slashes; in any case."""
-        if not (len(written) > 2 and written[0] == written[-1] == "/"):
-            return lambda path: path.lower().startswith(written.lower())
-        import regex
-
-        def matches(path: str) -> object:
-            # What a pattern says of a folder's name need not hold for the files in it.
-            if path.endswith("/") or written in self._unusable:
-                return False
-            try:
-                return regex.search(written[1:-1], path, regex.IGNORECASE, timeout=_PATTERN_SECONDS)
-            except (regex.error, TimeoutError) as error:
-                self._unusable.add(written)
-                self._warn(f"{file}: the pattern {written} is not used ({reason(error)}). Correct it in Obsidian.")
-                return False
-
-        return matches
+    def differs(self, stamps: Mapping[str, int], folders: Iterable[str]) -> bool:
+        """Whether any exclusion has changed since the stamps were taken, or is new in one of the folders."""
+        possible = (folder + name for folder in folders for name in (IGNORE_FILE, OBSIDIAN_FILE))
+        return self.stamps({*filter(None, stamps), *(each for each in possible if os.access(each, os.F_OK))}) != stamps
 
 
-def _from(top: str, pattern: str) -> Iterable[str]:
+def _from_top(top: str, pattern: str) -> Iterator[str]:
     """A pattern of the config counts from each folder. One that begins with a folder's name counts from that too."""
     yield pattern
     sign = "!" if pattern.startswith("!") else ""
@@ -94,17 +125,226 @@ def _from(top: str, pattern: str) -> Iterable[str]:
         yield f"{sign}/{bare.removeprefix(top) or '*'}"
 
 
-def _lines(root: Path) -> list[str]:
-    file = root / IGNORE_FILE
-    try:
-        if not file.is_file():
-            return []
-        # Every search reads this file, and importing the decoder takes about as long as the search.
-        if (data := file.read_bytes()).isascii() and b"\0" not in data:
-            return data.decode().splitlines()
-        from notetui.sources.decoding import text_of
+class Scope(NamedTuple):
+    """The exclusions that hold in one folder."""
 
-        return text_of(Source(root, IGNORE_FILE, len(data), 0)).split("\n")
-    except (OSError, NotetuiError) as error:
-        # To go on would index all that the user meant to keep out.
-        raise NotetuiError(f"Can't read {file} ({reason(error)}). Correct it, or move it away.") from error
+    folder: str
+    configured: tuple["_Patterns", ...] = ()
+    patterns: tuple["_Patterns", ...] = ()
+    """The last that matches decides, and the config's come before these."""
+    filters: tuple[tuple[str, Callable[[str], object]], ...] = ()
+    """Obsidian's, each with its vault. They decide where no pattern does."""
+    is_closed: bool = False
+    """Some can't be read, so nothing new may be let in."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.configured or self.patterns or self.filters)
+
+
+class Exclusions:
+    """Reads them as it meets them, and learns which patterns match."""
+
+    def __init__(self, policy: Policy, exact: Iterable[str] = ()) -> None:
+        self.policy = policy
+        self.exact = set(exact)
+        """Where the patterns stand that match something as git reads them. Those are not guessed at."""
+        self.guessed: set[str] = set()
+        self.warnings: list[Notice] = []
+        self.stamps = policy.stamps(())
+        """Of the files that were read."""
+        self.top = Scope("", is_closed=bool(policy.fault))
+        """Above every absolute path."""
+        self._within = cache(self._descend)
+        if policy.fault:
+            self._warn(f"No new note is let in until the config can be read. {policy.fault}")
+
+    def at(self, folder: str) -> Scope | None:
+        """None if the folder is excluded, or one above it."""
+        return self._within(self.top, folder, None)
+
+    def admits(self, scope: Scope, path: str, read: _Read | None = None) -> bool:
+        """For a path at any depth below the scope's folder."""
+        folder, slash, name = path.rpartition("/")
+        inner = self._within(scope, folder + slash, read)
+        # `read` is for what is not on the disk, where a closed scope is the caller's own concern.
+        return bool(inner and inner.is_closed <= scope.is_closed and not (name and self.excludes(inner, name)))
+
+    def _descend(self, scope: Scope, folder: str, read: _Read | None) -> Scope | None:
+        if not folder:
+            return scope
+        above, slash, name = folder[:-1].rpartition("/")
+        outer = self._within(scope, above + slash, read)
+        inner = outer and self.below(outer, name)
+        return inner and self.opened(inner, read=read)
+
+    def excludes(self, scope: Scope, name: str) -> bool:
+        return self._verdict(scope, name) is False
+
+    def below(self, scope: Scope, name: str) -> Scope | None:
+        """A folder's scope, short of its own files. None if it is excluded: as with git, no `!` reaches into it."""
+        if (verdict := self._verdict(scope, f"{name}/")) is False:
+            return None
+        return scope._replace(folder=f"{scope.folder}{name}/", filters=() if verdict else scope.filters)
+
+    def _verdict(self, scope: Scope, name: str) -> bool | None:
+        """False if it is excluded, True if a `!` asks for it by name, which overrules Obsidian."""
+        if scope.is_empty:
+            return None
+        path, last = normalize("NFC", scope.folder + name), None
+        for patterns in (*scope.configured, *scope.patterns):
+            for rule, is_exact in patterns.matching(path):
+                if is_exact or rule.origin not in self.exact:
+                    last = rule
+                    self.exact.update([rule.origin] if is_exact else [])
+        if last and last.origin not in self.exact and last.origin not in self.guessed:
+            self.guessed.add(last.origin)
+            self._warn(
+                f"{last.origin} matches nothing as it is written, so it is taken to mean what it nearly matches, "
+                "and that is left out. Write the path from that folder, in its own case, with no comment after it."
+            )
+        if last and not last.line.startswith("!*"):
+            return last.line.startswith("!")
+        hidden = any(matches(path[len(vault) :]) for vault, matches in scope.filters)
+        return False if hidden else None
+
+    def opened(self, scope: Scope, names: Container[str] = _SIGNS, read: _Read | None = None) -> Scope:
+        """With what the folder itself adds. `names` are those in it, where they are known."""
+        if lines := [line for folder, line in self.policy.patterns if folder == scope.folder]:
+            written = tuple((f"{locations.config_file()}, ignore", line) for line in lines)
+            scope = scope._replace(configured=(*scope.configured, self._patterns(scope.folder, written)))
+        if not any(map(names.__contains__, _SIGNS)):
+            return scope
+        for name, add in ((IGNORE_FILE, self._with_patterns), (OBSIDIAN_FILE, self._with_filters)):
+            file = scope.folder + name
+            try:
+                if (data := (read or self._recorded)(file)) is not None:
+                    scope = add(scope, file, data)
+            except (OSError, NotetuiError, ValueError, AttributeError, TypeError, RecursionError) as error:
+                scope = scope._replace(is_closed=True)
+                self._warn(
+                    f"Can't read the exclusions in {file} ({reason(error)}), so no new note is let in from under it. "
+                    "Correct it, or move it away."
+                )
+        return scope
+
+    def _recorded(self, file: str) -> bytes | None:
+        try:
+            data = _from_disk(file)
+        except OSError:
+            self.stamps[file] = -1
+            raise
+        if data is not None:
+            self.stamps[file] = zlib.crc32(data)
+        return data
+
+    def _with_patterns(self, scope: Scope, file: str, data: bytes) -> Scope:
+        lines = tuple((f"{file}, line {n}", line) for n, line in enumerate(re.split("\r\n?|\n", _text(data)), 1))
+        return scope._replace(patterns=(*scope.patterns, self._patterns(scope.folder, lines)))
+
+    def _patterns(self, folder: str, lines: tuple[tuple[str, str], ...]) -> "_Patterns":
+        patterns = _parsed(folder, lines)
+        self.warnings += patterns.warnings
+        return patterns
+
+    def _with_filters(self, scope: Scope, file: str, data: bytes) -> Scope:
+        written = json.loads(data).get("userIgnoreFilters") or []
+        if not isinstance(written, list):
+            raise ValueError("userIgnoreFilters is no list")
+        vault = normalize("NFC", scope.folder)
+        filters = (self._filter(normalize("NFC", each.strip()), file) for each in written if each.strip())
+        return scope._replace(filters=(*scope.filters, *((vault, each) for each in filters)))
+
+    def _filter(self, written: str, file: str) -> Callable[[str], object]:
+        """As Obsidian reads it: the beginning of a path, or a pattern between slashes; in any case."""
+        if not (len(written) > 2 and written[0] == written[-1] == "/"):
+            return lambda path: path.lower().startswith(written.lower())
+        import regex
+
+        try:
+            pattern = regex.compile(written[1:-1], regex.IGNORECASE)
+        except regex.error as error:
+            self._warn(f"{file}: the pattern {written} is not used ({reason(error)}). Correct it in Obsidian.")
+            return lambda _: False
+
+        def matches(path: str) -> object:
+            try:
+                # What a pattern says of a folder's name need not hold for the files in it.
+                return not path.endswith("/") and pattern.search(path, timeout=_PATTERN_SECONDS)
+            except TimeoutError:
+                self._warn(f"{file}: the pattern {written} is too slow for some notes, which are left out. Correct it.")
+                return True
+
+        return matches
+
+    def _warn(self, text: str) -> None:
+        self.warnings.append(Notice(text))
+
+
+class _Rule(NamedTuple):
+    origin: str
+    line: str
+    exact: str
+    meant: str
+
+
+class _Patterns:
+    """Those of one file, or those of the config for one folder."""
+
+    def __init__(self, folder: str, lines: tuple[tuple[str, str], ...]) -> None:
+        self._start = len(normalize("NFC", folder))
+        self._rules: list[_Rule] = []
+        self.warnings: list[Notice] = []
+        for where, written in lines:
+            if not (line := normalize("NFC", written)).strip(" ") or line[0] == "#":
+                continue
+            origin, exact, meant = f"{where}: the pattern {line}", "(?!)", ["(?!)"]
+            try:
+                exact = globs.expression(globs.as_bytes(line.removeprefix("!")))
+            except ValueError as error:
+                remedy = "Write \\[ for a bracket and \\\\ for a backslash."
+                self.warnings.append(Notice(f"{origin} is not valid ({error}). {remedy}"))
+            for glob in () if line[0] == "!" else globs.meanings(line, folder):
+                with suppress(ValueError):
+                    meant.append(globs.expression(glob))
+            self._rules.append(_Rule(origin, line, exact, f"(?i:{'|'.join(dict.fromkeys(meant))})"))
+
+    @cached_property
+    def _any(self) -> re.Pattern[str]:
+        """Most paths match no pattern, and this tells so in one call."""
+        return re.compile("|".join(each for rule in self._rules for each in (rule.exact, rule.meant)))
+
+    def matching(self, path: str) -> Iterator[tuple[_Rule, bool]]:
+        """The rules that match, each with whether it does so as it is written."""
+        path = path[self._start :]
+        if not path.isascii() or self._any.fullmatch(path):
+            for rule in self._rules:
+                if (is_exact := bool(re.fullmatch(rule.exact, globs.as_bytes(path)))) or re.fullmatch(rule.meant, path):
+                    yield rule, is_exact
+
+
+_parsed = lru_cache(256)(_Patterns)
+
+
+def _from_disk(file: str) -> bytes | None:
+    if not os.path.isfile(file):  # noqa: PTH113
+        folder, _, name = file.rpartition("/")
+        for each in (file, f"{folder}/.{name}.icloud"):
+            with suppress(FileNotFoundError, NotADirectoryError):
+                os.lstat(each)
+                raise OSError(errno.EINVAL, "it is no file on this disk")
+        return None
+    with open(file, "rb") as opened:  # noqa: PTH123
+        if len(data := opened.read(_MAX_BYTES + 1)) > _MAX_BYTES:
+            raise OSError(errno.EFBIG, "it is over the limit of 1 MB")
+        return data
+
+
+def _text(data: bytes) -> str:
+    # Every search reads this file, and importing the decoder takes about as long as the search.
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data:
+            return data.decode("utf-8-sig")
+    from notetui.sources.decoding import decode
+
+    return decode(data)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from threading import Event
 
 from notetui.indexing.events import Listener, Progress, Stage
+from notetui.note import Problem
 from notetui.notices import Notice
 
 _QUIET = 0.04
@@ -32,15 +33,19 @@ class Job:
     stop: Event = field(default_factory=Event)
     hurried: bool = False
     """A search is waiting: wait for no other writer, and leave housekeeping for later."""
+    patient: bool = False
+    """Though hurried, it waits for another writer of text."""
     polite: bool = False
     """Nobody is waiting for it: give way to whatever else wants the processor."""
     changes: Changes = field(default_factory=Changes)
+    problems: list[Problem] = field(default_factory=list)
+    """One for each file that `changes.unread` counts."""
     searched: Callable[[], float] = lambda: 0.0
     """When the last text search began."""
     _resumed: float = 0.0
     _told: float = 0.0
     _said: str = ""
-    _standing: Sequence[str] = ()
+    _standing: Sequence[Notice] = ()
 
     def say(self, text: str) -> None:
         """Unless it was the last thing said."""
@@ -48,11 +53,11 @@ class Job:
             self._said = text
             self.listener(Notice(text))
 
-    def warn_once(self, standing: Sequence[str]) -> None:
+    def warn_once(self, standing: Sequence[Notice]) -> None:
         """Of faults that each scan finds again. One that has gone and come back is told anew."""
-        for text in dict.fromkeys(standing):
-            if text not in self._standing:
-                self.listener(Notice(text))
+        for notice in dict.fromkeys(standing):
+            if notice not in self._standing:
+                self.listener(notice)
         self._standing = standing
 
     def pause(self) -> None:

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import chain
 
 from notetui.errors import reason
 from notetui.folders import Folders
 from notetui.indexing.drafts import Draft, Drafter, File, Reading
+from notetui.indexing.exclusions import Policy
 from notetui.indexing.scan import UNSURE, Scan
+from notetui.note import Problem
 from notetui.sources.dates import time_of_change
-from notetui.sources.references import Graph
+from notetui.sources.references import BlockIds
+from notetui.sources.source import BLOCK, EXCLUSIONS
 from notetui.store.catalogue import Catalogue, Entry
 from notetui.store.schema import seconds
 from notetui.store.text import TextIndex
@@ -25,6 +29,7 @@ class Revision:
     def __init__(
         self,
         folders: Folders,
+        policy: Policy,
         old: TextIndex | None,
         writer: TextWriter,
         drafter: Drafter,
@@ -33,6 +38,7 @@ class Revision:
         pause: Callable[[], None],
     ) -> None:
         self._folders = folders
+        self._policy = policy
         self._text = old
         self._old = old.catalogue if old else Catalogue()
         self._writer = writer
@@ -44,27 +50,23 @@ class Revision:
         self._dropped: set[int] = set()
         self._added: dict[str, Entry] = {}
         self._newest: dict[str, _Copy] = {}
-        self._graphs: dict[str, Graph] = {}
+        self._graphs: dict[str, BlockIds] = {}
 
     def to_read(self, scan: Scan, changed: list[str]) -> list[str]:
-        """Of the changed files. A note that refers to a missing block need not be, if none of the others has any ids.
-
-        Reading it would mean looking through every file, after each edit.
-        """
-        waiting = scan.only_waiting(self._old.files)
-        others = [path for path in changed if path not in waiting]
-        if waiting and any(self._graph(scan, path).has_ids_in(path) for path in others):
+        """The changed files, after those that refer to a block whose id is in one of them."""
+        if not (needs := self._old.files.needs) or not any(each.startswith(BLOCK) for each in chain(*needs.values())):
             return changed
-        for path in waiting:
-            self._files.needs[path] = {need: scan.stamp_of(need) for need in self._files.needs[path]}
-        return others
+        ids = {BLOCK + id for path in changed for id in self._graph(scan, path).ids_in(path)}
+        referring = [path for path in sorted(needs) if path in scan.stamps and not ids.isdisjoint(needs[path])]
+        return list(dict.fromkeys([*referring, *changed]))
 
-    def _graph(self, scan: Scan, path: str) -> Graph:
+    def _graph(self, scan: Scan, path: str) -> BlockIds:
         if (top := self._folders.top(path)) not in self._graphs:
-            self._graphs[top] = Graph(self._folders.root(path), scan.readable(top), top)
+            self._graphs[top] = BlockIds(self._folders.root(path), scan.readable(top), top)
         return self._graphs[top]
 
     def apply(self, scan: Scan, changed: list[str], gone: list[str], told: Callable[[int], None]) -> None:
+        self._files.needs[EXCLUSIONS] = scan.exclusions
         for path in gone:
             self._remove(path)
         self._newest = self._newest_copies(without=set(changed))
@@ -90,9 +92,10 @@ class Revision:
         changed = sum(before.get(id, entry.digest) != entry.digest for id, entry in self._added.items())
         return len(self._added.keys() - before.keys()), changed, len(before.keys() - self._added.keys())
 
-    def unread(self) -> int:
-        """How many files have a problem that they did not have."""
-        return sum(found != self._old.files.problems.get(path) for path, found in self._files.problems.items())
+    def new_problems(self) -> list[Problem]:
+        """The first of each file that has others than it had."""
+        before = self._old.files.problems
+        return [Problem(path, *found[0]) for path, found in self._files.problems.items() if found != before.get(path)]
 
     def catalogue(self) -> Catalogue:
         if self._afresh and self._text:
@@ -108,7 +111,7 @@ class Revision:
 
     def _file(self, path: str) -> File:
         held = [] if self._afresh else [id for id in (path, *self._parts.get(path, ())) if self._has_old(id)]
-        return File(self._folders, path, {id: self._old.digests[self._old.positions[id]] for id in held})
+        return File(self._folders, self._policy, path, {id: self._old.digests[self._old.positions[id]] for id in held})
 
     def _read(self, path: str, scan: Scan, ahead: Reading | None = None) -> None:
         files = self._files

@@ -1,18 +1,25 @@
 """Bringing the text index up to date."""
 
+import os
 import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
+from notetui import settings as config
 from notetui import sources
 from notetui.errors import DamageError, NotetuiError
 from notetui.folders import Folders
 from notetui.indexing.events import Published
+from notetui.indexing.exclusions import Policy, folder_path
 from notetui.indexing.job import Job
-from notetui.indexing.scan import Scan, scan
+from notetui.indexing.scan import Scan
+from notetui.indexing.walk import scan
 from notetui.notices import Notice
+from notetui.operating_system import last_change
 from notetui.settings import Settings
+from notetui.sources.source import EXCLUSIONS
 from notetui.store import conversion, shards
 from notetui.store.catalogue import Files
 from notetui.store.manifest import FORMAT, Manifest, VectorSet
@@ -34,8 +41,14 @@ class TextIndexer:
     settings: Settings
     former: Folders | None = None
     """The folders that the index may be turned from. If it is of any others, another process has turned it."""
+    follows_config: bool = False
+    """Whether `settings` are the config's, whose exclusions may change."""
     scan_seconds: float = 0.0
     """What the last look for edits cost."""
+    _policy: Policy = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._policy = Policy.of(self.folders, self.settings)
 
     @property
     def _splitter(self) -> tuple[int, int, bool]:
@@ -43,9 +56,24 @@ class TextIndexer:
 
     def scan(self, snapshot: Snapshot | None) -> Scan:
         started, known = time.thread_time(), snapshot.text.catalogue.files if snapshot else Files()
-        found = scan(self.folders, self.settings.ignore, self.reader.folder.path, known)
+        found = scan(self.folders, self._reloaded(), sources.ENDINGS, self.reader.folder.path, known)
         self.scan_seconds = time.thread_time() - started
         return found
+
+    def _reloaded(self) -> Policy:
+        try:
+            self._policy = Policy.of(self.folders, config.load()) if self.follows_config else self._policy
+        except NotetuiError as error:
+            self._policy = replace(self._policy, fault=str(error))
+        return self._policy
+
+    def has_other_exclusions(self, snapshot: Snapshot) -> bool:
+        """Than those under which the index was made. It looks at each folder, where a scan looks at each file."""
+        catalogue = snapshot.text.catalogue
+        above = [folder_path(each) for root in self.folders.roots for each in (root, *root.parents)]
+        roots = {top: folder_path(root) for top, root in snapshot.text.folders}
+        below = (roots[top := snapshot.text.folders.top(each)] + each[len(top) :] for each in catalogue.folders)
+        return self._reloaded().differs(catalogue.files.needs.get(EXCLUSIONS, {}), (*above, *below))
 
     def update(self, job: Job, *, rebuild: bool = False, at_most: int | None = None) -> bool:
         """Publish what has changed, or up to `at_most` files of it. True if more is left."""
@@ -57,7 +85,8 @@ class TextIndexer:
         job.warn_once(found.warnings)
         if seen and not rebuild and self._is_current(seen, found) and not self._is_littered(seen.text, job):
             return False
-        with self.reader.folder.locked("writer", job.waiting(must=seen is None)):
+        must = not seen or job.patient or self._shuts_out(seen, found)
+        with self.reader.folder.locked("writer", job.waiting(must=must)):
             old, vectors = self._mendable(job)
             if old is not seen:  # the scan may be older than what was published meanwhile
                 found = self.scan(old)
@@ -67,11 +96,35 @@ class TextIndexer:
                 self._revise(job, new, new.manifest.vectors, found, reread=False, afresh=True, at_most=0)
         return more
 
+    def may_stand(self) -> bool:
+        """Whether an index that can't be updated may answer: there is one, and it holds nothing that is excluded."""
+        if not (snapshot := self.reader.snapshot()):
+            return False
+        with suppress(NotetuiError):  # its folder is away
+            found = self.scan(snapshot)
+            is_ours = snapshot.text.folders == self.folders
+            return not (
+                is_ours
+                and found.has_other_exclusions(snapshot.text.catalogue.files)
+                and self._shuts_out(snapshot, found)
+            )
+        return True
+
     def _is_current(self, snapshot: Snapshot, found: Scan) -> bool:
         manifest = snapshot.manifest
         same = (manifest.analyzer, manifest.splitter, manifest.reader) == (analyzer.VERSION, self._splitter, _reading())
         same = same and snapshot.text.folders == self.folders
-        return same and not any(found.differences(snapshot.text.catalogue.files))
+        files = snapshot.text.catalogue.files
+        return same and not found.has_other_exclusions(files) and not any(found.differences(files))
+
+    def _shuts_out(self, snapshot: Snapshot, found: Scan) -> bool:
+        """Whether the index may hold words that have since been excluded, or moved to an excluded place."""
+        files = snapshot.text.catalogue.files
+        changed, gone = found.differences(files)
+        if found.has_other_exclusions(files):
+            return bool(gone) or any(path in files.needs or path in found.unread for path in changed)
+        made = (self.reader.folder.path / snapshot.manifest.catalogue.name).stat().st_mtime_ns
+        return bool(gone) and any(_is_touched(self.folders.file(path), made) for path in found.excluded)
 
     def _is_littered(self, text: TextIndex, job: Job) -> bool:
         rows = text.notes.size + text.items.size
@@ -103,6 +156,7 @@ class TextIndexer:
                     *map(self.folders.top, found.stamps.keys() - found.unread)
                 }
                 closed = (*away, *(path for path, each in found.unread.items() if each.why and not each.is_lost))
+                closed += tuple(found.held_back)
                 if not rebuild and (lost := [id for id in keys if id.startswith(closed)]):
                     raise NotetuiError(
                         f"The index is of an older release, and can't be converted while {len(lost):,} of its notes "
@@ -151,12 +205,15 @@ class TextIndexer:
         if old.manifest.reader != _reading() if old else former:
             reread, at_most = True, None
         changed, gone = found.differences(old.text.catalogue.files if old else Files())
+        # A deleted row stays in its segment, so what is shut out leaves only if all the rest is written afresh.
+        if shuts_out := bool(old and at_most != 0 and self._shuts_out(old, found)):
+            at_most = None
 
-        afresh = afresh or not old
+        afresh = afresh or shuts_out or not old
         base = old.text if old else None
         drafter = Drafter(passages.Splitting(*self._splitter[1:]), job)
         with closing(TextWriter(folder, None if afresh else base, len(found.stamps))) as writer, closing(drafter):
-            revision = Revision(self.folders, base, writer, drafter, afresh=afresh, pause=job.give_way)
+            revision = Revision(self.folders, self._policy, base, writer, drafter, afresh=afresh, pause=job.give_way)
             changed = sorted(found.stamps) if reread else revision.to_read(found, changed)
             batch = changed[:at_most]
             before = len(found.stamps) - len(changed) if at_most and len(changed) > _QUICK else 0
@@ -166,6 +223,8 @@ class TextIndexer:
                 catalogue = revision.catalogue()
                 if former:
                     conversion.stand_in(catalogue, former, folder.path, vectors)
+                if shuts_out or former.keys() - catalogue.positions.keys():
+                    vectors = conversion.only(folder, vectors, catalogue)
                 needed = catalogue.needed_keys()
                 counted = {
                     key: each._replace(covered=len(shards.covered(folder.path, each.shards, needed)))
@@ -178,12 +237,21 @@ class TextIndexer:
         job.changes.added += added
         job.changes.updated += updated
         job.changes.removed += removed
-        job.changes.unread += revision.unread()
+        job.problems += revision.new_problems()
+        job.changes.unread = len(job.problems)
         if batch:
             job.progress("text", before + len(batch), before + len(changed))
         if len(batch) > _QUICK:
             analyzer.forget()
         return len(batch) < len(changed)
+
+
+def _is_touched(place: Path, since: int) -> bool:
+    """Whether a file, a folder or any folder in it has changed. Moving a file changes it, and its new folder."""
+    with suppress(OSError):
+        folders = (folder for folder, _, _ in os.walk(place)) if place.is_dir() else [place]
+        return any(last_change(os.lstat(each)) >= since for each in folders)
+    return False
 
 
 def _reading() -> str:

@@ -39,8 +39,12 @@ class VectorWriter:
 
     def add(self, shard: Shard) -> None:
         def added(old: VectorSet) -> VectorSet:
+            # A note may have been excluded while it was embedded.
+            fresh = Shard.joined([shard], only=np.array(self.snapshot().text.catalogue.keys, np.int64))
+            if not len(fresh):
+                return old
             # Merging each shard with its like keeps them few, and rewrites each vector only a few times.
-            kept, parts = list(old.shards), [shard]
+            kept, parts = list(old.shards), [fresh]
             while kept and kept[-1].size <= 2 * sum(part.codes.nbytes for part in parts):
                 parts.append(self.reader.shard(kept.pop()))
             new = Shard.joined(parts).save(self.reader.folder, self.embedder.fingerprint)
@@ -48,11 +52,18 @@ class VectorWriter:
 
         self._commit(added)
 
-    def replace(self, shard: Shard | None, graph: Graph | None, *, alone: bool = False) -> None:
-        """Put a new graph in place of the old one, and if one is given, one shard in place of all."""
+    def replace(
+        self, shard: Shard | None, graph: Graph | None, *, alone: bool = False, of: VectorSet | None = None
+    ) -> None:
+        """Put a new graph in place of the old one, and if one is given, one shard in place of all.
+
+        If they were made `of` vectors from which an exclusion has since taken some, they are not used.
+        """
         folder, fingerprint = self.reader.folder, self.embedder.fingerprint
 
         def replaced(old: VectorSet) -> VectorSet:
+            if of and of.shards != old.shards:
+                return old
             if shard is not None:
                 old = old._replace(shards=(shard.save(folder, fingerprint),) if len(shard) else ())
             return old._replace(graph=graph.save(folder, fingerprint) if graph else None)
@@ -104,7 +115,9 @@ class VectorWriter:
             wanted = np.union1d(wanted, graph.keys)  # its file has no vectors of its own
         clears = vectors.shards and (wholly or self._has_spares(note_vectors))
         shard = Shard.joined(vectors.shards, only=wanted) if clears else None
-        self.replace(shard, self.graph_of(vectors, new, graph), alone=wholly)
+        self.replace(
+            shard, self.graph_of(vectors, new, graph), alone=wholly, of=snapshot.vectors(self.embedder.fingerprint)
+        )
 
     def graph_of(self, vectors: Vectors, keys: Ints, graph: Graph | None = None) -> Graph | None:
         if hnsw.absence():

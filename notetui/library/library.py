@@ -39,9 +39,6 @@ if TYPE_CHECKING:
     from notetui.library.doctor import Checkup
     from notetui.search.present.explanation import Explanation
 
-_SCANNING = 0.05
-"""The most of its time that a process that answers many queries spends on looking for edits."""
-
 
 class Library:
     """Any method may be called from any thread. This class serves the front ends; scripts use `notetui.open`."""
@@ -62,11 +59,12 @@ class Library:
         self.listener = listener
         self._reader = Reader(IndexFolder(self.index))
         self._models = Models(self.settings.model, lambda done, total: self._tell(Progress("download", done, total)))
-        self._indexer = TextIndexer(self.folders, self._reader, self.settings, former)
+        self._indexer = TextIndexer(self.folders, self._reader, self.settings, former, follows_config=not settings)
         self._gate = VectorGate(self._reader, self._models)
         self._recent = RecentSearches()
         self._may_borrow = True
-        self._next_refresh = self._searched = 0.0
+        self._searched = 0.0
+        self._has_refreshed_vectors = False
 
     def __enter__(self) -> Self:
         return self
@@ -109,29 +107,37 @@ class Library:
                 self._embedding(job).rebuild(reembed=reembed)
         return job.changes
 
-    def refresh(self, *, vectors: bool, request: Request | None = None) -> list[str]:
-        """As much of a sync as a search can wait for, the hits of `request` first. Faults come back as warnings."""
-        if time.monotonic() < self._next_refresh:
+    def refresh(
+        self, *, vectors: bool, request: Request | None = None, sync: bool = True, wait: bool = False
+    ) -> list[Notice]:
+        """As much of a sync as a search can wait for, the hits of `request` first. Faults come back as notices.
+
+        It waits for another writer only if told to, or if the index holds what is now excluded.
+        Without `sync` it does nothing, unless an exclusion has changed.
+        """
+        if not sync and not ((snapshot := self._reader.snapshot()) and self._indexer.has_other_exclusions(snapshot)):
             return []
-        warnings: list[str] = []
+        notices: list[Notice] = []
 
         def collect(event: Event) -> None:
             if isinstance(event, Notice) and event.kind != "waiting":
-                warnings.append(str(event))
+                notices.append(event)
             else:
                 self._tell(event)
 
-        job, first, started = Job(collect, hurried=True), not self._next_refresh, time.thread_time()
+        job = Job(collect, hurried=True, patient=wait)
         try:
             self._indexer.update(job)
         except NotetuiError as error:
-            if self._reader.snapshot() is None:
+            if not self._indexer.may_stand():
                 raise
-            warnings.append(f"Answering from the index as it stands. {error}")
-        self._next_refresh = time.monotonic() + min(time.thread_time() - started, 0.5) / _SCANNING
-        if job.changes.unread:
-            warnings.append(f"Files skipped or read only in part: {job.changes.unread:,}. `notetui doctor` lists them.")
-        if self._has_notes(job) and vectors and (first or job.changes != Changes()):
+            notices.append(error.notice(opening="Answering from the index as it stands."))
+        if job.problems:
+            first = min(job.problems, key=lambda each: (not each.skipped, each.path))
+            counted = f"Files skipped or read only in part: {len(job.problems):,}. `notetui doctor` lists them."
+            notices.append(Notice(f"{counted} {first.path}: {first.reason}"))
+        if self._has_notes(job) and vectors and sync and (not self._has_refreshed_vectors or job.changes != Changes()):
+            self._has_refreshed_vectors = True
             try:
                 if request and self._lacks_vectors():
                     self.search(request)  # the embedder begins with the hits of the latest search
@@ -139,8 +145,13 @@ class Library:
             except (ModelError, BusyError):
                 pass  # the search says for itself that vectors are off or partial
             except NotetuiError as error:
-                warnings.append(str(error))
-        return warnings
+                notices.append(error.notice())
+        return notices
+
+    def obey_exclusions(self) -> None:
+        """For a program that runs on, and answers from the index as it stands."""
+        for notice in self.refresh(vectors=False, sync=False):
+            self._tell(notice)
 
     def follow(self, stop: threading.Event, *, vectors: bool = True) -> None:
         """Sync, and keep in sync until `stop` is set."""

@@ -61,7 +61,7 @@ def census(indexer: TextIndexer, snapshot: Snapshot | None) -> Census:
     without_notes = files.stamps.keys() - {*catalogue.paths, *files.problems, *files.chats, *found.unread}
     endings = found.passed_over + Counter(map(ending_of, without_notes & found.stamps.keys()))
     ordered = dict(sorted(endings.items(), key=lambda each: (-each[1], each[0])))
-    return Census(ordered, sorted(found.excluded), found.stale(files), found.warnings)
+    return Census(ordered, sorted(found.excluded), found.stale(files), list(map(str, found.warnings)))
 
 
 def status(snapshot: Snapshot | None, notes: Folders, index: Path, model: str) -> Status:

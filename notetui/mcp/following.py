@@ -29,18 +29,20 @@ class Follower:
     def run(self, stop: threading.Event) -> None:
         # The first answer should be as good as that of `notetui search`, but it does not wait for a download.
         try:
-            warnings = self._library.refresh(vectors=self._library.has_model())
+            notices = self._library.refresh(vectors=self._library.has_model())
         except NotetuiError as error:
-            warnings = [str(error)]
+            notices = [error.notice()]
         if not self._library.has_model():
-            warnings.append(_BARE_ENVIRONMENT)
-        for warning in warnings:
-            self._hear(Notice(warning))
+            notices.append(Notice(_BARE_ENVIRONMENT))
+        for notice in notices:
+            self._hear(notice)
         self._synced.set()
         self._library.follow(stop)
 
-    def wait_for_first_sync(self) -> None:
+    def prepare_answer(self) -> None:
+        """Wait for the first sync, though not long, and for any that a changed exclusion calls for."""
         self._synced.wait(self._patient_until - time.monotonic())
+        self._library.obey_exclusions()
 
     def warnings(self) -> list[str]:
         """What indexing has to say, once."""

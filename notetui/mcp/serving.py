@@ -57,8 +57,8 @@ def _error(message: str) -> ToolError:
 def _served(tool: Callable[_P, Reply | str], follower: Follower) -> Callable[_P, str]:
     @wraps(tool)
     def call(*args: _P.args, **kwargs: _P.kwargs) -> str:
-        follower.wait_for_first_sync()
         try:
+            follower.prepare_answer()
             reply = tool(*args, **kwargs)
         except NotetuiError as error:
             raise _error(str(error)) from error

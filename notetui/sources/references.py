@@ -17,7 +17,7 @@ from notetui.sources.draft import Draft, Edit
 from notetui.sources.markdown.flow import draft_of
 from notetui.sources.metadata import MAX_ITEMS
 from notetui.sources.org.outline import Outline
-from notetui.sources.source import EVERY_FILE, Source, Unreadable
+from notetui.sources.source import BLOCK, Source, Unreadable
 
 _T = TypeVar("_T")
 
@@ -28,7 +28,7 @@ _PAGES = (".md", ".markdown", ".org")
 _MAX_DEPTH = 3
 
 
-class Graph:
+class BlockIds:
     """The blocks that have an id, in the files that are indexed. No other file is opened, so none leaks into a note."""
 
     def __init__(self, root: Path, stamps: Mapping[str, int], top: str = "") -> None:
@@ -39,14 +39,11 @@ class Graph:
     @cached_property
     def pages(self) -> dict[str, str]:
         """The path of each id's page."""
-        paths = sorted((path for path in self._stamps if path.lower().endswith(_PAGES)), reverse=True)
-        return {id: path for path in paths for id in self._ids_in(path)}
+        return {id: path for path in sorted(self._stamps, reverse=True) for id in self.ids_in(path)}
 
-    def has_ids_in(self, path: str) -> bool:
-        return path in self._stamps and path.lower().endswith(_PAGES) and bool(self._ids_in(path))
-
-    def _ids_in(self, path: str) -> tuple[str, ...]:
-        return _ids(self._root, path.removeprefix(self._top), self._stamps[path])
+    def ids_in(self, path: str) -> tuple[str, ...]:
+        is_page = path in self._stamps and path.lower().endswith(_PAGES)
+        return _ids(self._root, path.removeprefix(self._top), self._stamps[path]) if is_page else ()
 
     def words(self, id: str) -> str:
         path = self.pages[id]
@@ -75,9 +72,7 @@ def resolve(draft: Draft, source: Source) -> list[str]:
 
 def _page_of(id: str, source: Source) -> str:
     path = source.graph.pages.get(id) if source.graph else None
-    # A block that is not there may turn up in any file.
-    if (need := path or EVERY_FILE) not in source.depends_on and need != source.path:
-        source.depends_on.append(need)
+    source.depends_on += [need for need in (BLOCK + id, path) if need and need != source.path]
     return links.file_target(f"/{path}", source.path) if path else ""
 
 

@@ -1,7 +1,6 @@
 """A file to read, and how a reader reports on it."""
 
-from collections.abc import Mapping
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -13,12 +12,12 @@ MB = 1024 * 1024
 MAX_NOTE_BYTES = 20 * MB
 MAX_EXPORT_BYTES = 2048 * MB
 MAX_PROBLEMS = 20
-EVERY_FILE = "*"
-"""What a file depends on when a change to any other might change what was read."""
+BLOCK = "(("
+"""With a block's id after it, what a file depends on when it refers to that block: any page may come to have it."""
+DENDRON_FILE = "dendron.yml"
+"""What a file depends on when that file, wherever it lies, decides how its links are read."""
 EXCLUSIONS = "!"
 """What a file depends on when the user's exclusions decide how much of it is read."""
-
-Sieve = Callable[[list[str], Callable[[str], bytes]], list[str]]
 
 
 class Unreadable(NotetuiError):
@@ -32,6 +31,14 @@ class BlockLookup(Protocol):
     def pages(self) -> Mapping[str, str]: ...
 
     def words(self, id: str) -> str: ...
+
+
+class Gate(Protocol):
+    """What the user lets in."""
+
+    def may_read(self, file: str) -> bool: ...
+
+    def admitted(self, archive: str, members: list[str], read: Callable[[str], bytes]) -> list[str]: ...
 
 
 @dataclass
@@ -50,8 +57,7 @@ class Source:
     """Where the blocks that it refers to are looked up."""
     top: str = ""
     """The folder's name and a slash, where there are several."""
-    sieve: Sieve | None = None
-    """Answers `admitted`."""
+    gate: Gate | None = None
 
     @property
     def file(self) -> str:
@@ -70,7 +76,12 @@ class Source:
         """The paths in this archive that no exclusion and no dot keeps out. `read` is for its own ignore files."""
         if EXCLUSIONS not in self.depends_on:
             self.depends_on.append(EXCLUSIONS)
-        return self.sieve(list(members), read) if self.sieve else list(members)
+        return self.gate.admitted(self.file, list(members), read) if self.gate else list(members)
+
+    def may_read(self, path: str) -> bool:
+        """Whether another file of the notes folder is there, and neither excluded nor a link that is not followed."""
+        file = self.file_at(path)
+        return Path(file).is_file() and (not self.gate or self.gate.may_read(file))
 
     def warn(self, reason: str) -> None:
         """Report that the file was read only in part."""

@@ -91,6 +91,12 @@ class Catalogue:
         return {path + suffix: n for n, (path, suffix) in enumerate(zip(self.paths, self.suffixes, strict=True))}
 
     @cached_property
+    def folders(self) -> set[str]:
+        """Each that has a note in it or below it, with a `/` at its end."""
+        innermost = {path[: path.rfind("/") + 1] for path in self.paths}
+        return {folder[: at + 1] for folder in innermost for at, sign in enumerate(folder) if sign == "/"}
+
+    @cached_property
     def _name_lines(self) -> list[bytes]:
         return self.read_names()
 

@@ -7,11 +7,14 @@ import json
 import zlib
 from array import array
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
 
+from notetui.errors import DamageError
 from notetui.store import files, shards
 from notetui.store.catalogue import Catalogue
+from notetui.store.folder import IndexFolder
 from notetui.store.manifest import Manifest, VectorSet
 
 
@@ -45,3 +48,21 @@ def stand_in(new: Catalogue, old: dict[str, Sequence[int]], folder: Path, vector
             spare = held.intersection(former).difference(keys[1:])
             found = (key for key in (*former[1:], former[0]) if key in spare)
             new.keys[new.starts[new.positions[id]]] = next(found, keys[0])
+
+
+def only(folder: IndexFolder, vectors: dict[str, VectorSet], catalogue: Catalogue) -> dict[str, VectorSet]:
+    """Without any vector that is not of one of these notes. A graph that had such is left to be made again."""
+    import numpy as np
+
+    from notetui.store.vectors import Shard
+
+    kept = dict(vectors)
+    for fingerprint, listed in vectors.items():
+        parts = []
+        for file in listed.shards:
+            with suppress(DamageError):
+                parts.append(Shard.load(folder.path, file))
+        shard = Shard.joined(parts, only=np.array(catalogue.keys, np.int64)) if parts else None
+        if len(parts) < len(listed.shards) or len(shard or ()) < sum(map(len, parts)):
+            kept[fingerprint] = VectorSet(listed.model, (shard.save(folder, fingerprint),) if shard else ())
+    return kept

@@ -50,43 +50,6 @@ def test_what_is_left_out(make_library):
     assert (ids(library), problems(library)) == (kept, {})
 
 
-def test_patterns_that_cannot_be_read_stop_the_run(make_library):
-    with pytest.raises(NotetuiError, match="notetuiignore"):
-        make_library({"a.md": "a", ".notetuiignore": "drafts/".encode("utf-16-le")})
-
-
-def test_linked_folders_are_followed_once_and_odd_files_are_named(make_library, write, tmp_path):
-    library = make_library({"real/a.md": "a"})
-    (library.notes / "shared").symlink_to(write(tmp_path / "outside", {"b.md": "b"}))
-    for name, target in {"loop": ".", "alias": "real", "gone.md": "nowhere", "self.md": "self.md"}.items():
-        (library.notes / name).symlink_to(target)
-    os.mkfifo(library.notes / "pipe.md")
-    library.sync(vectors=False)
-    assert ids(library) == ["real/a.md", "shared/b.md"]
-    assert problems(library).keys() == {"gone.md", "self.md", "pipe.md"}
-
-    (tmp_path / "outside").rename(tmp_path / "unmounted")
-    library.sync(vectors=False)
-    assert ids(library) == ["real/a.md", "shared/b.md"]
-    assert "leads nowhere" in problems(library)["shared/"]
-
-
-def test_a_linked_note_stays_while_its_drive_is_away(make_library, write, ask, tmp_path):
-    library = make_library({"a.md": "apples"})
-    (library.notes / "b.md").symlink_to(write(tmp_path / "drive", {"b.md": "pears"}) / "b.md")
-    library.sync(vectors=False)
-    (tmp_path / "drive").rename(tmp_path / "unmounted")
-    library.rebuild(vectors=False)
-    assert (ask(library, "pears").ids, list(problems(library))) == (["b.md"], ["b.md"])
-    write(tmp_path / "drive", {"b.md": "quinces"})
-    library.sync(vectors=False)
-    assert (ask(library, "quinces").ids, problems(library)) == (["b.md"], {})
-    (library.notes / "b.md").unlink()
-    os.mkfifo(library.notes / "b.md")
-    library.sync(vectors=False)
-    assert ids(library) == ["a.md"]
-
-
 def test_a_note_that_icloud_has_taken_off_the_disk_stays(make_library, write, ask):
     library = make_library({"a/Tax.md": "refund", "Both.md": "here", ".Both.md.icloud": "", "~$Tax.md": "lock"})
     (library.notes / "a/Tax.md").rename(library.notes / "a/.Tax.md.icloud")
@@ -102,7 +65,7 @@ def test_a_note_that_icloud_has_taken_off_the_disk_stays(make_library, write, as
 def test_a_file_that_reading_would_download_is_not_read(make_library, write, ask, monkeypatch):
     library = make_library({"a.md": "before"})
     write(library.notes, {"a.md": "afterwards"})
-    monkeypatch.setattr("notetui.indexing.scan.is_in_the_cloud", lambda status: True)
+    monkeypatch.setattr("notetui.indexing.walk.is_in_the_cloud", lambda status: True)
     library.sync(vectors=False)
     assert (ask(library, "before").ids, list(problems(library))) == (["a.md"], ["a.md"])
 
@@ -137,5 +100,5 @@ def test_a_missing_notes_folder_is_not_a_deletion(make_library, ask, tmp_path):
     again = Library(index=library.index)
     with pytest.raises(NotetuiError, match="Mount it"):
         again.rebuild(vectors=False)
-    assert "as it stands" in again.refresh(vectors=False)[0]
+    assert "as it stands" in again.refresh(vectors=False)[0].text
     assert ask(again, "apples").ids == ["a.md"]

@@ -152,7 +152,7 @@ def test_a_second_writer_waits_and_says_for_whom_while_a_search_answers_at_once(
         assert found(library, "apples") == ["a.md"]
     writer.join()
     assert f"process {os.getpid()}" in heard[0].text
-    assert f"process {os.getpid()}" in warning
+    assert f"process {os.getpid()}" in warning.text
     assert found(library, "apples") == ["a.md", "b.md"]
 
 

@@ -100,7 +100,7 @@ def test_a_folder_can_be_taken_out_and_an_earlier_process_does_not_put_it_back(p
     before.sync(vectors=False)
     assert Library(index=before.index).folders == before.folders
     after = Library(some(places, "chats"), before.index)
-    assert any(f"{places['work']} is no longer" in each for each in after.refresh(vectors=False))
+    assert any(f"{places['work']} is no longer" in each.text for each in after.refresh(vectors=False))
     assert ids(after) == ["chats/Pie.md"]
     with pytest.raises(NotetuiError, match="notetui rebuild"):
         before.sync(vectors=False)
@@ -117,7 +117,7 @@ def test_a_folder_that_is_away_keeps_its_notes_and_is_named(places, write, tmp_p
         places["home"].mkdir()
     write(places["work"], {"New.md": "jam"})
     for library in (Library(places), Library(places)):
-        assert any("The folder home is away" in each for each in library.refresh(vectors=False))
+        assert any("The folder home is away" in each.text for each in library.refresh(vectors=False))
         library.rebuild(vectors=False)
         assert sorted(found(library, "jam")) == ["home/sub/Budget.md", "work/New.md"]
     (tmp_path / "unplugged").replace(places["home"])

@@ -150,7 +150,7 @@ def test_wrong_vectors_are_caught_though_every_count_and_checksum_matches(sound,
     assert copy.page(Request("apples")).warnings[0].startswith("Text ranking only")
     with pytest.raises(DamageError):
         copy.page(Request("apples", "vector"))
-    assert "made again" in copy.refresh(vectors=True)[0]
+    assert "made again" in copy.refresh(vectors=True)[0].text
     assert answers(copy) == answers(sound)
 
 

@@ -90,8 +90,8 @@ def _listed(its_id: str, source: Source) -> dict[str, Any]:
         path = posixpath.join(folder, _INDEX)
         source.depends_on.append(path)
         try:
-            if (file := Path(source.file_at(path))).is_file():
-                stat = file.stat()
+            if source.may_read(path):
+                stat = (file := Path(source.file_at(path))).stat()
                 index = _index(file, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
                 return index.get(posixpath.basename(source.path)) or index.get(its_id) or {}
         except OSError:
