@@ -60,6 +60,26 @@ class Time(NamedTuple):
     def __str__(self) -> str:
         return f"{self.words} ({self.period})"
 
+    @property
+    def spellings(self) -> list[str]:
+        """Its own words, and the other ways in which a note may write that day or month."""
+        (first, last), year = self.period, "" if self.yearly else f" {self.period.first.year}"
+        months = MONTH_NAMES[first.month - 1], MONTH_NAMES[first.month - 1][:3]
+        if self.relative or self.period not in (around(first, "day"), around(first, "month")):
+            return [self.words]
+        if first != last:
+            return [self.words, *([str(self.period), *(month + year for month in months)] if year else [])]
+        days = first.day, ordinal(first.day)
+        in_words = (f"{a} {b}{year}" for day in days for month in months for a, b in ((day, month), (month, day)))
+        # With the year last, a number up to 12 could be the day or the month.
+        is_plain = year and first.day > 12
+        year_last = [f"{first:%d.%m.%Y}", f"{first:%m/%d/%Y}", f"{first.month}/{first.day}/{first.year}"]
+        return [self.words, str(first)[0 if year else 5 :], *in_words, *(year_last if is_plain else [])]
+
+
+def ordinal(day: int) -> str:
+    return f"{day}{'th' if 10 < day < 20 else {1: 'st', 2: 'nd', 3: 'rd'}.get(day % 10, 'th')}"
+
 
 def around(day: date, unit: str) -> Period:
     """The day, week, month or year that holds the day. A week begins on Monday."""

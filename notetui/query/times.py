@@ -69,6 +69,16 @@ def _month(match: re.Match[str], today: date) -> Period | None:
     return dates.latest_month(month, today) if match["preposition"] not in (None, "on", "over") else None
 
 
+def _months(match: re.Match[str], today: date) -> Period | None:
+    if not (match["between"] or match["preposition"] or match["year"]):
+        return None
+    first, last = MONTHS[match["first"]], MONTHS[match["month"]]
+    by = date(int(match["year"]), last, 1) if match["year"] else today
+    start = date(int(match["first_year"]), first, 1) if match["first_year"] else dates.latest_month(first, by).first
+    end = around(date(int(match["year"] or start.year + (last < first)), last, 1), "month").last
+    return Period(start, end) if start <= end else None
+
+
 def _year(match: re.Match[str], today: date) -> Period | None:
     year = int(match["year"])
     is_year = match["preposition"] in ("in", "back in", "during", "since", "from") and year <= today.year
@@ -123,7 +133,9 @@ def _form(pattern: str, read: _Reader, *, relative: bool = False) -> tuple[re.Pa
 @cache
 def _forms() -> list[tuple[re.Pattern[str], _Reader, bool]]:
     """The most exact first."""
+    first = rf"(?P<between>between )?(?P<first>{'|'.join(MONTHS)})(?: (?P<first_year>(?:19|20)[0-9]{{2}}))?"
     return [
+        _form(rf"{first}(?: (?:and|to|through|until|till) | ?[-–] ?){_MONTH}(?: (?:of )?{_YEAR})?", _months),
         _form(rf"{_MONTH} (?:the )?{_DAY}(?: {_YEAR})?", _day_of_month),
         _form(rf"(?:the )?{_DAY} (?:of )?{_MONTH}(?: {_YEAR})?", _day_of_month),
         _form(r"(?P<date>(?:19|20)[0-9]{2}-[0-9]{2}(?:-[0-9]{2})?)", _written),
@@ -165,7 +177,7 @@ def find(words: Sequence[str], today: date) -> Found | None:
                     stop = text.count(" ", 0, match.end()) + 1
                     since = match["preposition"] == "since" and period.first <= today
                     named = match.groupdict()
-                    yearly = "month" in named and not (named["year"] or named.get("which") or since)
+                    yearly = "month" in named and not (since or any(map(named.get, ("year", "first_year", "which"))))
                     period = Period(period.first, today) if since else period
                     return Found(Time(period, " ".join(typed[core:stop]), yearly, relative), start, stop)
     return None

@@ -114,3 +114,19 @@ def test_a_month_and_a_day_at_the_end_are_a_date():
 )
 def test_words_that_only_look_like_a_time_are_left_alone(text):
     assert times.find(text.split(), TODAY) is None
+
+
+@pytest.mark.parametrize(
+    ("said", "period"),
+    [
+        ("vet between January and March 2024", "2024-01-01..2024-03-31"),
+        ("from nov to feb 2024", "2023-11-01..2024-02-29"),
+        ("between November 2022 and February 2024", "2022-11-01..2024-02-29"),
+        ("from November 2022 until February", "2022-11-01..2023-02-28"),
+        ("June-August 2025 trips", "2025-06-01..2025-08-31"),
+        ("between June and August", "2025-06-01..2025-08-31"),
+        ("between March 2024 and January 2024", "2024-03"),
+    ],
+)
+def test_a_span_of_months_in_plain_words(said, period):
+    assert str(times.find(said.split(), TODAY).time.period) == period

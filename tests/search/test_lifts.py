@@ -302,3 +302,11 @@ def test_the_last_changed_come_first_by_that_sort_and_on_the_empty_prompt(house,
     page = ask(house, "", typing=True)
     assert (page.ids[:4], page.understood) == (["leak.md", "walk.md", "bread.md", "parts.md"], "last changed first")
     assert ask(house, "", typing=True, filters="path:Archive").ids == ["Archive/Plumber.md"]
+
+
+def test_a_date_in_the_text_is_found_by_its_words_however_it_is_written(build, ask):
+    written = ["2024-06-30", "June 30th, 2024", "30 Jun 2024", "30.06.2024", "2024-06-03", "30 June 2023"]
+    notes = {f"{n}.md": (date(2021, 1, 10), f"The lease ends on {day}.") for n, day in enumerate(written)}
+    library, found = library_of(build, notes, vectors=False), {"0.md", "1.md", "2.md", "3.md"}
+    assert set(ask(library, "30 June 2024").ids) == found
+    assert set(ask(library, "lease on June 30 2024").ids[:4]) == found

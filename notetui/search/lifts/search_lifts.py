@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from notetui.errors import QueryError
 from notetui.folders import Folders
 from notetui.notices import Notice
-from notetui.query.tree import Filter, Node, Query, Words
+from notetui.query.tree import Filter, Node, Or, Query
 from notetui.search.lexical.matching import Matcher
 from notetui.search.lexical.ranking import TextRanker
 from notetui.search.lifts import Lift, preferences, time_words
@@ -47,7 +47,7 @@ class Lifts:
     def _asked_for(self) -> Iterator[Lift | None]:
         text, settings = self._text, self._settings
         if time := self._query.time:
-            yield time_words.lift(self._query, time, text.catalogue, self._notes(Words(time.words, "phrase")))
+            yield time_words.lift(self._query, time, text.catalogue, self._notes(Or(time_words.phrases(time))))
         yield (habit := preferences.habit(text.catalogue, self._request.habits))
         if habit and self._rows_are_notes:
             yield preferences.habit_steps(habit, self._by_words.branches[0].tiers.open_to_habit, text.notes)

@@ -51,12 +51,17 @@ def with_time(query: Query, text: TextIndex, today: date) -> Query:
     if all(each not in bound and _is(each, STOP_WORDS | _NO_SUBJECT) for each in rest):
         # With nothing else to look for, the notes of that time are the answer, beside those that have its words.
         then = (Dated("on", *time.period), Dated("modified", *time.period))
-        return replace(query, ranked=(phrase,), loose=None, time=time, also=(phrase, *then))
+        return replace(query, ranked=(phrase,), loose=None, time=time, also=(*phrases(time), *then))
     if _begins_a_name(query, text.catalogue):
         return replace(query, time=time)
     loose = Loose(tuple(each for each in rest if each in query.loose.children)) if query.loose else None
-    also = (phrase,) if loose else ()
+    also = phrases(time) if loose else ()
     return replace(query, ranked=tuple(rest), loose=loose, time=time, is_abridged=True, also=also)
+
+
+def phrases(time: Time) -> tuple[Words, ...]:
+    """What a note has that speaks of that time."""
+    return tuple(Words(spelling, "phrase") for spelling in dict.fromkeys(time.spellings))
 
 
 def is_all_of(query: Query) -> bool:
@@ -90,10 +95,10 @@ def _begins_a_name(query: Query, catalogue: Catalogue) -> bool:
 
 
 def lift(query: Query, time: Time, catalogue: Catalogue, holders: list[int]) -> Lift | None:
-    """`holders` are the notes that have the time's own words."""
+    """`holders` are the notes that have one of its `phrases`."""
     start, stop = seconds(time.period.first), seconds(time.period.last) + DAY
     nearness = cache(lambda day: _nearness(date.fromordinal(day), time))
-    signs = dict.fromkeys(holders, (_SAYS_THE_SAME if time.relative else _NAMES_IT, f"it says “{time.words}”"))
+    signs = dict.fromkeys(holders, (_SAYS_THE_SAME if time.relative else _NAMES_IT, f"it speaks of {time.words}"))
     changed = _CHANGED, f"it was changed in {time.period}"
     for position, dated in enumerate(catalogue.times):
         sign = nearness(dated // DAY)
