@@ -1,24 +1,25 @@
 """One reader per format: a file in, notes out."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
+from typing import Any
 
-from notetui.errors import reason
 from notetui.note import Note, Problem
-from notetui.sources.source import Source, Unreadable
+from notetui.sources.source import Source, fault_of
 
 __all__ = ["ENDINGS", "Source", "abilities", "read"]
 
 # Named, not imported: a search that finds nothing changed loads no reader.
+# Each one's `read` gives notes, records that are to become notes, or the files of an archive.
 _READERS = {
     ".md": "markdown.reader",
     ".markdown": "markdown.reader",
     ".mdx": "markdown.reader",
     ".txt": "plain",
     ".org": "org.reader",
-    ".json": "chats.json_file",
-    ".zip": "chats.zip_file",
+    ".json": "exports.shapes",
+    ".zip": "archives",
     ".pdf": "documents.pdf",
     ".canvas": "documents.canvas",
     ".docx": "documents.word",
@@ -30,12 +31,12 @@ _READERS = {
     ".rst": "documents.restructured",
     ".adoc": "documents.asciidoc",
     ".asciidoc": "documents.asciidoc",
-    ".enex": "documents.evernote",
+    ".enex": "exports.evernote",
 }
 ENDINGS = tuple(_READERS)
 
 # Raise this when a reader makes something else of the same bytes, so that files are read again.
-_REVISION = "5"
+_REVISION = "6"
 
 
 def abilities() -> str:
@@ -48,25 +49,43 @@ def abilities() -> str:
 
 def read(source: Source) -> Iterator[Note]:
     """The file's notes. Bad content is reported in `source.problems`; only a failure to read raises `OSError`."""
-    name = _READERS.get("." + source.path.rpartition(".")[2].lower())
-    if name is None:
+    is_empty = True
+    for note in _notes(source, source, {}):
+        is_empty = False
+        yield note
+    if source.strays:
+        counts = ", ".join(f"{what} ({count:,})" for what, count in source.strays.items())
+        source.problems.append(Problem(source.path, f"not understood, and left out: {counts}", skipped=False))
+    if is_empty:
+        source.problems[:] = [problem._replace(skipped=True) for problem in source.problems]
+
+
+def _notes(file: Source, source: Source, ids: dict[str, int]) -> Iterator[Note]:
+    """`file` is `source`, or lies in that archive. `ids` counts the uses of each id, so that none is used twice."""
+    if (name := _READERS.get("." + file.path.rpartition(".")[2].lower())) is None:
         return
     from notetui.sources.task_items import with_tasks
 
-    reader, found = _reader(name), False
     try:
-        for note in reader(source):
-            found = True
-            yield with_tasks(note, source)
+        for found in _reader(name)(file):
+            if isinstance(found, Source):
+                yield from _notes(found, source, ids)
+            elif file is source and isinstance(found, Note):
+                yield with_tasks(found, file)
+            else:
+                from notetui.sources.records import placed
+
+                yield from placed(found, file, source, ids)
     except Exception as error:
         # Decoders raise all sorts on bad bytes, even an OSError, though then without a number.
         if isinstance(error, OSError) and error.errno is not None:
             raise
-        why = str(error) if isinstance(error, Unreadable) else f"could not be read: {reason(error)}"
-        source.problems.append(Problem(source.path, why, skipped=not found))
+        file.problems.append(Problem(file.path, fault_of(error), skipped=False))
+    if file is not source:
+        source.take_report(file)
 
 
 @cache
-def _reader(name: str) -> Callable[[Source], Iterable[Note]]:
-    reader: Callable[[Source], Iterable[Note]] = import_module(f"{__name__}.{name}").read
+def _reader(name: str) -> Callable[[Source], Iterator[Any]]:
+    reader: Callable[[Source], Iterator[Any]] = import_module(f"{__name__}.{name}").read
     return reader

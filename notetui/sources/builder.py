@@ -1,9 +1,47 @@
-"""Prose as it is written out, with the blocks that it falls into."""
+"""The one builder of documents: prose as it is written out, with the blocks that it falls into."""
 
+import re
 from io import StringIO
+from typing import NamedTuple
 
-from notetui.note import Aside, Block, BlockKind
+from notetui.note import Aside, Block, BlockKind, Inline, InlineKind
+from notetui.sources import links, tasks
 from notetui.sources.draft import Draft
+from notetui.sources.source import MAX_NOTE_BYTES, too_large
+
+OPEN_BOX, TICKED_BOX = "☐", "☒"
+_BOX = re.compile(rf"\s*+(?:([☐☒☑])\s*+|{tasks.CHECKBOX.pattern})")
+
+
+class TextRun(NamedTuple):
+    """Words in one style. A line feed in them breaks the line."""
+
+    text: str
+    styles: frozenset[InlineKind] = frozenset()
+    link: str = ""
+
+
+class Paragraph(NamedTuple):
+    """A block whose words are known at once. The other fields are those of a `Block`."""
+
+    kind: BlockKind
+    runs: list[TextRun]
+    level: int = 0
+    quoted: int = 0
+    detail: str = ""
+
+    def boxed(self) -> "Paragraph":
+        """As a task, if it opens with a checkbox. Only a list item's may be typed in brackets."""
+        box = _BOX.match(self.runs[0].text) if self.runs and self.kind in ("item", "paragraph") else None
+        if not box or not (box[1] or self.kind == "item"):
+            return self
+        runs = [self.runs[0]._replace(text=box.string[box.end() :]), *self.runs[1:]]
+        mark = "x" if (sign := box[1] or box[2]) in "☒☑*X" else sign.replace(OPEN_BOX, " ")
+        return Paragraph("task", runs, self.level + (self.kind != "item"), self.quoted, mark)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.kind != "rule" and not any(run.text.strip() for run in self.runs)
 
 
 class Builder:
@@ -17,16 +55,17 @@ class Builder:
         self.marker: tuple[BlockKind, str] | None = None
         """The kind and detail that the next paragraph gets, as the first of a list item."""
         self._prose = StringIO()
-        self._line = 0
+        self.line = 0
+        """The last that has been reached, from 0."""
         self._last = "\n"
         self._wants_space = False
         self._block: tuple[BlockKind, int, int, int, str] | None = None
         self._end = 0
 
     def go_to(self, line: int) -> None:
-        if line > self._line:
-            self.size += self._prose.write("\n" * (line - self._line))
-            self._line, self._last = line, "\n"
+        if line > self.line:
+            self.size += self._prose.write("\n" * (line - self.line))
+            self.line, self._last = line, "\n"
 
     def write(self, text: str) -> int:
         """Returns where the text starts. A paragraph begins if no block is open."""
@@ -40,7 +79,7 @@ class Builder:
                 kind, detail = self.marker or ("quote" if self.quoted else "paragraph", "")
                 self.open(kind, detail)
             self._end = self.size = start + self._prose.write(text)
-            self._line += text.count("\n")
+            self.line += text.count("\n")
             self._last = text[-1]
         return start
 
@@ -68,8 +107,27 @@ class Builder:
                 self.draft.blocks.append(Block(kind, start, self._end, level, quoted, detail))
             self._block = None
 
+    def put(self, line: int, paragraph: Paragraph, path: str) -> None:
+        """A whole block. `path` is the note's own, from which its links lead."""
+        kind, runs, level, self.quoted, detail = paragraph = paragraph.boxed()
+        if paragraph.is_empty:
+            return
+        self.go_to(line)
+        if self._last != "\n":  # Two blocks may share a line, as a term and its meaning do.
+            self.size += self._prose.write(" ")
+        self.open(kind, detail, level)
+        for text, styles, link in runs:
+            start = self.write(text)
+            self.draft.inlines += [Inline(style, start, self.size) for style in sorted(styles)]
+            if link:
+                links.add(self.draft, Inline("link", start, self.size, link), path)
+            if self.size > MAX_NOTE_BYTES:
+                raise too_large(MAX_NOTE_BYTES, "a note, once its text is expanded")
+        self.close()
+
     def finished(self, lines: int) -> Draft:
         self.close()
         self.go_to(lines)
-        self.draft.prose = self._prose.getvalue()
+        # A block that was put too low must not give the prose more lines than its source has.
+        self.draft.prose = " ".join(self._prose.getvalue().rsplit("\n", self.line - lines))
         return self.draft

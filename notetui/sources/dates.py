@@ -68,10 +68,6 @@ def dated(declared: Iterable[str], source: Source) -> DateFields:
     return {"date": time_of_change(source), "date_source": "file"}
 
 
-def note_date(declared: Iterable[str], source: Source) -> datetime:
-    return dated(declared, source)["date"]
-
-
 def time_of_change(source: Source) -> datetime:
     return _from_epoch(source.modified) or datetime(1970, 1, 2)
 

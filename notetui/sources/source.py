@@ -1,11 +1,13 @@
 """A file to read, and how a reader reports on it."""
 
+import posixpath
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import IO, Protocol
 
-from notetui.errors import NotetuiError
+from notetui.errors import NotetuiError, reason
 from notetui.note import Problem
 
 MB = 1024 * 1024
@@ -58,6 +60,8 @@ class Source:
     top: str = ""
     """The folder's name and a slash, where there are several."""
     gate: Gate | None = None
+    strays: dict[str, int] = field(default_factory=dict)
+    """How much its reader did not understand, by what it was."""
 
     @property
     def file(self) -> str:
@@ -69,8 +73,27 @@ class Source:
         return f"{self.root}/{path.removeprefix(self.top)}"
 
     @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
     def stem(self) -> str:
-        return self.path.rpartition("/")[2].rpartition(".")[0]
+        return self.name.rpartition(".")[0]
+
+    def open(self) -> AbstractContextManager[IO[bytes]]:
+        return open(self.file, "rb")  # noqa: PTH123
+
+    def beside(self, name: str) -> "Source | None":
+        """Another file, counted from this one's folder, unless it is absent, excluded or a link that is not followed."""
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(self.path), name))
+        if path.startswith("../") or not path.startswith(self.top):
+            return None
+        self.depends_on.append(path)
+        file = self.file_at(path)
+        if not Path(file).is_file() or (self.gate and not self.gate.may_read(file)):
+            return None
+        status = Path(file).stat()
+        return Source(self.root, path, status.st_size, status.st_mtime, top=self.top)
 
     def admitted(self, members: Iterable[str], read: Callable[[str], bytes]) -> list[str]:
         """The paths in this archive that no exclusion and no dot keeps out. `read` is for its own ignore files."""
@@ -78,22 +101,45 @@ class Source:
             self.depends_on.append(EXCLUSIONS)
         return self.gate.admitted(self.file, list(members), read) if self.gate else list(members)
 
-    def may_read(self, path: str) -> bool:
-        """Whether another file of the notes folder is there, and neither excluded nor a link that is not followed."""
-        file = self.file_at(path)
-        return Path(file).is_file() and (not self.gate or self.gate.may_read(file))
-
-    def warn(self, reason: str) -> None:
+    def warn(self, why: str) -> None:
         """Report that the file was read only in part."""
-        problem = Problem(self.path, reason, skipped=False)
-        if len(self.problems) < MAX_PROBLEMS and problem not in self.problems:
+        if (problem := Problem(self.path, why, skipped=False)) in self.problems:
+            return
+        if len(self.problems) < MAX_PROBLEMS:
             self.problems.append(problem)
+        else:
+            self.pass_over("more than is listed")
+
+    def pass_over(self, what: str, kind: object = "") -> None:
+        """Count something that the reader does not understand, and of what kind the file says that it is."""
+        if kind and len(self.strays) < MAX_PROBLEMS:
+            what += f" of the type {str(kind)[:40]!r}"
+        self.strays[what] = self.strays.get(what, 0) + 1
+
+    def take_report(self, member: "Source") -> None:
+        """Of a file in this archive."""
+        for problem in member.problems:
+            self.warn(f"{member.path[-200:]}: {problem.reason}")
+        for what, count in member.strays.items():
+            self.strays[what] = self.strays.get(what, 0) + count
+
+    def check_size(self, limit: int, what: str) -> None:
+        if self.size > limit:
+            raise too_large(limit, what)
 
     def note_bytes(self) -> bytes:
         """The whole of a file that holds one note."""
         if self.size <= MAX_NOTE_BYTES:
-            with open(self.file, "rb", buffering=0) as file:  # noqa: PTH123
-                data = file.readall()
-            if len(data) <= MAX_NOTE_BYTES:
-                return data
-        raise Unreadable(f"larger than the limit of {MAX_NOTE_BYTES // MB} MB for a note; split it")
+            with self.open() as file:
+                if len(data := file.read()) <= MAX_NOTE_BYTES:
+                    return data
+        raise too_large(MAX_NOTE_BYTES, "a note; split it")
+
+
+def fault_of(error: Exception) -> str:
+    return str(error) if isinstance(error, Unreadable) else f"could not be read: {reason(error)}"
+
+
+def too_large(limit: int, what: str) -> Unreadable:
+    size = f"{limit // MB} MB" if limit < 1024 * MB else f"{limit // MB // 1024} GB"
+    return Unreadable(f"larger than the limit of {size} for {what}")

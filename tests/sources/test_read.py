@@ -64,4 +64,4 @@ def test_importing_the_package_loads_no_reader_and_no_parser():
     script = "import sys, notetui.sources; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert {name for name in loaded if name.startswith("notetui.sources.")} == {"notetui.sources.source"}
-    assert not {"yaml", "ijson", "pypdf"} & set(loaded)
+    assert not {"yaml", "lxml", "pypdf"} & set(loaded)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from notetui.note import BlockKind, Note
+from notetui.sources.builder import Builder, Paragraph, TextRun
 from notetui.sources.decoding import text_of
 from notetui.sources.documents.asciidoc_inlines import BUILT_IN, runs_of
-from notetui.sources.documents.document import is_date, note_of_lines
-from notetui.sources.documents.layout import MAX_CHARACTERS, Layout, plain_note, table_row
-from notetui.sources.documents.runs import Run
+from notetui.sources.documents.markup import MAX_CHARACTERS, built_note, plain_note, table_row
+from notetui.sources.records import is_date
 from notetui.sources.source import Source
 
 _LINE = re.compile(
@@ -35,13 +35,14 @@ def read(source: Source) -> Iterator[Note]:
     if len(text) > MAX_CHARACTERS:
         yield plain_note(text, source)
     else:
-        layout = _Reading(text, source.path).layout
-        yield note_of_lines(text, layout.draft(), layout.about(), source)
+        walk = _LineWalk(text, source.path)
+        yield built_note(text, walk.out, walk.fields, source)
 
 
-class _Reading:
+class _LineWalk:
     def __init__(self, text: str, path: str) -> None:
-        self.layout = Layout(text, path)
+        self.out, self._path = Builder(), path
+        self.fields: list[tuple[str, str]] = []
         self._lines = [line.rstrip() for line in text.split("\n")]
         self._at = 0
         """The line that is read next."""
@@ -74,20 +75,22 @@ class _Reading:
             if not self._lines[number - 1]:
                 self._lists = []
             self._style = [part.strip(' "') for part in match["attributes"].split(",")]
-            self.layout.aside(" ".join(self._style[1:]) if self._style[0] in ("quote", "verse") else "")
+            self.out.aside(" ".join(self._style[1:]) if self._style[0] in ("quote", "verse") else "")
         elif match["joins"]:
             self._is_joined = True
         elif match["rule"]:
-            self.layout.put("rule", number, [])
+            self.out.put(number, Paragraph("rule", []), self._path)
         elif match["comment"] is not None:
-            self.layout.put("paragraph", number, [Run(match["comment"].strip())], detail="comment")
+            self.out.put(
+                number, Paragraph("paragraph", [TextRun(match["comment"].strip())], detail="comment"), self._path
+            )
         elif match["macro"]:
             self._put("paragraph", number, match["words"].partition(",")[0] if match["macro"] == "image" else "")
-            self.layout.aside(match["target"] or "")
+            self.out.aside(match["target"] or "")
         elif match["item"]:
             self._item(match["marker"], self._paragraph(match["item"]), number)
         elif match["caption"]:
-            self.layout.put("paragraph", number, self._runs(match["caption"]), quoted=self._quotes)
+            self.out.put(number, Paragraph("paragraph", self._runs(match["caption"]), quoted=self._quotes), self._path)
         else:
             self._put("paragraph", number, self._paragraph(f"{match['term']}: {match['meaning'] or ''}".rstrip()))
 
@@ -109,7 +112,7 @@ class _Reading:
 
     def _heading(self, words: str, level: int, number: int) -> None:
         self._lists = []
-        self.layout.put("heading", number, self._runs(words), level)
+        self.out.put(number, Paragraph("heading", self._runs(words), level), self._path)
         if level == 1:
             self._byline()
 
@@ -118,15 +121,15 @@ class _Reading:
         lines = self._paragraph("").split("\n")[1:]
         revision = _REVISION.fullmatch(lines[-1]) if 0 < len(lines) < 3 else None
         if revision:
-            self.layout.field("author", lines[0])
+            self.fields.append(("author", lines[0]))
         if revision and is_date(revision[1]):
-            self.layout.field("revdate", revision[1])
+            self.fields.append(("revdate", revision[1]))
         self._put("paragraph", self._at - len(lines), "\n".join(lines))
 
     def _attribute(self, name: str, value: str) -> None:
         self._attributes[name] = value
         if not _SETTINGS.fullmatch(name):
-            self.layout.field(name, value)
+            self.fields.append((name, value))
 
     def _item(self, marker: str, words: str, number: int) -> None:
         kind = "1." if marker[0].isdigit() else "<1>" if marker[0] == "<" else marker
@@ -140,13 +143,13 @@ class _Reading:
     def _verbatim(self, delimiter: str, language: str | None, number: int) -> None:
         lines = self._until(delimiter)
         if delimiter[0] == "/":
-            self.layout.put("paragraph", number, [Run("\n".join(lines))], detail="comment")
+            self.out.put(number, Paragraph("paragraph", [TextRun("\n".join(lines))], detail="comment"), self._path)
         elif delimiter[1] == "=":
-            runs: list[Run] = []
+            runs: list[TextRun] = []
             for line in lines:
                 cells = _CELL.split(line) if delimiter[0] == "|" else line.split(delimiter[0])
-                runs += [Run("\n"), *table_row(self._runs(cell.strip()) for cell in cells[not cells[0] :])]
-            self.layout.put("table", number, runs[1:], quoted=self._quotes)
+                runs += [TextRun("\n"), *table_row(self._runs(cell.strip()) for cell in cells[not cells[0] :])]
+            self.out.put(number, Paragraph("table", runs[1:], quoted=self._quotes), self._path)
             self._style = []
         else:
             self._put("code", number, "\n".join(lines), language or "".join(self._style[1:2]))
@@ -172,11 +175,13 @@ class _Reading:
     def _put(self, kind: BlockKind, number: int, text: str, detail: str = "") -> None:
         if not self._is_joined:
             self._lists = []
-        runs = [Run(text)] if kind == "code" else self._runs(text)
-        self.layout.put(kind, number, runs, len(self._lists), self._quotes + (kind == "callout"), detail)
+        runs = [TextRun(text)] if kind == "code" else self._runs(text)
+        self.out.put(
+            number, Paragraph(kind, runs, len(self._lists), self._quotes + (kind == "callout"), detail), self._path
+        )
         self._style, self._is_joined = [], False
 
-    def _runs(self, text: str) -> list[Run]:
+    def _runs(self, text: str) -> list[TextRun]:
         return list(runs_of(text, self._attributes))
 
     @property

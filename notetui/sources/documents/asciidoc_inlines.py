@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from html import unescape
 
 from notetui.note import InlineKind
-from notetui.sources.documents.runs import Run
+from notetui.sources.builder import TextRun
 
 BUILT_IN = {"empty": "", "sp": " ", "nbsp": " ", "plus": "+", "vbar": "|", "startsb": "[", "endsb": "]", "cpp": "C++"}
 _MAX_DEPTH = 4
@@ -29,7 +29,9 @@ _INLINE = re.compile(
 _STYLES: dict[str, InlineKind] = {"*": "strong", "_": "emphasis", "`": "code", "#": "highlight"}
 
 
-def runs_of(text: str, attributes: Mapping[str, str], outer: Run = Run(""), depth: int = 0) -> Iterator[Run]:  # noqa: B008
+def runs_of(
+    text: str, attributes: Mapping[str, str], outer: TextRun = TextRun(""), depth: int = 0
+) -> Iterator[TextRun]:  # noqa: B008
     """The runs hold as many line feeds as the text, so that its lines are kept."""
     at = 0
     for match in _INLINE.finditer(text) if depth < _MAX_DEPTH else ():
@@ -39,46 +41,46 @@ def runs_of(text: str, attributes: Mapping[str, str], outer: Run = Run(""), dept
         run, has_markup = _meaning(match, attributes, outer)
         yield from runs_of(run.text, attributes, run, depth + 1) if has_markup else [run]
         if lost := match[0].count("\n") - run.text.count("\n"):
-            yield Run("\n" * lost)
+            yield TextRun("\n" * lost)
     if at < len(text):
         yield outer._replace(text=text[at:])
 
 
-def _meaning(match: re.Match[str], attributes: Mapping[str, str], outer: Run) -> tuple[Run, bool]:
+def _meaning(match: re.Match[str], attributes: Mapping[str, str], outer: TextRun) -> tuple[TextRun, bool]:
     """What the match reads as, and whether that may hold more markup."""
     styles, link = outer.styles, outer.link
     if mark := match["twice"] or match["once"]:
         words = match["within"] or match["between"]
         if mark[0] == "+":
-            return Run(words, styles, link), False
+            return TextRun(words, styles, link), False
         if mark[0] == "`":
-            return Run(words[1:-1] if words[0] == words[-1] == "+" else words, styles | {"code"}, link), False
-        return Run(
+            return TextRun(words[1:-1] if words[0] == words[-1] == "+" else words, styles | {"code"}, link), False
+        return TextRun(
             words, styles | {"strike" if "line-through" in (match["role"] or "") else _STYLES[mark[0]]}, link
         ), True
     if match["url"]:
         if match["label"]:
-            return Run(match["label"].removesuffix("^"), styles, match["url"]), True
-        return Run(match["url"], styles, link), False
+            return TextRun(match["label"].removesuffix("^"), styles, match["url"]), True
+        return TextRun(match["url"], styles, link), False
     if match["macro"]:
         return _macro(match["macro"], match["target"] or "", match["words"], outer)
     if match["reference"]:
         file = match["reference"] if ".adoc" in match["reference"] else link
-        return Run(match["caption"] or match["reference"], styles, file), False
+        return TextRun(match["caption"] or match["reference"], styles, file), False
     if match["attribute"]:
         value = attributes.get(match["attribute"].lower(), match[0])
-        return Run(value if len(value) <= _MAX_VALUE else match[0], styles, link), False
-    return Run(
+        return TextRun(value if len(value) <= _MAX_VALUE else match[0], styles, link), False
+    return TextRun(
         match["escaped"] or match["shifted"] or unescape(match["entity"] or "").replace("\n", " "), styles
     ), False
 
 
-def _macro(name: str, target: str, words: str, outer: Run) -> tuple[Run, bool]:
+def _macro(name: str, target: str, words: str, outer: TextRun) -> tuple[TextRun, bool]:
     if name in ("link", "xref", "mailto"):
         address = (
             f"mailto:{target}" if name == "mailto" else target if name == "link" or "." in target else f"#{target}"
         )
-        return Run(words.removesuffix("^") or target, outer.styles, address), bool(words)
+        return TextRun(words.removesuffix("^") or target, outer.styles, address), bool(words)
     if name == "footnote":
-        return Run(f" ({words})" if words else ""), True
+        return TextRun(f" ({words})" if words else ""), True
     return outer._replace(text=f"{target} > {words}" if name == "menu" else words), False

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from notetui.note import Note
-from notetui.sources.documents.document import About, note_of
-from notetui.sources.documents.runs import Run, escaped, markdown_of
-from notetui.sources.json_stream import file_object
-from notetui.sources.json_values import as_dicts, as_text
+from notetui.sources.builder import TextRun
+from notetui.sources.documents.runs import escaped, markdown_of
+from notetui.sources.records import Record
 from notetui.sources.source import MAX_NOTE_BYTES, Source
+from notetui.sources.streams import Fields, as_dicts, as_text, file_object
 
-_KEYS = frozenset({"nodes", "edges", "type", "text", "file", "subpath", "url", "label", "x", "y", "width", "height"})
 _MAX_GROUPS = 200
 """Past this many, groups no longer gather their cards, since each card is tried in each."""
 
@@ -30,9 +28,9 @@ class _Card(NamedTuple):
         )
 
 
-def read(source: Source) -> Iterator[Note]:
+def read(source: Source) -> Iterator[Record]:
     # Obsidian leaves a new canvas empty.
-    canvas = file_object(source, _KEYS, MAX_NOTE_BYTES, "a canvas") if source.size else {}
+    canvas = file_object(source, MAX_NOTE_BYTES, "a canvas") if source.size else {}
     cards = [card for card in map(_card, as_dicts(canvas.get("nodes"))) if card.markdown]
     groups = sorted((card for card in cards if card.is_group), key=lambda card: card.right - card.left)[:_MAX_GROUPS]
 
@@ -45,21 +43,21 @@ def read(source: Source) -> Iterator[Note]:
     for card in sorted(cards, key=place):
         (grouped if card.is_group or grouped else loose).append(card.markdown)
     labels = [f"- {label}" for edge in as_dicts(canvas.get("edges")) if (label := _line(edge.get("label")))]
-    yield note_of([*loose, "\n".join(labels), *grouped], About(has_title_heading=False), source)
+    yield Record([*loose, "\n".join(labels), *grouped], has_title_heading=False)
 
 
-def _card(node: dict[str, Any]) -> _Card:
+def _card(node: Fields) -> _Card:
     left, top, width, height = (_number(node.get(key)) for key in ("x", "y", "width", "height"))
     return _Card(top, left, top + height, left + width, node.get("type") == "group", _markdown(node))
 
 
-def _markdown(node: dict[str, Any]) -> str:
+def _markdown(node: Fields) -> str:
     if label := _line(node.get("label")):
         return f"## {label}"
     if file := as_text(node.get("file")):
         return f"[[{file.removesuffix('.md')}{as_text(node.get('subpath'))}]]"
     if url := as_text(node.get("url")):
-        return markdown_of([Run(url, link=url)])
+        return markdown_of([TextRun(url, link=url)])
     return as_text(node.get("text")).strip()
 
 

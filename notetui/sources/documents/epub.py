@@ -4,17 +4,16 @@ import posixpath
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from notetui.note import Note
-from notetui.sources.documents.document import About, note_of
 from notetui.sources.documents.elements import Elements
 from notetui.sources.documents.html import page_text
 from notetui.sources.documents.package import LOCKED, Element, Package, opened, texts
+from notetui.sources.records import Record
 from notetui.sources.source import Source, Unreadable
 
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
-def read(source: Source) -> Iterator[Note]:
+def read(source: Source) -> Iterator[Record]:
     with opened(source) as package:
         root = package.xml("META-INF/container.xml").find(".//{*}rootfile")
         name = "" if root is None else root.get("full-path", "")
@@ -25,16 +24,16 @@ def read(source: Source) -> Iterator[Note]:
         book = Elements(follows_links=False)
         for chapter in chapters:
             if chapter in package.names:
-                book.read(page_text(package.data(chapter)))
+                book.read(page_text(package.data(chapter), source))
             else:
                 source.warn(f"its chapter {chapter[:80]!r} is missing")
-    about = About(
+    yield Record(
+        [book.markdown()],
         title=next(iter(texts(contents, "title")), ""),
         dates=texts(contents, "date"),
         tags=texts(contents, "subject"),
         properties=[("author", author) for author in texts(contents, "creator")],
     )
-    yield note_of(book.markdown(), about, source)
 
 
 def _chapters(contents: Element, folder: str) -> list[str]:

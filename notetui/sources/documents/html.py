@@ -2,35 +2,34 @@
 
 from collections.abc import Iterator
 
-from bs4 import UnicodeDammit
+import webencodings
+from bs4.dammit import EncodingDetector
 
-from notetui.note import Note
-from notetui.sources.decoding import tidy
-from notetui.sources.documents.document import About, note_of
+from notetui.sources.decoding import decode, tidy
 from notetui.sources.documents.elements import Elements
-from notetui.sources.source import Source, Unreadable
+from notetui.sources.records import Record
+from notetui.sources.source import Source
 
 _DATES = ("article:published_time", "date", "dcterms.date", "dc.date", "dcterms.created", "created")
-# Browsers take a page that declares Latin-1 for Windows-1252, which has the curly quotes.
-_MISNOMERS = ["iso-8859-1", "latin1"]
+_NO_CODE_PAGE = ("utf-8", "utf-16le", "utf-16be", "replacement")
 
 
-def read(source: Source) -> Iterator[Note]:
-    page = Elements().read(page_text(source.note_bytes()))
-    meta = page.meta
-    about = About(
-        title=page.title,
-        dates=[meta.get(name, "") for name in _DATES],
-        keywords=[meta.get("keywords", "")],
-        properties=[(name, meta.get(name, "")) for name in ("author", "description")],
+def read(source: Source) -> Iterator[Record]:
+    page = Elements().read(page_text(source.note_bytes(), source))
+    yield Record(
+        [page.markdown()],
+        page.title,
+        dates=[page.meta.get(name, "") for name in _DATES],
+        keywords=[page.meta.get("keywords", "")],
+        properties=[(name, page.meta.get(name, "")) for name in ("author", "description")],
     )
-    yield note_of(page.markdown(), about, source)
 
 
-def page_text(data: bytes) -> str:
-    """By its mark, else as UTF-8 if it is that, else in the charset that it declares."""
-    page = UnicodeDammit(data, is_html=True, user_encodings=["utf-8"], exclude_encodings=_MISNOMERS)
-    text = page.unicode_markup or ""
-    if "\0" in text[:1024]:
-        raise Unreadable("binary data, not text")
-    return tidy(text)
+def page_text(data: bytes, source: Source, charset: str | None = None) -> str:
+    """In the code page that it declares, as browsers read that, unless it has since been saved as Unicode."""
+    charset = charset or EncodingDetector.find_declared_encoding(data[:100_000], True, search_entire_document=True)
+    declared = webencodings.lookup(charset or "")
+    is_utf8 = data.decode(errors="ignore").encode() == data and b"\x1b$" not in data  # ISO-2022 is valid UTF-8 too.
+    if is_utf8 or not declared or declared.name in _NO_CODE_PAGE:
+        return tidy(decode(data, source))
+    return tidy(webencodings.decode(data, declared, "replace")[0])

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from notetui.note import Note
-from notetui.sources.documents.document import About, note_of, own_title
 from notetui.sources.documents.elements import Elements
-from notetui.sources.documents.package import LOCKED, Element, Package, local_name, opened, texts
+from notetui.sources.documents.package import LOCKED, Element, Package, described, local_name, opened
+from notetui.sources.records import Record
 from notetui.sources.source import Source, Unreadable
 
 _MANIFEST, _META, _STYLES = "META-INF/manifest.xml", "meta.xml", "styles.xml"
@@ -32,22 +31,23 @@ _MAX_SPACES = 100
 _MAX_ANCESTORS = 10
 
 
-class _Style(NamedTuple):
+class _OdtStyle(NamedTuple):
     parent: str
     looks: list[str]
 
 
-def read(source: Source) -> Iterator[Note]:
+def read(source: Source) -> Iterator[Record]:
     with opened(source) as package:
         if _MANIFEST in package.names and package.xml(_MANIFEST).find(".//{*}encryption-data") is not None:
             raise Unreadable(LOCKED)
         roots = [package.xml(name) for name in (_STYLES,) if name in package.names] + [package.xml("content.xml")]
-        markdown = _Walk(package, roots).markdown()
-        about = _about(package.xml(_META)) if _META in package.names else About()
-    yield note_of(markdown, about, source)
+        markdown = _OdtWalk(package, roots).markdown()
+        meta = package.optional(_META)
+    fields = () if meta is None else meta.iter("{*}user-defined")
+    yield described(markdown, meta, [field.text or "" for field in fields if _get(field, "name").lower() == "date"])
 
 
-class _Walk:
+class _OdtWalk:
     def __init__(self, package: Package, roots: list[Element]) -> None:
         self._package, self._roots = package, roots
         self._html = Elements()
@@ -92,7 +92,6 @@ class _Walk:
             self._html.data(" " * (min(int(count[:9]), _MAX_SPACES) if count.isdecimal() else 1))
         elif name in ("note", "annotation"):
             self._notes.append(element)
-            self._html.data(f"[{len(self._notes)}]")
         elif name == "list":
             self._lists.append(_get(element, "style-name") or "".join(self._lists[-1:]))
             self._within(["ol" if (self._lists[-1], str(len(self._lists))) in self._numbered else "ul"], element)
@@ -104,7 +103,7 @@ class _Walk:
 
     def _tags(self, element: Element) -> list[str]:
         name, role = local_name(element), self._role(element)
-        looks = self._styles.get(_get(element, "style-name"), _Style("", [])).looks
+        looks = self._styles.get(_get(element, "style-name"), _OdtStyle("", [])).looks
         if name == "h":
             level = _get(element, "outline-level")
             return [f"h{level}" if level in ("2", "3", "4", "5", "6") else "h1" if level in ("", "1") else "h6"]
@@ -144,23 +143,12 @@ def _is_unseen(element: Element) -> bool:
     return name in _UNSEEN or name.endswith("-source") or "purl.org" in element.tag
 
 
-def _style(style: Element) -> _Style:
+def _style(style: Element) -> _OdtStyle:
     properties = style.find("{*}text-properties")
     looks = [tag for name, (value, tag) in _LOOKS.items() if properties is not None and _get(properties, name) == value]
-    return _Style(_get(style, "parent-style-name"), looks)
+    return _OdtStyle(_get(style, "parent-style-name"), looks)
 
 
 def _get(element: Element, name: str) -> str:
     """An attribute, in whatever namespace."""
     return next((str(value) for key, value in element.items() if str(key).endswith(f"}}{name}")), "")
-
-
-def _about(meta: Element) -> About:
-    declared = [entry.text or "" for entry in meta.iter("{*}user-defined") if _get(entry, "name").lower() == "date"]
-    return About(
-        title=own_title("".join(texts(meta, "title"))),
-        dates=declared + texts(meta, "creation-date"),
-        keywords=texts(meta, "keyword"),
-        properties=[("author", author) for author in texts(meta, "initial-creator")]
-        + [(name, value) for name in ("subject", "description") for value in texts(meta, name)],
-    )

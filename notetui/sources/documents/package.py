@@ -6,8 +6,9 @@ from zipfile import ZipFile
 
 from lxml import etree
 
+from notetui.sources.archives import damage_named, member_file
+from notetui.sources.records import Record, own_title
 from notetui.sources.source import MB, Source, Unreadable
-from notetui.sources.zips import damage_named, member_file
 
 Element = etree._Element
 
@@ -36,6 +37,9 @@ class Package:
         with member_file(self._archive, member) as file:
             return file.read(member.file_size)
 
+    def optional(self, name: str) -> Element | None:
+        return self.xml(name) if name in self.names else None
+
     def xml(self, name: str) -> Element:
         data = self.data(name)
         self._marks += data.count(b"<") + data.count(b'="') + data.count(b"='")
@@ -55,7 +59,7 @@ class Package:
 
 @contextmanager
 def opened(source: Source) -> Iterator[Package]:
-    with open(source.file, "rb") as file, damage_named(_DAMAGED):  # noqa: PTH123
+    with source.open() as file, damage_named(_DAMAGED):
         if file.read(len(_COMPOUND_FILE)) == _COMPOUND_FILE:
             raise Unreadable("locked with a password, or in Word's old format; save an unlocked .docx")
         with ZipFile(file) as archive:
@@ -65,6 +69,21 @@ def opened(source: Source) -> Iterator[Package]:
 def texts(root: Element, name: str) -> list[str]:
     """The text of each element of that name, in whatever namespace."""
     return [text for element in root.iter(f"{{*}}{name}") if (text := (element.text or "").strip())]
+
+
+def described(markdown: str, meta: Element | None, declared: list[str]) -> Record:
+    """With what Word and OpenDocument say of a file, in much the same words. `declared` are the user's own dates."""
+    if meta is None:
+        return Record([markdown])
+    authors = texts(meta, "initial-creator") or texts(meta, "creator")
+    return Record(
+        [markdown],
+        own_title("".join(texts(meta, "title"))),
+        dates=declared + texts(meta, "created") + texts(meta, "creation-date"),
+        keywords=texts(meta, "keywords") + texts(meta, "keyword"),
+        properties=[("author", author) for author in authors]
+        + [(name, value) for name in ("subject", "description") for value in texts(meta, name)],
+    )
 
 
 def local_name(element: Element) -> str:

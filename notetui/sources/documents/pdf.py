@@ -7,17 +7,16 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from notetui.errors import how_to_add, reason
 from notetui.note import Note, Section
-from notetui.sources.dates import note_date
+from notetui.sources.dates import dated
 from notetui.sources.decoding import tidy
-from notetui.sources.documents.document import is_date, own_title
 from notetui.sources.documents.hyphens import PAGE_BREAK, rejoined
 from notetui.sources.flows import plain_flow
 from notetui.sources.metadata import name_title
+from notetui.sources.records import is_date, own_title
 from notetui.sources.source import MAX_NOTE_BYTES, MB, Source, Unreadable
 
 if TYPE_CHECKING:
@@ -29,6 +28,7 @@ MAX_SECONDS = 60.0
 
 _NEEDS_EXTRA = f"PDFs need the pdf extra: {how_to_add('pdf')}"
 _BY_NAME = "so only its name is searched"
+_PASSWORD_FIELD = 1 << 13
 _CREATED = re.compile(r"(?:D:)?(\d{8})(\d{4,6})?(Z|[+-]\d\d'?\d\d)?")
 
 # The library logs each flaw that it steps over; what matters is reported as a problem.
@@ -42,9 +42,8 @@ def read(source: Source) -> Iterator[Note]:
         from pypdf.errors import DependencyError, FileNotDecryptedError, PyPdfError
     except ImportError:
         raise Unreadable(_NEEDS_EXTRA) from None
-    if source.size > MAX_FILE_BYTES:
-        raise Unreadable(f"larger than the limit of {MAX_FILE_BYTES // MB} MB for a PDF")
-    with Path(source.file).open("rb") as file:
+    source.check_size(MAX_FILE_BYTES, "a PDF")
+    with source.open() as file:
         if b"%PDF" not in file.read(1024):
             raise Unreadable("not a PDF")
         pages: dict[int, str] = {}
@@ -72,7 +71,7 @@ def read(source: Source) -> Iterator[Note]:
         path=source.path,
         title=title or name_title(source.stem),
         text=text,
-        date=note_date([created], source),
+        **dated([created], source),
         format="pdf",
         sections=tuple(Section(start, f"page {number}") for number, start in zip(pages, starts, strict=False)),
         flow=plain_flow(text)._replace(asides=tuple(asides)),
@@ -91,7 +90,7 @@ def _pages(reader: "PdfReader", source: Source) -> dict[int, str]:
         text = _page_text(page, deadline)
         if text is None:
             lost.append(number)
-        elif text:
+        if text := "\n\n".join(filter(None, [text, *dict.fromkeys(_annotations(page, source))])):
             texts[number] = text
             length += len(text)
     if lost:
@@ -116,6 +115,38 @@ def _page_text(page: "PageObject", deadline: float) -> str | None:
         raise
     except Exception:  # The library raises all sorts on a damaged page.
         return None
+
+
+def _annotations(page: "PageObject", source: Source) -> Iterator[str]:
+    """Comments, and what was filled in on a form: neither is in the page's own content."""
+    for reference in page.annotations if isinstance(page.annotations, list) else ():
+        try:
+            annotation = reference.get_object()
+            kind = annotation.get("/Subtype")
+            words = _filled_in(annotation) if kind == "/Widget" else _words(annotation.get("/Contents"))
+        except Exception:  # The library raises all sorts on a damaged object.
+            source.pass_over("damaged comments or form fields")
+        else:
+            yield "" if kind in ("/Popup", "/Link") else tidy(words).replace("\f", "\n").strip()
+
+
+def _filled_in(field: Any) -> str:
+    value, flags = _words(field.get_inherited("/V")), field.get_inherited("/Ff", 0)
+    if value in ("", "Off") or flags & _PASSWORD_FIELD:
+        return ""
+    # A field's own name is often a program's, and its tooltip is what the form asks.
+    return f"{_words(field.get_inherited('/TU') or field.get_inherited('/T'))}: {value}".removeprefix(": ")
+
+
+def _words(value: Any) -> str:
+    from pypdf.generic import NameObject, StreamObject, create_string_object
+
+    value = value and value.get_object()
+    if isinstance(value, list):
+        return ", ".join(map(_words, value))
+    if isinstance(value, StreamObject):
+        value = create_string_object(value.get_data())
+    return value[1:] if isinstance(value, NameObject) else str(value) if isinstance(value, str) else ""
 
 
 def _declared(reader: "PdfReader") -> tuple[str, str]:

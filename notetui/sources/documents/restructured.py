@@ -10,10 +10,9 @@ from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser
 
 from notetui.note import BlockKind, InlineKind, Note
+from notetui.sources.builder import Builder, Paragraph, TextRun
 from notetui.sources.decoding import text_of
-from notetui.sources.documents.document import note_of_lines
-from notetui.sources.documents.layout import MAX_CHARACTERS, Layout, plain_note, table_row
-from notetui.sources.documents.runs import Run
+from notetui.sources.documents.markup import MAX_CHARACTERS, built_note, plain_note, table_row
 from notetui.sources.source import Source
 
 MAX_SECONDS = 10.0
@@ -40,7 +39,7 @@ class _TooComplex(Exception):
     pass
 
 
-class _Place(NamedTuple):
+class _Nesting(NamedTuple):
     """What a node lies in."""
 
     offset: int = 0
@@ -54,16 +53,17 @@ class _Place(NamedTuple):
 def read(source: Source) -> Iterator[Note]:
     text = text_of(source)
     try:
-        layout = _Walk(text, source.path).layout
+        walk = _RstWalk(text, source.path)
     except (_TooComplex, RecursionError):
         yield plain_note(text, source)
     else:
-        yield note_of_lines(text, layout.draft(), layout.about(), source)
+        yield built_note(text, walk.out, walk.fields, source)
 
 
-class _Walk:
+class _RstWalk:
     def __init__(self, text: str, path: str) -> None:
-        self.layout = Layout(text, path)
+        self.out, self._path = Builder(), path
+        self.fields: list[tuple[str, str]] = []
         text = text.translate(_NOT_LINE_ENDS)
         self._lines = text.split("\n")
         if _is_beyond_parser(text, self._lines):
@@ -73,9 +73,9 @@ class _Walk:
         self._opens: tuple[BlockKind, str] | None = None
         """What the next paragraph is, if it is the first of an item or an admonition."""
         self._in_header = True
-        self._parse(text, _Place())
+        self._parse(text, _Nesting())
 
-    def _parse(self, text: str, place: _Place) -> None:
+    def _parse(self, text: str, place: _Nesting) -> None:
         document = utils.new_document("", _SETTINGS.copy())
         # Markup left open is what makes the parser slow, and it reports each case.
         document.reporter.attach_observer(self._watch_clock)
@@ -86,7 +86,7 @@ class _Walk:
         if time.thread_time() > self._deadline:
             raise _TooComplex
 
-    def _children(self, parent: nodes.Element, place: _Place) -> None:
+    def _children(self, parent: nodes.Element, place: _Nesting) -> None:
         for number, node in enumerate(parent.children):
             if isinstance(node, nodes.list_item):
                 self._opens = "item", parent.get("bullet") or f"{number + parent.get('start', 1)}."
@@ -95,16 +95,16 @@ class _Walk:
             elif isinstance(node, nodes.Element):
                 self._node(node, place)
 
-    def _node(self, node: nodes.Element, place: _Place) -> None:
+    def _node(self, node: nodes.Element, place: _Nesting) -> None:
         name = node.tagname
         if name == "system_message":
             self._unparsed(node, place)
         elif name == "field" and self._in_header:
-            self.layout.field(node[0].astext(), node[1].astext())
+            self.fields.append((node[0].astext().lower(), node[1].astext()))
         elif name in ("target", "image"):
-            self.layout.aside(node.get("refuri") or node.get("alt", ""))
+            self.out.aside(node.get("refuri") or node.get("alt", ""))
         elif name == "transition":
-            self.layout.put("rule", place.offset + (node.line or 1) - 1, [])
+            self._put("rule", place.offset + (node.line or 1) - 1, [], _Nesting())
         elif name == "tgroup":
             self._table(node, place)
         elif isinstance(node, nodes.TextElement):
@@ -117,36 +117,36 @@ class _Walk:
             sections, quotes = place.sections + (name == "section"), place.quotes + (name == "block_quote")
             self._children(node, place._replace(sections=sections, quotes=quotes))
 
-    def _text(self, node: nodes.TextElement, place: _Place) -> None:
+    def _text(self, node: nodes.TextElement, place: _Nesting) -> None:
         line, runs = self._line_of(node, place), list(_runs(node))
         if node.tagname == "title" and node.parent.tagname == "section":
-            self.layout.put("heading", line, runs, min(place.sections, 6))
+            self.out.put(line, Paragraph("heading", runs, min(place.sections, 6)), self._path)
         elif node.tagname in _CODE:
             language = "".join(node["classes"][1:2])
-            self.layout.put("code", line, [Run(node.astext())], place.lists, place.quotes, language)
+            self._put("code", line, [TextRun(node.astext())], place, language)
         else:
             plain: BlockKind = "quote" if place.quotes else "paragraph"
             kind, detail = self._opens or (plain, "comment" * (node.tagname == "comment"))
-            self.layout.put(kind, line, runs, place.lists, place.quotes, detail)
+            self._put(kind, line, runs, place, detail)
             self._in_header &= node.tagname == "comment"
         self._opens = None
         # A term, a field's name or a footnote's number may have its text on the same line.
-        self._next_line = self.layout.line + (node.tagname in ("paragraph", "title", "line", *_CODE))
+        self._next_line = self.out.line + (node.tagname in ("paragraph", "title", "line", *_CODE))
 
-    def _table(self, table: nodes.Element, place: _Place) -> None:
-        runs: list[Run] = []
+    def _table(self, table: nodes.Element, place: _Nesting) -> None:
+        runs: list[TextRun] = []
         start = last = -1
         for row in (row for part in table.children if part.tagname != "colspec" for row in part.children):  # type: ignore[attr-defined]
             cells = [list(_paragraphs(cell)) for cell in row.children]
             if first := next((cell[0] for cell in cells if cell), None):
                 line = self._line_of(first, place)
                 start = line if start < 0 else start
-                runs.append(Run("\n" * (line - last) if runs else ""))
-                runs += table_row([run for each in cell for run in (Run(" "), *_runs(each))][1:] for cell in cells)
+                runs.append(TextRun("\n" * (line - last) if runs else ""))
+                runs += table_row([run for each in cell for run in (TextRun(" "), *_runs(each))][1:] for cell in cells)
                 last, self._next_line = line, line + 1
-        self.layout.put("table", start, runs, place.lists, place.quotes)
+        self._put("table", start, runs, place)
 
-    def _unparsed(self, message: nodes.Element, place: _Place) -> None:
+    def _unparsed(self, message: nodes.Element, place: _Nesting) -> None:
         """Keep the words of what docutils refused: Sphinx's directives, `include`, or a crooked table."""
         for block in message.findall(nodes.literal_block):
             text = block.astext()
@@ -156,21 +156,24 @@ class _Walk:
             elif message["level"] > 2:
                 self._text(nodes.paragraph(text, text), place)
 
-    def _directive(self, directive: re.Match[str], line: int, place: _Place) -> None:
+    def _directive(self, directive: re.Match[str], line: int, place: _Nesting) -> None:
         name, argument, options = directive[1].lower(), directive[2].strip(), directive[3]
         body = textwrap.dedent(directive.string[directive.end() :])
         below = line + options.count("\n")
         if name in _CODE_DIRECTIVES:
             start = below + len(body) - len(body.lstrip("\n"))
-            self.layout.put("code", start, [Run(body.strip("\n"))], place.lists, place.quotes, argument[:40])
+            self._put("code", start, [TextRun(body.strip("\n"))], place, argument[:40])
         else:
-            self.layout.put("paragraph", line, [Run(argument)], place.lists, place.quotes)
+            self._put("paragraph", line, [TextRun(argument)], place)
             self._next_line = below + 1
             self._parse(body, place._replace(offset=below, directives=place.directives + 1))
-        self.layout.aside(" ".join(re.sub(r":[\w-]+:", "", options).split()))
-        self._next_line = max(self.layout.line, below) + 1
+        self.out.aside(" ".join(re.sub(r":[\w-]+:", "", options).split()))
+        self._next_line = max(self.out.line, below) + 1
 
-    def _line_of(self, node: nodes.Element, place: _Place) -> int:
+    def _put(self, kind: BlockKind, line: int, runs: list[TextRun], place: _Nesting, detail: str = "") -> None:
+        self.out.put(line, Paragraph(kind, runs, place.lists, place.quotes, detail), self._path)
+
+    def _line_of(self, node: nodes.Element, place: _Nesting) -> int:
         return self._find(node.rawsource or node.astext(), place.offset + (node.line or 0) - 1)
 
     def _find(self, text: str, likely: int) -> int:
@@ -200,15 +203,15 @@ def _paragraphs(parent: nodes.Node) -> Iterator[nodes.TextElement]:
             yield from _paragraphs(node)
 
 
-def _runs(node: nodes.Node, styles: frozenset[InlineKind] = frozenset(), link: str = "") -> Iterator[Run]:
+def _runs(node: nodes.Node, styles: frozenset[InlineKind] = frozenset(), link: str = "") -> Iterator[TextRun]:
     if not isinstance(node, nodes.Element):
-        yield Run(node.astext(), styles, link)
+        yield TextRun(node.astext(), styles, link)
     elif node.tagname == "problematic" and (role := _ROLE.fullmatch(node.astext())):
         # A role of Sphinx's. Only `:doc:` leads to a file.
-        yield Run(role[1], styles, (role[2] or role[1]) if role[0].startswith(":doc:") else link)
-    elif node.tagname in ("footnote_reference", "citation_reference", "label"):
-        yield Run(f"[{node.astext() or '*'}]")
-    else:
+        yield TextRun(role[1], styles, (role[2] or role[1]) if role[0].startswith(":doc:") else link)
+    elif node.tagname in ("citation_reference", "label"):
+        yield TextRun(f"[{node.astext() or '*'}]")
+    elif node.tagname != "footnote_reference":  # Its mark would part a phrase.
         styles |= {_STYLES[node.tagname]} if node.tagname in _STYLES else set()
         for child in node.children:
             yield from _runs(child, styles, node.get("refuri", link))

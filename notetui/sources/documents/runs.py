@@ -1,12 +1,15 @@
-"""Runs of styled words, and the Markdown that reads as exactly those words."""
+"""The Markdown that reads as exactly the words of some runs or paragraphs."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import NamedTuple
 
-from notetui.note import InlineKind
+from notetui.sources.builder import Paragraph, TextRun
+from notetui.sources.decoding import label
 
+BY_LABEL = "[[]]"
+"""The link of a run whose words name the note that it leads to."""
+_QUOTE = "> "
 _ALWAYS_MARKUP = "\\`*[]<~$|^#"
 _MAYBE_MARKUP = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))|&(?=#?\w*+(?:;|$))|!$|[=%:({](?<===|%%|::|\(\(|\{\{)")
 _OPENS_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)])|(?=[-+>=:]))", re.MULTILINE)
@@ -14,32 +17,72 @@ _SPACES = re.compile(r"[^\S\n]+")
 _BREAK = re.compile(r" ?\n\s*")
 _WORDS = re.compile(r"[^\W_](?:.*[^\W_])?")
 _BACKTICKS = re.compile("`+")
+_NO_NAME = re.compile(r"[\[\]|]|://")
 _UNSAFE_IN_ADDRESS = re.compile(r"[\s<>()\\|]")
-
-
-class Run(NamedTuple):
-    """Words in one style. A line feed in them breaks the line."""
-
-    text: str
-    styles: frozenset[InlineKind] = frozenset()
-    link: str = ""
 
 
 def escaped(text: str) -> str:
     """Plain text as a Markdown paragraph."""
-    return markdown_of([Run(text)])
+    return markdown_of([TextRun(text)])
 
 
-def markdown_of(runs: Iterable[Run]) -> str:
+def markdown_of(runs: Iterable[TextRun]) -> str:
     """The runs as the lines of one paragraph."""
     pieces = []
-    for link, linked in groupby(_merged(runs), key=lambda run: run.link):
+    for link, group in groupby(_merged(runs), key=lambda run: run.link):
+        linked = list(group)
         words = _styled(linked)
-        if link and (label := words.strip()):
+        shown = words.strip() if link else ""
+        if shown and link == BY_LABEL:
+            name = " ".join("".join(run.text for run in linked).split())
+            words = words if _NO_NAME.search(name) else words.replace(shown, f"[[{name}]]", 1)
+        elif shown:
             address = _UNSAFE_IN_ADDRESS.sub(lambda match: f"%{ord(match[0]):02X}", link)
-            words = words.replace(label, f"[{label}]({address})", 1)
+            words = words.replace(shown, f"[{shown}]({address})", 1)
         pieces.append(words)
     return _OPENS_BLOCK.sub(r"\g<0>\\", _BREAK.sub("\n", "".join(pieces)).strip())
+
+
+def document_of(paragraphs: Iterable[Paragraph]) -> str:
+    """A table's one run is its Markdown."""
+    lines: list[str] = []
+    indents: list[str] = []  # What each quote and list item that is open puts before a line.
+    in_list = False
+    for paragraph in map(Paragraph.boxed, paragraphs):
+        kind, _, level, quoted, detail = paragraph
+        marker = {"item": f"{detail} ", "task": "- "}.get(kind, "")
+        before = len(indents)
+        items = 0 if kind == "heading" else level - bool(marker)
+        while indents.count(_QUOTE) > quoted or len(indents) - indents.count(_QUOTE) > items:
+            indents.pop()
+        # Only these markers can open a list right under a line of words.
+        if lines and not (in_list and marker and (len(indents) < before or marker in ("- ", "1. "))):
+            lines.append("".join(indents).rstrip())
+        indents += [_QUOTE] * (quoted - indents.count(_QUOTE))
+        first, *others = _block(paragraph).split("\n")
+        lines.append("".join(indents) + marker + first)
+        indents += [" " * len(marker)] if marker else []
+        lines += ["".join(indents) + line for line in others]
+        in_list = bool(marker)
+    return "\n".join(lines)
+
+
+def _block(paragraph: Paragraph) -> str:
+    kind, runs, level, _, detail = paragraph
+    if kind in ("code", "table"):
+        text = "".join(run.text for run in runs)
+        return fenced(text.replace("\xa0", " ").rstrip(), detail) if kind == "code" else text
+    if kind == "heading":
+        return f"{'#' * level} " + markdown_of(runs).replace("\n", " ")
+    return "***" if kind == "rule" else f"[{detail}] " * (kind == "task") + markdown_of(runs)
+
+
+def table_of(rows: Iterable[list[str]]) -> str:
+    """Of cells that are Markdown. The first row is the head."""
+    head, *body = rows
+    width = max(map(len, [head, *body]))
+    lines = ("| " + " | ".join(row) + " |" for row in (head + [""] * (width - len(head)), ["---"] * width, *body))
+    return "\n".join(line.replace("\n", " ") for line in lines)
 
 
 def fenced(code: str, language: str = "") -> str:
@@ -47,17 +90,22 @@ def fenced(code: str, language: str = "") -> str:
     return "\n".join([fence + re.sub(r"[^\w+#.-]", "", language), code.strip("\n"), fence])
 
 
-def _merged(runs: Iterable[Run]) -> Iterator[Run]:
+def titled(name: str, markdown: str) -> str:
+    """A document that an assistant wrote, or a change to one, as a part of its turn."""
+    return f"[{label(name)}]\n\n{markdown}" if name and markdown else markdown
+
+
+def _merged(runs: Iterable[TextRun]) -> Iterator[TextRun]:
     """Neighbours of one style as one run, with white space collapsed as a browser does."""
     after_space = True
     for (styles, link), alike in groupby(runs, key=lambda run: ({"code"} & run.styles or run.styles, run.link)):
         text = _SPACES.sub(" ", "".join(run.text for run in alike))
         if text := text.removeprefix(" ") if after_space else text:
             after_space = text[-1].isspace()
-            yield Run(text, frozenset(styles), link)
+            yield TextRun(text, frozenset(styles), link)
 
 
-def _styled(runs: Iterable[Run]) -> str:
+def _styled(runs: Iterable[TextRun]) -> str:
     pieces = [""]
     for text, styles, _ in runs:
         if "code" in styles and not pieces[-1].endswith("`"):

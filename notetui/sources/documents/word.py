@@ -10,10 +10,9 @@ from zipfile import ZipFile
 import mammoth
 from lxml import etree
 
-from notetui.note import Note
-from notetui.sources.documents.document import About, note_of, own_title
 from notetui.sources.documents.elements import Elements
-from notetui.sources.documents.package import Element, Package, opened, texts
+from notetui.sources.documents.package import Element, Package, described, opened, texts
+from notetui.sources.records import Record
 from notetui.sources.source import Source, Unreadable
 
 MAX_ELEMENTS = 300_000
@@ -46,14 +45,15 @@ comment-reference => sup
 """
 
 
-def read(source: Source) -> Iterator[Note]:
+def read(source: Source) -> Iterator[Record]:
     with opened(source) as package:
         converted = mammoth.convert_to_html(
             _copy(package), style_map=_STYLES, include_embedded_style_map=False, convert_image=_description
         )
         html = converted.value + "".join(f"<p>{escape(line)}</p>" for line in dict.fromkeys(_set_apart(package)))
-        about = _about(package) if _CORE in package.names else About()
-    yield note_of(Elements().read(html).markdown(), about, source)
+        core, custom = package.optional(_CORE), package.optional(_CUSTOM)
+    fields = [] if custom is None else [field for field in custom if field.get("name", "").lower() == "date"]
+    yield described(Elements().read(html).markdown(), core, [value.text or "" for field in fields for value in field])
 
 
 def _copy(package: Package) -> io.BytesIO:
@@ -61,12 +61,14 @@ def _copy(package: Package) -> io.BytesIO:
     if not any(name.startswith("word/document") for name in names):
         raise Unreadable("not a Word document")
     copy, elements = io.BytesIO(), 0
+    roots = {name: package.xml(name) for name in names}
     with ZipFile(copy, "w") as archive:
-        for name in names:
-            root = package.xml(name)
+        for name, root in roots.items():
             etree.strip_elements(root, *(f"{{*}}{tag}" for tag in _LOOKS))
             etree.strip_attributes(root, *(f"{{*}}rsid{kind}" for kind in ("R", "RPr", "RDefault", "P", "Tr")))
             _expose(root)
+            _join_drop_caps(root)
+            _drop_dead_references(root, name, roots)
             elements += sum(1 for _ in root.iter())
             if elements > MAX_ELEMENTS:
                 raise Unreadable(f"has more than the limit of {MAX_ELEMENTS:,} elements for a Word file")
@@ -86,6 +88,36 @@ def _expose(root: Element) -> None:
         etree.SubElement(equation, f"{word}t").text = symbols
 
 
+def _join_drop_caps(root: Element) -> None:
+    """The large first letter of a paragraph is saved as a paragraph of its own."""
+    for frame in list(root.iterfind(".//{*}p/{*}pPr/{*}framePr")):
+        letter = next(frame.iterancestors("{*}p"))
+        rest = next(letter.itersiblings("{*}p"), None)
+        if _values(frame, "dropCap") - {"none"} and rest is not None:
+            start = int(rest.find("{*}pPr") is not None)
+            for run in reversed(letter.findall("{*}r")):
+                rest.insert(start, run)
+
+
+def _drop_dead_references(root: Element, name: str, roots: dict[str, Element]) -> None:
+    """Editors leave references to notes, links and pictures that are gone, and mammoth would give up at one."""
+    for kind in ("footnote", "endnote", "comment"):
+        ids = {id for part in roots.values() for note in part.iterfind(f"{{*}}{kind}") for id in _values(note, "id")}
+        for reference in root.iter(f"{{*}}{kind}Reference"):
+            if not _values(reference, "id") & ids:
+                reference.tag = "dead"
+    relations = roots.get(f"word/_rels/{name.removeprefix('word/')}.rels")
+    known = set() if relations is None else {relation.get("Id") for relation in relations}
+    for element in root.iter("{*}hyperlink", "{*}blip", "{*}imagedata", "{*}hlinkClick"):
+        for key, value in element.items():
+            if "/relationships}" in str(key) and value not in known:
+                del element.attrib[key]
+
+
+def _values(element: Element, name: str) -> set[str]:
+    return {str(value) for key, value in element.items() if str(key).endswith(f"}}{name}")}
+
+
 def _description(picture: Any) -> list[object]:
     return [mammoth.html.element("img", {"alt": picture.alt_text or ""})]
 
@@ -100,16 +132,3 @@ def _set_apart(package: Package) -> Iterator[str]:
                     line = "".join(piece.text or " " for piece in paragraph.iter("{*}t", "{*}tab", "{*}br"))
                     if any(map(str.isalpha, line)):
                         yield line
-
-
-def _about(package: Package) -> About:
-    core = package.xml(_CORE)
-    custom = package.xml(_CUSTOM) if _CUSTOM in package.names else ()
-    declared = [value.text or "" for entry in custom if entry.get("name", "").lower() == "date" for value in entry]
-    return About(
-        title=own_title("".join(texts(core, "title"))),
-        dates=declared + texts(core, "created"),
-        keywords=texts(core, "keywords"),
-        properties=[("author", author) for author in texts(core, "creator")]
-        + [(name, value) for name in ("subject", "description") for value in texts(core, name)],
-    )

@@ -2,7 +2,8 @@ from datetime import datetime
 
 import pytest
 
-from notetui.sources.documents import asciidoc, layout
+from notetui.sources import builder
+from notetui.sources.documents import asciidoc
 
 GUIDE = """\
 = Forest
@@ -110,8 +111,8 @@ def test_attributes_cannot_expand_without_bound(folder):
 
 
 def test_nor_can_their_repeats(folder, monkeypatch):
-    monkeypatch.setattr(layout, "MAX_NOTE_BYTES", 1000)
-    assert "expands past the limit" in folder.read(f":a: {'ha ' * 66}\n\n" + "{a}" * 10, "a.adoc").refusal
+    monkeypatch.setattr(builder, "MAX_NOTE_BYTES", 1000)
+    assert "once its text is expanded" in folder.read(f":a: {'ha ' * 66}\n\n" + "{a}" * 10, "a.adoc").refusal
 
 
 def test_a_file_past_the_limit_is_searched_as_plain_text(folder, monkeypatch):

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from notetui.sources.documents import elements, writer
+from notetui.sources.documents import elements
 
 
 def test_a_page_has_its_title_date_keywords_and_author(folder):
@@ -33,9 +33,14 @@ def test_a_page_has_its_title_date_keywords_and_author(folder):
         ("<table><tr><th>a<th>b|c<tr><td><p>d<p>e<td>f</table>", ["table a\tb|c\n\nd e\tf"]),
         ("<table><tr><td><h2>a</h2>b<td>c</table>", ["heading2 a", "paragraph b", "paragraph c"]),
         ("<p># no *markup* [[here]] #either<p>1. x", ["paragraph # no *markup* [[here]] #either", "paragraph 1. x"]),
-        ('a<a href="#n">1</a><a href="#top">↩</a> <img alt="b"><img alt="c.png">d', ["paragraph a[1] b d"]),
+        ('a<a href="#n">1</a><a href="#top">↩</a> <img alt="b"><img alt="c.png">d', ["paragraph a b d"]),
         ("<script>a</script><style>b</style><p hidden>c<p style='display: none'>d</p><!-- e -->f", ["paragraph f"]),
         ("<script src='a.js'/><title/>light&shy;house", ["paragraph lighthouse"]),
+        (
+            "<ul><li>a<blockquote>b<ol><li>c</ol></blockquote><li>d",
+            ["item1[-] a", "quote1 b", "item2[1.] c", "item1[-] d"],
+        ),
+        ("<p>a<embed hidden>b", ["paragraph ab"]),
         ("", []),
     ],
 )
@@ -57,18 +62,45 @@ def test_styles_and_links_are_kept_without_breaking_words(folder, marked):
         ("iso-8859-1", "cp1252", "“café”"),
         ("iso-8859-1", "utf-8", "café"),
         ("utf-8", "utf-16", "café"),
+        ("koi8-r", "utf-16", "цапля"),
+        ("shift_jis", "cp932", "日本語 ①"),
+        ("gb2312", "gbk", "朱镕基"),
+        ("euc-kr", "cp949", "똠방각하"),
+        ("iso-2022-jp", "iso-2022-jp", "東京"),
     ],
 )
 def test_a_page_is_read_in_its_charset(folder, declared, encoding, words):
     assert folder.note(f'<meta charset="{declared}"><p>{words}'.encode(encoding), "a.html").prose == words
 
 
-def test_binary_data_and_endless_nesting_are_named(folder):
-    assert "binary" in folder.read(b"\x89PNG\0\0\0", "a.html").refusal
-    assert "nested more than 1,000 deep" in folder.read("<div>" * 50_000, "a.html").refusal
+def test_a_bad_byte_costs_only_itself(folder):
+    page = "<meta charset=shift_jis><p>東京".encode("cp932") + b"\x81 " + "大阪".encode("cp932")
+    assert folder.note(page, "a.html").prose == "東京\ufffd 大阪"
 
 
-@pytest.mark.parametrize(("module", "limit"), [(elements, "MAX_ELEMENTS"), (writer, "MAX_NOTE_BYTES")])
+def test_binary_data_is_named(folder):
+    assert "not text" in folder.read(b"\x89PNG\0\0\0\rIHDR\0\0\1\0\0\0\1\0\x08", "a.html").refusal
+
+
+@pytest.mark.parametrize("unclosed", ["<dt><a href=x>w</a>", "<p>w", "w<wbr> ", "<font>w ", "<div>w", "<ul><li>w"])
+def test_tags_that_are_never_closed_cost_no_words(folder, unclosed):
+    note = folder.note(f"<dl>{unclosed * 2000}<p>walrus", "a.html")
+    assert note.prose.split() == ["w"] * 2000 + ["walrus"]
+
+
+@pytest.mark.parametrize(
+    ("html", "prose"),
+    [
+        ("The plumber<sup>1</sup> came.<sup>2, 3</sup>", "The plumber came."),
+        ('It<sup><a href="#c"><span>[</span>4<span>]</span></a></sup> did<sup>*</sup> so', "It did so"),
+        ('The 1<sup>st</sup> 10<sup>6</sup> m<sup>2</sup> of part <a href="#3">3</a>', "The 1st 10^6 m2 of part 3"),
+    ],
+)
+def test_a_footnotes_mark_is_no_part_of_a_phrase_but_an_exponent_is(folder, html, prose):
+    assert folder.note(html, "a.html").prose == prose
+
+
+@pytest.mark.parametrize(("module", "limit"), [(elements, "MAX_ELEMENTS"), (elements, "MAX_NOTE_BYTES")])
 def test_a_page_past_a_limit_is_named(folder, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 100)
     assert "the limit" in folder.read("<p>words" * 200, "a.html").refusal

@@ -1,7 +1,7 @@
 import pytest
 
-from notetui.sources import json_stream
-from notetui.sources.documents import document, notebook
+from notetui.sources import records, streams
+from notetui.sources.documents import notebook
 
 
 def test_cells_and_what_they_printed_are_blocks(folder, outline):
@@ -32,9 +32,26 @@ def test_a_damaged_or_old_notebook_is_named(folder, content, cause):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit"), [(notebook, "MAX_FILE_BYTES"), (json_stream, "MAX_OBJECT"), (document, "MAX_PARTS")]
+    ("module", "limit"), [(notebook, "MAX_FILE_BYTES"), (streams, "MAX_ENTRY"), (records, "MAX_PARTS")]
 )
 def test_a_notebook_past_a_limit_is_named(folder, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 10)
+    monkeypatch.setattr(streams, "CHUNK", 100)
     reason = folder.read({"cells": [{"source": "x"}] * 20}, "a.ipynb").refusal
     assert "limit" in reason or "too large" in reason
+
+
+def test_nan_is_no_damage_and_output_that_is_only_html_or_a_formula_is_read(folder, outline):
+    table = {"text/html": ["<style>x</style><table><tr><td>purslane<td>2</table>"], "text/plain": "<Styler at 0x1>"}
+    outputs = [
+        {"data": table, "metadata": {"low": float("nan"), "high": float("inf")}},
+        {"data": {"text/latex": "$y$"}},
+    ]
+    note = folder.note({"cells": [{"cell_type": "code", "source": "NaN", "outputs": outputs}]}, "a.ipynb")
+    assert outline(note) == ["code NaN", "table purslane\t2", "paragraph $y$"]
+
+
+def test_pictures_do_not_count_towards_the_limit_of_an_entry(folder, monkeypatch):
+    monkeypatch.setattr(streams, "MAX_ENTRY", 100_000)
+    cell = {"source": "plot()", "outputs": [{"data": {"image/png": "QUJD" * 500_000}}]}
+    assert folder.note({"cells": [cell]}, "a.ipynb").prose.strip() == "plot()"

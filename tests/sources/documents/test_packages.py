@@ -65,7 +65,7 @@ def test_words_in_fields_equations_footnotes_and_headers_are_read(folder, zip_of
     parts = docx(body) | {"word/header1.xml": margin, "word/footer1.xml": margin}
     parts["word/footnotes.xml"] = f'<w:n {WORD}><w:footnote w:id="2"><w:p>{run("Lampreys")}</w:p></w:footnote></w:n>'
     note = folder.note(zip_of(parts), "a.docx")
-    assert outline(note) == ["paragraph Figure mass[1]", "item1[1.] Lampreys", "paragraph Confidential"]
+    assert outline(note) == ["paragraph Figure mass", "item1[1.] Lampreys", "paragraph Confidential"]
 
 
 @pytest.mark.parametrize(("declared", "title"), [("Survey", "Survey"), ("Word Document", "Opening")])
@@ -95,7 +95,7 @@ def test_an_opendocument_file_has_its_blocks(folder, zip_of, outline, marked):
     parts = odt(body, styles) | {"styles.xml": header, "F/content.xml": "<math><mi>x</mi></math>"}
     note = folder.note(zip_of(parts), "a.odt")
     assert outline(note) == [
-        *("heading2 Diet", "paragraph pangolin map[1]", "item1[1.] a", "item2[-] b", "code if a:\n  b"),
+        *("heading2 Diet", "paragraph pangolin map", "item1[1.] a", "item2[-] b", "code if a:\n  b"),
         *("quote wise x", "table c\td", "item1[1.] Ants", "paragraph Draft"),
     ]
     assert marked(note) == [("strong", "golin"), ("link", "map")]
@@ -153,3 +153,31 @@ def test_a_file_past_a_limit_is_named_but_its_pictures_do_not_count(folder, zip_
     monkeypatch.setattr(module, limit, 1000)
     assert "the limit" in folder.read(zip_of(docx("<w:p/>" * 2000)), "a.docx").refusal
     assert folder.note(zip_of(KINDS["a.docx"]("a") | {"word/media/a.png": "<" * 9000}), "a.docx").prose == "a"
+
+
+def test_a_drop_cap_is_the_first_letter_of_its_word(folder, zip_of):
+    cap = f'<w:p><w:pPr><w:framePr w:dropCap="drop" w:lines="3"/></w:pPr>{run("M")}</w:p>'
+    assert folder.note(zip_of(docx(cap + styled("Body", "armosets eat"))), "a.docx").prose == "Marmosets eat"
+
+
+@pytest.mark.parametrize(
+    "dead",
+    [
+        *(f'<w:r><w:{kind}Reference w:id="9"/></w:r>' for kind in ("footnote", "endnote", "comment")),
+        '<w:hyperlink r:id="rId9"/>',
+        '<w:r><w:pict><v:shape><v:imagedata r:id="rId9"/></v:shape></w:pict></w:r>',
+        '<w:r><w:drawing><wp:inline><a:graphic><a:graphicData><pic:pic><pic:blipFill><a:blip r:embed="rId9"/>'
+        "</pic:blipFill></pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing></w:r>",
+        '<w:pPr><w:pStyle w:val="Gone"/><w:numPr><w:ilvl w:val="0"/><w:numId w:val="9"/></w:numPr></w:pPr>',
+        '<w:r><w:fldChar w:fldCharType="separate"/></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>',
+    ],
+)
+def test_a_reference_that_leads_nowhere_costs_no_words(folder, zip_of, dead):
+    drawing = "http://schemas.openxmlformats.org/drawingml/2006"
+    names = (
+        'xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"'
+        ' xmlns:v="urn:schemas-microsoft-com:vml"'
+        f' xmlns:wp="{drawing}/wordprocessingDrawing" xmlns:a="{drawing}/main" xmlns:pic="{drawing}/picture"'
+    )
+    body = f"<w:p {names}>{run('Still ')}{dead}{run('here')}</w:p>"
+    assert folder.note(zip_of(docx(body)), "a.docx").prose == "Still here"

@@ -1,11 +1,13 @@
+import io
 import sys
 from datetime import datetime
 from itertools import count
 from types import SimpleNamespace
 
 import pytest
-from pypdf import PageObject
+from pypdf import PageObject, PdfWriter
 from pypdf.errors import DependencyError
+from pypdf.generic import ArrayObject, DictionaryObject, NameObject, NumberObject, TextStringObject
 
 from notetui.sources.documents import pdf
 
@@ -84,3 +86,29 @@ def test_reading_stops_even_within_a_page_when_time_runs_out(folder, pdf_of, mon
     reading = folder.read(pdf_of("one", "again) Tj (" * 100, "three"), "a.pdf")
     assert reading.note.text == "one"
     assert "read only as far as page 2" in reading.source.problems[0].reason
+
+
+def test_comments_and_what_was_filled_in_are_on_their_page(folder, pdf_of):
+    def value(given):
+        if isinstance(given, str):
+            return NameObject(given) if given.startswith("/") else TextStringObject(given)
+        return NumberObject(given) if isinstance(given, int) else given
+
+    def annotation(**fields):
+        return DictionaryObject({NameObject(f"/{key}"): value(given) for key, given in fields.items()})
+
+    writer = PdfWriter(clone_from=io.BytesIO(pdf_of("one", "two")))
+    writer.pages[1][NameObject("/Annots")] = ArrayObject(
+        [
+            annotation(Subtype="/Highlight", Contents="Ask the\rsurveyor"),
+            annotation(Subtype="/Link", Contents="a link"),
+            annotation(Subtype="/Widget", Parent=annotation(T="f1", TU="Surname", V="Fenwick")),
+            annotation(Subtype="/Widget", T="Insured", V="/Yes"),
+            annotation(Subtype="/Widget", T="Smoker", V="/Off"),
+            annotation(Subtype="/Widget", T="PIN", V="1234", Ff=1 << 13),
+        ]
+    )
+    writer.write(data := io.BytesIO())
+    note = folder.note(data.getvalue(), "a.pdf")
+    assert note.text == "one\n\ntwo\n\nAsk the\nsurveyor\n\nSurname: Fenwick\n\nInsured: Yes"
+    assert note.heading_at(note.text.index("Fenwick")) == "page 2"

@@ -58,7 +58,7 @@ def test_each_block_lies_on_the_files_own_line(folder, outline):
     note = folder.note(GUIDE, "guide.rst")
     assert (note.text, note.is_file_text, note.prose.count("\n")) == (GUIDE, True, GUIDE.count("\n"))
     assert list(zip((note.line_at(block.start) for block in note.blocks), outline(note), strict=True)) == [
-        (8, "paragraph The okapi hides [1] in a*b, says the\natlas and this."),
+        (8, "paragraph The okapi hides  in a*b, says the\natlas and this."),
         (11, "heading2 Jobs"),
         (14, "task1[x] count"),
         (15, "item1[-] walk"),

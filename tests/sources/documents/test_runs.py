@@ -1,13 +1,14 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from notetui.sources.documents.runs import Run, fenced, markdown_of
+from notetui.sources.builder import TextRun
+from notetui.sources.documents.runs import fenced, markdown_of
 from notetui.sources.markdown.flow import flow_of
 
 PIECES = [*"ab1é \n\\`*_[]<>&#=%^~$|!-+.():{};", "==", "%%", "::", "amp;", "<b>", "[[", "]]", "1. ", "#tag", "---"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
 STYLES = st.frozensets(st.sampled_from(["strong", "emphasis", "strike", "code"]), max_size=2)
-RUNS = st.builds(Run, TEXTS, STYLES, st.sampled_from(["", "", "https://example.org/a (b)"]))
+RUNS = st.builds(TextRun, TEXTS, STYLES, st.sampled_from(["", "", "https://example.org/a (b)"]))
 
 
 @given(st.lists(RUNS, max_size=4))

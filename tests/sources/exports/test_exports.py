@@ -1,12 +1,14 @@
 import json
 import tracemalloc
 from datetime import datetime
+from unittest import mock
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from notetui import sources
-from notetui.sources import json_stream
-from notetui.sources.chats import exports
+from notetui.sources import records, streams
 from notetui.sources.source import MAX_EXPORT_BYTES
 
 NAME = "conversations.json"
@@ -122,21 +124,68 @@ def test_a_renamed_export_and_a_chat_saved_alone_are_known_by_shape(folder, chat
     assert folder.note(chatgpt_chat("Hi"), "one.json").title == "Preserves"
 
 
-@pytest.mark.parametrize("content", ["[]", '[{"name": "other"}]', '{"other": 1}'])
-def test_another_programs_file_of_the_same_name_is_passed_over(folder, content):
-    assert folder.read(content, NAME).is_passed_over
+@pytest.mark.parametrize("content", ['[{"name": "other"}]', '{"other": 1}'])
+def test_a_shape_that_is_not_known_is_named_only_under_an_exports_name(folder, content):
+    assert folder.read(content, NAME).refusal == "not understood, and left out: entries of no known shape (1)"
+    assert folder.read(content, "other.json").is_passed_over
+    assert folder.read("[]", NAME).is_passed_over
+
+
+def test_the_list_may_stand_in_an_object(folder, chatgpt_chat):
+    assert folder.note({"version": 2, "conversations": [chatgpt_chat("Hi")], "more": [1]}, NAME).text == "User: Hi"
+
+
+def test_only_the_last_branch_of_a_claude_chat_is_read_and_then_its_summary(folder, claude_chat):
+    root = "00000000-0000-4000-8000-000000000000"
+    said = [
+        ("1", root, "Fist?"),
+        ("2", root, "First?"),
+        ("3", "2", "Rhubarb."),
+        ("4", "2", "Sorrel."),
+        ("5", "?", "So"),
+    ]
+    messages = [{"uuid": id, "parent_message_uuid": parent, "text": text} for id, parent, text in said]
+    note = folder.note([claude_chat(*messages, summary="On herbs.")], NAME)
+    assert note.text.replace("Assistant: ", "").split("\n\n") == ["First?", "Sorrel.", "So", "[Summary]", "On herbs."]
+
+
+def test_what_is_not_understood_in_a_chat_is_counted_by_its_type(folder, chatgpt_chat, claude_chat):
+    novel = message("assistant", content={"content_type": "hologram", "words": "x"})
+    pictures = message("user", {"content_type": "image_asset_pointer", "asset_pointer": "a"}, {"content_type": "smell"})
+    blocks = {"content": [{"type": "poll"}, {"type": "poll"}, {"type": "token_budget"}]}
+    reading = folder.read([chatgpt_chat("Hi", novel, pictures), claude_chat("Hi", blocks, {"body": "x"})], NAME)
+    assert reading.titles == ["Preserves", "Bikes"]
+    assert reading.warning.partition(": ")[2].split(", ") == [
+        *("messages of the type 'hologram' (1)", "parts of messages of the type 'smell' (1)"),
+        *("parts of messages of the type 'poll' (2)", "messages in no known form (1)"),
+    ]
+
+
+@given(
+    place=st.integers(1, 999), junk=st.sampled_from(['"', "\\x", "}", "{", "]", "x", ":"]), chunk=st.integers(30, 900)
+)
+@settings(max_examples=60, derandomize=True, database=None, deadline=None)
+def test_a_damaged_chat_never_costs_the_others(reused_folder, claude_chat, place, junk, chunk):
+    first, middle, last = (json.dumps(claude_chat("Hi", 'A {"b": ["c"]}', uuid=id)) for id in "123")
+    at = 1 + (len(middle) - 1) * place // 1000
+    with mock.patch.object(streams, "CHUNK", chunk):
+        reading = reused_folder.read(f"[{first}, {middle[:at]}{junk}{middle[at:]}, {last}]", NAME)
+    assert (reading.notes[0].identity, reading.notes[-1].identity) == ("claude:1", "claude:3")
+    assert len(reading.notes) == 3 or reading.source.problems
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_an_export_reads_the_same_in_other_encodings_line_ends_and_case(folder, claude_chat, encoding):
     chat = claude_chat("Un vélo “rapide”")
     text = json.dumps([{key.upper(): value for key, value in chat.items()}], indent=1, ensure_ascii=False)
-    assert folder.note(text.replace("\n", "\r\n").encode(encoding), NAME) == folder.note([chat], NAME)
+    reading = folder.read(text.replace("\n", "\r\n").encode(encoding), NAME)
+    assert reading.note == folder.note([chat], NAME)
+    assert "Windows-1252" in reading.warning if encoding == "cp1252" else not reading.source.problems
 
 
 @pytest.mark.parametrize("escaped", [True, False])
 def test_letters_survive_the_edges_of_chunks(folder, claude_chat, monkeypatch, escaped):
-    monkeypatch.setattr(json_stream, "CHUNK", 503)
+    monkeypatch.setattr(streams, "CHUNK", 503)
     words = "é😀 \\ud83d x" * 8000
     assert folder.note(json.dumps([claude_chat(words)], ensure_ascii=escaped), NAME).text == f"User: {words}"
 
@@ -159,33 +208,35 @@ def test_an_export_that_is_not_json_is_named(folder, content):
 
 def test_entries_that_are_not_chats_are_counted(folder, claude_chat):
     reading = folder.read([7, [[1]], {"other": {"a": []}}, claude_chat("Hi")], NAME)
-    assert (reading.titles, reading.warning) == (["Bikes"], "entries that are not conversations were passed over: 3")
+    assert reading.titles == ["Bikes"]
+    assert reading.warning.endswith("entries of no known shape (3)")
 
 
-def test_endless_entries_that_are_not_chats_end_the_reading(folder, claude_chat):
-    assert "given up after 1,000" in folder.read([claude_chat("Hi"), *[0] * 5000], NAME).warning
+def test_no_number_of_strange_entries_costs_a_chat_after_them(folder, claude_chat):
+    assert folder.read([*[0] * 5000, claude_chat("Hi")], NAME).titles == ["Bikes"]
 
 
 def test_an_export_over_the_limit_is_refused_by_its_size(folder):
     assert "limit of 2 GB" in folder.read("[]", NAME, size=MAX_EXPORT_BYTES + 1).refusal
 
 
-@pytest.mark.parametrize(("module", "limit"), [(exports, "MAX_NOTE_BYTES"), (json_stream, "MAX_OBJECT")])
+@pytest.mark.parametrize(("module", "limit"), [(records, "MAX_NOTE_BYTES"), (streams, "MAX_ENTRY")])
 def test_one_enormous_chat_is_left_out_and_the_rest_go_on(folder, claude_chat, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 5000)
+    monkeypatch.setattr(streams, "CHUNK", 1000)
     reading = folder.read([claude_chat("word " * 2000, name="Huge"), claude_chat("Hi")], NAME)
     assert reading.titles == ["Bikes"]
     assert "larger than the limit" in reading.warning
 
 
 def test_a_value_that_never_ends_is_refused(folder, monkeypatch):
-    monkeypatch.setattr(json_stream, "MAX_STRING", 100_000)
-    assert "single JSON value" in folder.read('[{"name": "' + "word " * 100_000, NAME).refusal
+    monkeypatch.setattr(streams, "MAX_ENTRY", 100_000)
+    assert "for one entry" in folder.read('[{"name": "' + "word " * 200_000, NAME).refusal
 
 
 @pytest.mark.parametrize("opening", ["[", '[{"content": ', '[{"unknown": '])
 def test_endless_nesting_is_refused(folder, opening):
-    assert "nested more than 1,000 deep" in folder.read(opening + "[" * 50_000, NAME).refusal
+    assert "nested too deeply" in folder.read(opening + "[" * 50_000, NAME).refusal
 
 
 def test_an_export_is_never_held_whole(folder, claude_chat):
@@ -209,7 +260,7 @@ def test_a_letter_at_the_edge_of_the_head_does_not_change_the_encoding(folder, c
 
 def test_the_first_accent_of_a_windows_file_may_be_far_down(folder, claude_chat):
     text = json.dumps([claude_chat("word " * 20_000 + "vélo")], ensure_ascii=False)
-    assert folder.note(text.encode("cp1252"), NAME).text.endswith("vélo")
+    assert folder.read(text.encode("cp1252"), NAME).note.text.endswith("vélo")
 
 
 def test_an_open_fence_ends_with_its_turn_and_a_quoted_speaker_starts_none(folder, claude_chat):

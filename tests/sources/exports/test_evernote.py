@@ -1,10 +1,14 @@
 import tracemalloc
 from datetime import datetime
+from unittest import mock
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from notetui import sources
-from notetui.sources.documents import evernote
+from notetui.sources import streams
+from notetui.sources.exports import evernote
 
 DOCTYPE = '<?xml version="1.0" encoding="UTF-8"?><!DOCTYPE en-note SYSTEM "enml2.dtd">'
 
@@ -55,26 +59,49 @@ def test_an_export_cut_short_keeps_the_notes_before_the_cut(folder):
     assert "cut short or damaged" in reading.warning
 
 
-@pytest.mark.parametrize("content", ["word " * 2000, "<div>" * 1500], ids=["large", "deep"])
-def test_one_impossible_note_is_left_out_and_the_rest_go_on(folder, monkeypatch, content):
+def test_one_enormous_note_is_left_out_and_the_rest_go_on(folder, monkeypatch):
     monkeypatch.setattr(evernote, "MAX_NOTE_BYTES", 9000)
-    reading = folder.read(export(entry("Huge", content), entry("B")), "a.enex")
+    reading = folder.read(export(entry("Huge", "word " * 2000), entry("B")), "a.enex")
     assert reading.titles == ["B"]
     assert "'Huge' was left out" in reading.warning
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"),
+    ("ill_formed", "title", "words"),
     [
-        ('<!DOCTYPE d [<!ENTITY e SYSTEM "other.txt">]>' + export(entry("&e;")), "declares entities"),
-        ("<en-export>" + "<a>" * 5000, "nested more than"),
-        ("<en-export><a b='" + "word " * 1_200_000, "an XML tag is larger"),
-        ("<html></html>", "not an Evernote export"),
+        (entry("A", "<div>a[b[0]]<![CDATA[>]]></div><div>c</div>"), "A", ["a[b[0]]>", "c"]),
+        (entry("A", "a]]]]><![CDATA[>c"), "A", ["a]]>c"]),
+        (entry("R&D <2", "a & <b>c"), "R&D <2", ["a", "&", "c"]),
+        (entry("A", "a", "<resource><data>QUJD").removesuffix("</note>"), "A", ["a"]),
+        ("<note><title>A</title><content>&lt;div&gt;a &amp;amp; c</content></note>", "A", ["a", "&", "c"]),
     ],
-    ids=["entity", "deep", "endless", "other"],
 )
-def test_a_hostile_or_foreign_file_is_named(folder, content, cause):
-    assert cause in folder.read(content, "a.enex").refusal
+def test_an_ill_formed_note_is_read_and_so_are_those_after_it(folder, ill_formed, title, words):
+    reading = folder.read(export(ill_formed, entry("B", "chervil")), "a.enex")
+    assert [(note.title, note.prose.split()) for note in reading.notes] == [(title, words), ("B", ["chervil"])]
+    assert reading.source.problems == []
+
+
+def test_a_link_to_another_note_leads_to_the_title_that_it_shows(folder):
+    links = '<a href="evernote:///view/1/s1/a/a/"><b>River</b> trip</a> <a href="evernote:///view/1/s1/b/b/">[x]</a>'
+    note = folder.note(export(entry("A", f"See {links}")), "a.enex")
+    assert (note.prose, note.links) == ("See River trip [x]", ("River trip",))
+
+
+@given(chunk=st.integers(5, 300))
+@settings(max_examples=25, derandomize=True, database=None, deadline=None)
+def test_it_does_not_matter_where_a_piece_of_the_file_ends(reused_folder, chunk):
+    more = '<resource><data encoding="base64">QUJD</data><file-name>é.png</file-name></resource><tag>t</tag>'
+    content = export(entry("Crème", "<p>a<p>b", more), entry("B", "c"))
+    whole = reused_folder.read(content, "a.enex").notes
+    with mock.patch.object(streams, "CHUNK", chunk):
+        assert reused_folder.read(content, "a.enex").notes == whole
+    assert len(whole) == 2
+
+
+def test_entities_are_never_expanded_and_a_foreign_file_is_named(folder):
+    assert folder.note('<!DOCTYPE d [<!ENTITY e SYSTEM "other.txt">]>' + export(entry("&e;")), "a.enex").title == "&e;"
+    assert "not an Evernote export" in folder.read("<html></html>", "a.enex").refusal
 
 
 def test_an_export_over_the_limit_is_refused_by_its_size(folder):

@@ -30,7 +30,7 @@ def tool(name, **given):
 
 @pytest.mark.parametrize(
     "unspoken",
-    [call("web.run", {"q": "coast"}), call("python", "print(1)"), call("canmore.create_textdoc", '{"name": "cut')],
+    [call("web.run", {"q": "coast"}), call("python", "print(1)")],
 )
 def test_a_call_to_a_tool_is_not_speech(folder, chatgpt_chat, unspoken):
     assert folder.note([chatgpt_chat("Hello", unspoken)], NAME).text == "User: Hello"
@@ -111,3 +111,57 @@ def test_another_programs_projects_are_passed_over(folder, name):
 def test_projects_are_read_in_the_zip_too(folder, zip_of, claude_chat):
     reading = folder.read(zip_of({NAME: [claude_chat("Hi")], "projects.json": [PROJECT]}), "a.zip")
     assert (reading.titles, reading.source.problems) == (["Bikes", "Garden", "soil.md", "rain.py"], [])
+
+
+def test_a_document_that_was_cut_off_is_counted(folder, chatgpt_chat):
+    reading = folder.read([chatgpt_chat("Hello", call("canmore.create_textdoc", '{"name": "cut'))], NAME)
+    assert reading.note.text == "User: Hello"
+    assert reading.warning.endswith("documents that were cut off (1)")
+
+
+@pytest.mark.parametrize("saved", [json.dumps, dict])
+def test_a_research_report_is_read_once_from_its_widget(folder, chatgpt_chat, saved):
+    state = saved({"status": "completed", "report_message": {"content": {"parts": ["Tides vary【3†L1-L4】."]}}})
+    metadata = {"chatgpt_sdk": {"widget_state": state}, "is_visually_hidden_from_conversation": True}
+    widget = {"author": {"role": "tool"}, "content": {"parts": ["state"]}, "metadata": metadata}
+    assert folder.note([chatgpt_chat("Why?", widget, widget)], NAME).text == "User: Why?\n\nAssistant: Tides vary."
+
+
+def test_a_draft_keeps_its_subject_and_loses_its_fence(folder, chatgpt_chat):
+    said = 'Here:\n:::writing{variant="email" id="5" subject="Rent"}\nDear Sam,【sic】\n:::\nMore?'
+    assert folder.note([chatgpt_chat(said)], NAME).text == "User: Here:\n[Rent]\n\nDear Sam,【sic】\nMore?"
+
+
+def test_an_edit_to_a_file_stands_where_it_was_made(folder, claude_chat):
+    edit = answer(tool("str_replace", path="/out/plan.md", old_str="gazebo", new_str="pergola"))
+    assert folder.note([claude_chat(edit)], NAME).text == "Assistant: [plan.md]\n\npergola"
+
+
+def test_a_design_chat_has_both_sides_and_what_was_written(folder):
+    blocks = [
+        {"type": "thinking", "text": "pondering"},
+        {"type": "text", "text": "A poster."},
+        {"type": "tool_call", "toolCall": {"name": "write_file", "input": {"path": "a.md", "content": "Fete"}}},
+        {"type": "user_interjection", "message": {"role": "user", "content": "In green"}},
+    ]
+    messages = [
+        {"role": "user", "content": "Draw"},
+        {"role": "user", "content": {"content": "this", "attachments": [{"name": "brief", "content": "June"}]}},
+        {"role": "assistant", "content": {"content": "A poster.", "contentBlocks": blocks}},
+    ]
+    chat = {"uuid": "d", "title": "Chat", "project": {"name": "Village"}, "messages": messages}
+    note = folder.note(chat, "design_chats/d.json")
+    assert note.text.split("\n\n") == [
+        *("User: Draw", "User: this", "[brief]\nJune"),
+        *("Assistant: A poster.", "[a.md]", "Fete", "User: In green"),
+    ]
+    assert (note.title, note.properties[-1]) == ("Draw", ("project", "Village"))
+
+
+def test_each_category_may_come_in_a_zip_of_its_own(folder, zip_of):
+    memories = {"account_uuid": "a", "memory_files": [{"path": "/areas/bees.md", "content": "Two hives."}]}
+    note = folder.note(zip_of({"memories/a.json": memories}), "memories-000.zip")
+    assert (note.title, note.type, note.text) == ("areas/bees.md", "memory", "Two hives.")
+    projects = folder.read(zip_of({"projects/p.json": PROJECT}), "projects-000.zip")
+    assert projects.titles == ["Garden", "soil.md", "rain.py"]
+    assert folder.read(zip_of({"users.json": [{"uuid": "a"}]}), "light_metadata-000.zip").is_passed_over

@@ -1,8 +1,9 @@
 import json
 from datetime import datetime
-from pathlib import Path
 
 import pytest
+
+from notetui.sources import Source
 
 PATH = "conversations/2024/01-january/conv_1.json"
 CHAT = {
@@ -33,7 +34,7 @@ def test_tags_platform_and_time_of_creation_are_optional_fields(folder):
 def test_it_reads_the_same_in_other_encodings_line_ends_case_and_date_spellings(folder, encoding, date):
     chat = CHAT | {"date": date, "content": CHAT["content"].replace("\n", "\r\n")}
     text = json.dumps({key.upper(): value for key, value in chat.items()}, indent=2, ensure_ascii=False)
-    assert folder.note(text.replace("\n", "\r\n").encode(encoding), PATH) == folder.note(CHAT, PATH)
+    assert folder.read(text.replace("\n", "\r\n").encode(encoding), PATH).note == folder.note(CHAT, PATH)
 
 
 def test_a_line_break_typed_into_a_string_is_forgiven(folder):
@@ -78,7 +79,7 @@ def test_an_index_that_cannot_be_read_costs_no_conversation(folder, monkeypatch)
         raise PermissionError(13, "Permission denied")
 
     folder.write("conversations/index.json", {"conversations": [LISTED]})
-    monkeypatch.setattr(Path, "read_bytes", refuse)
+    monkeypatch.setattr(Source, "note_bytes", refuse)
     assert folder.note(BARE, PATH).title == "how does asyncio work?"
 
 

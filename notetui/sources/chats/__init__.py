@@ -1,1 +1,0 @@
-"""Conversations: saved one to a file, or exported from ChatGPT and Claude."""

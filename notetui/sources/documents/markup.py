@@ -1,0 +1,43 @@
+"""What reStructuredText and AsciiDoc share: a person edits them, so each block stays on its line of the file."""
+
+import re
+from collections.abc import Iterable
+
+from notetui.note import Note
+from notetui.sources import links
+from notetui.sources.builder import Builder, TextRun
+from notetui.sources.draft import Draft
+from notetui.sources.flows import paragraphs
+from notetui.sources.metadata import Metadata
+from notetui.sources.records import Record, note_of_draft
+from notetui.sources.source import MB, Source
+
+MAX_CHARACTERS = MB
+_DESCRIBED = ("title", "doctitle", "date", "revdate", "created", "tags", "keywords")
+
+
+def built_note(text: str, builder: Builder, fields: list[tuple[str, str]], source: Source) -> Note:
+    draft, metadata = builder.finished(text.count("\n")), Metadata(fields)
+    links.drop_repeated_addresses(draft)
+    record = Record(
+        title=metadata.first("title") or metadata.first("doctitle"),
+        dates=metadata.all("date", "revdate", "created"),
+        keywords=metadata.all("tags", "keywords"),
+        properties=[(name, value) for name, value in fields if name not in _DESCRIBED],
+        format="text",
+    )
+    return note_of_draft(text, draft, record, source)
+
+
+def plain_note(text: str, source: Source) -> Note:
+    """For a file whose markup would take too long to read."""
+    source.warn(f"searched as plain text: its markup is too tangled, or past the limit of {MAX_CHARACTERS // MB} MB")
+    return note_of_draft(text, Draft(text, list(paragraphs(text))), Record(format="text"), source)
+
+
+def table_row(cells: Iterable[list[TextRun]]) -> list[TextRun]:
+    """The cells on one line, with a tab between them."""
+    row: list[TextRun] = []
+    for cell in cells:
+        row += [TextRun("\t"), *(run._replace(text=re.sub(r"\s", " ", run.text)) for run in cell)]
+    return row[1:]

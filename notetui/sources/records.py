@@ -1,0 +1,199 @@
+"""The one path from a record to a note: a document, or one entry of an export, whatever program wrote it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from hashlib import sha256
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from notetui.note import Note
+from notetui.sources import links
+from notetui.sources.dates import AmbiguousDate, dated, parse_date
+from notetui.sources.decoding import label, tidy
+from notetui.sources.draft import Draft
+from notetui.sources.flows import joined, sections_of
+from notetui.sources.markdown.dialogue import dialogue_flow
+from notetui.sources.markdown.flow import draft_of
+from notetui.sources.markdown.front_matter import MAX_PROPERTIES
+from notetui.sources.markdown.reader import title_of
+from notetui.sources.metadata import MAX_ITEMS, Metadata, bounded, distinct, name_title, tags_of
+from notetui.sources.source import MAX_NOTE_BYTES, Source, Unreadable, fault_of, too_large
+from notetui.sources.task_items import with_tasks
+
+MAX_PARTS = 50_000
+_TITLE_LENGTH = 80
+_SPEAKER = re.compile(r"\A\s*+(?:User|Human|Assistant):")
+_STOCK_TITLE = re.compile(
+    r"untitled.*|\(?(?:anonymous|unspecified)\)?|microsoft \w+ - .*|powerpoint presentation|word document"
+    r"|.*\.(?:docx?|dvi|tex|pdf|indd)",
+    re.IGNORECASE,
+)
+
+
+class Turn(NamedTuple):
+    is_user: bool
+    text: str
+
+
+class Record(NamedTuple):
+    """What a file says of one note, as it is written there. Empty values are passed over."""
+
+    body: Sequence[str | Turn] = ()
+    """Markdown. Each cell, card or turn is read alone, so that a fence left open ends with its own."""
+    title: str = ""
+    key: str = ""
+    """What tells it from the others of its file, and outlasts edits. Empty where the file is the note."""
+    dates: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    keywords: Sequence[str] = ()
+    """Tags too, parted by commas or semicolons."""
+    properties: Sequence[tuple[str, str]] = ()
+    handles: Sequence[str] = ()
+    format: Literal["document", "conversation", "text"] = "document"
+    type: str = "note"
+    platform: str = ""
+    revised: Sequence[str] | None = None
+    """Times of change, if its key is the same in every export, so that the newest copy can be told."""
+    has_title_heading: bool = True
+    """Whether an opening heading may be the title."""
+
+
+def conversation(platform: str, id: str, title: str, turns: Sequence[Turn], times: Sequence[str]) -> Record:
+    """`times` are of its start, of its messages and of its last change."""
+    key = label(id, 200)
+    if not key:
+        # It is then known by how it began, which a later export does not change.
+        opening = next(filter(None, map(_shown, turns)), "")[:1000].partition("\n")[0]
+        key = key_from(label(f"{times[0]} {opening}" if opening else title))
+    revised = times if id else None
+    return Record(
+        turns, title, key, times, format="conversation", type="conversation", platform=platform, revised=revised
+    )
+
+
+def key_from(lasting: str) -> str:
+    """For a record that has no id."""
+    return sha256(lasting.encode(errors="replace")).hexdigest()[:16]
+
+
+def thread(parents: Mapping[str, str], last: str) -> list[str]:
+    """The ids from the first message to `last`. Other branches are abandoned edits."""
+    ids: dict[str, None] = {}
+    while last in parents and last not in ids:
+        ids[last], last = None, parents[last]
+    return list(reversed(ids))
+
+
+def placed(found: Record | Note, file: Source, source: Source, ids: dict[str, int]) -> Iterator[Note]:
+    """Its note, with an id in `source`, which is `file` or an archive round it. A bad one costs only itself."""
+    key = found.key if isinstance(found, Record) else ""
+    name = key or ("" if file is source else label(file.path))
+    copies = ids[name] = ids.get(name, 0) + 1
+    id = source.path + (f"#{name}~{copies}" if copies > 1 else name and f"#{name}")
+    try:
+        note = with_tasks(_note(found, file) if isinstance(found, Record) else found, file)
+    except Exception as error:
+        file.warn(f"{label(found.title, 60) or key!r} was left out: {fault_of(error)}" if key else fault_of(error))
+        return
+    if key and not note.text and not label(found.title):
+        return
+    if file is not source and not key:
+        # No editor can open it, and links in the archive know it by its own path.
+        handles = (*note.handles, label(file.path.rpartition(".")[0]), label(file.stem))
+        note = replace(note, format="document" if note.is_file_text else note.format, handles=handles)
+    yield replace(note, id=id, path=source.path)
+
+
+def _note(record: Record, source: Source) -> Note:
+    if len(record.body) > MAX_PARTS:
+        raise Unreadable(f"past the limit of {MAX_PARTS:,} cells, cards or turns for a note")
+    parts = [(shown, isinstance(part, Turn)) for part in record.body if (shown := _shown(part))]
+    text = "\n\n".join(shown for shown, _ in parts)
+    if len(text) > MAX_NOTE_BYTES:
+        raise too_large(MAX_NOTE_BYTES, "a note")
+    # Programs write these dates, so a warning would leave the user nothing to mend.
+    record = record._replace(dates=next(([date] for date in record.dates if is_date(date)), []))
+    if record.format == "conversation":
+        flows = (dialogue_flow(shown, turns=1) if is_turn else dialogue_flow(shown) for shown, is_turn in parts)
+        return replace(_described(record, text, label(record.title), source), flow=joined(flows, "\n\n"))
+    drafts = [draft_of(shown, source.path) for shown, _ in parts]
+    prose, blocks, inlines, asides = joined((each.flow() for each in drafts), "\n\n")
+    draft = Draft(prose, [*blocks], [*inlines], [*asides], is_partial=any(each.is_partial for each in drafts))
+    return note_of_draft(text, draft, record, source)
+
+
+def note_of_draft(text: str, draft: Draft, record: Record, source: Source) -> Note:
+    """For a reader that has built the text's draft itself."""
+    if draft.is_partial:
+        source.warn("it has too much markup to read it all; the rest is searched as plain text")
+    declared = Metadata([("title", record.title)])
+    title, heading = title_of(declared, draft, source.stem) if record.has_title_heading else (label(record.title), None)
+    if heading:
+        draft.edit([(heading.start, heading.end, "")])
+    flow = draft.flow()
+    record = record._replace(tags=[*record.tags, *(inline.target for inline in flow.inlines if inline.kind == "tag")])
+    return replace(
+        _described(record, text, title, source),
+        sections=sections_of(flow),
+        links=distinct(map(links.note_of, flow.inlines), MAX_ITEMS, "links", source),
+        flow=flow,
+        titled_by_heading=bool(heading),
+    )
+
+
+def _described(record: Record, text: str, title: str, source: Source) -> Note:
+    """The note without its flow."""
+    title = title or (opening_words(text) if record.key or record.platform else "") or name_title(source.stem)
+    date, platform = dated(record.dates, source), label(record.platform)
+    own = [("title", title), ("date", date["date"].date().isoformat()), ("platform", platform)] if platform else []
+    named = ((label(name.lower()), label(value, 2000)) for name, value in [*own, *record.properties])
+    keywords = (word for words in record.keywords for word in re.split("[,;]", words))
+    return Note(
+        id=source.path,
+        path=source.path,
+        title=title,
+        text=text,
+        **date,
+        format=record.format,
+        type=record.type,
+        tags=tags_of(chain(record.tags, keywords), source),
+        platform=platform or None,
+        properties=bounded((pair for pair in named if pair[1]), MAX_PROPERTIES, "properties", source),
+        handles=tuple(filter(None, map(label, record.handles))),
+        identity=None if record.revised is None else f"{platform}:{record.key}",
+        revised=0.0 if record.revised is None else _latest(record.revised) or source.modified,
+    )
+
+
+def _shown(part: str | Turn) -> str:
+    if isinstance(part, str):
+        return tidy(part)
+    text, speaker = tidy(part.text).strip(), "User:" if part.is_user else "Assistant:"
+    # A fence is one only at the start of a line.
+    return text and speaker + ("\n" if text.startswith(("```", "~~~")) else " ") + text
+
+
+def _latest(times: Sequence[str]) -> float:
+    for time in filter(is_date, reversed(times)):
+        with suppress(ValueError, OverflowError, OSError):
+            return date.timestamp() if (date := parse_date(time)) else 0.0
+    return 0.0
+
+
+def opening_words(text: str) -> str:
+    """A title for what has none."""
+    words = label(_SPEAKER.sub("", text[:1000]).strip().partition("\n")[0])
+    return words if len(words) <= _TITLE_LENGTH else words[:_TITLE_LENGTH].rsplit(" ", 1)[0] + "…"
+
+
+def own_title(declared: str) -> str:
+    """Empty if a program made it up."""
+    return "" if _STOCK_TITLE.fullmatch(title := label(declared)) else title
+
+
+def is_date(value: str) -> bool:
+    with suppress(AmbiguousDate):
+        return bool(value) and parse_date(value) is not None
+    return False
