@@ -5,9 +5,9 @@ from collections.abc import Callable, Container, Iterator
 from datetime import date
 
 from notetui.errors import QueryError
+from notetui.notices import Notice
 from notetui.query import syntax
 from notetui.query.filters import PREFIXES, TAKE_PATTERNS, VALUED, filter_node
-from notetui.query.properties import property_lexemes
 from notetui.query.syntax import OPERATOR, QUOTED, SLASHED, Lexeme
 from notetui.query.syntax import QUOTES as _Q
 from notetui.query.tree import Node, Regex, Words
@@ -55,7 +55,7 @@ class Lexer:
         self._groups = [""]
         """For each open bracket, the filter whose values it holds, as in `tag:(a OR b)`."""
         self._after_name = -1
-        self.warnings: list[str] = []
+        self.warnings: list[Notice] = []
 
     def __iter__(self) -> Iterator[Lexeme]:
         text = self._text
@@ -79,6 +79,9 @@ class Lexer:
                 yield Lexeme("+" if text[at] == "+" else "-")
             else:
                 yield from self._operand()
+
+    def _warn(self, words: str) -> None:
+        self.warnings.append(Notice(words, "advice"))
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if match := pattern.match(self._text, self._at):
@@ -112,12 +115,12 @@ class Lexer:
             yield Lexeme("leaf", self._value(self._groups[-1]))
         elif tag := self._take(_TAG):
             yield Lexeme("leaf", filter_node("tag", syntax.values(tag[1]), self._today, unfinished=False))
-        elif found := property_lexemes(self._text, self._at, self._is_property):
+        elif found := syntax.property_lexemes(self._text, self._at, self._is_property):
             lexemes, self._at = found
             yield from lexemes
         else:
             if _NAMED_BY_PATTERN.match(self._text, self._at):
-                self.warnings.append("A property's name can't be a pattern, so those brackets were read as text.")
+                self._warn("A property's name can't be a pattern, so those brackets were read as text.")
             is_open_quote = self._text[self._at] in _Q and not _PHRASE.match(self._text, self._at)
             node = self._slashed("", surely=True) or self._words()
             if node or not is_open_quote:
@@ -145,7 +148,7 @@ class Lexer:
             self._at = match.end()
             return syntax.regex(match, of)
         if not of and "/" not in match[1]:
-            self.warnings.append(f'{match[0]} was read as text. To make it a pattern, write regex:"{match[1]}".')
+            self._warn(f'{match[0]} was read as text. To make it a pattern, write regex:"{match[1]}".')
         return None
 
     def _pattern(self) -> Regex | None:

@@ -11,6 +11,7 @@ from datetime import date
 from typing import NamedTuple, cast
 
 from notetui.errors import QueryError
+from notetui.notices import Notice
 from notetui.query.lexer import Lexer, has_token, is_searchable
 from notetui.query.syntax import Lexeme
 from notetui.query.tree import (
@@ -86,7 +87,7 @@ def parse(
     required, loose = _divided(clauses)
     if loose and any(words.form == "wildcard" for words in loose.children):
         required, loose = (*required, loose), None
-    warnings = tuple(dict.fromkeys([*lexer.warnings, *parser.warnings]))
+    warnings = (*lexer.warnings, *parser.warnings)
     return Query(required, loose, tuple(parser.ranked), warnings, by_change=typing and not text.strip())
 
 
@@ -130,7 +131,7 @@ class _Parser:
         self._negated = False
         self._context = _NO_CONTEXT
         self.ranked: list[Words] = []
-        self.warnings: list[str] = []
+        self.warnings: list[Notice] = []
 
     def whole(self) -> list[_Clause]:
         clauses = self._side_by_side()
@@ -182,7 +183,9 @@ class _Parser:
                 if left.first and right.first:
                     joined.append(_Clause(Near(left.first, right.first, near.distance)))
                 else:
-                    self.warnings.append("NEAR joins words and phrases only, so here it was read as AND.")
+                    self.warnings.append(
+                        Notice("NEAR joins words and phrases only, so here it was read as AND.", "advice")
+                    )
                     joined.append(_joined(And, [left, right]))
             left = right or left
         return _joined(And, joined) if joined else left

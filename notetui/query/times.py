@@ -15,7 +15,7 @@ from notetui.query import dates
 from notetui.query.dates import MONTHS, WEEKDAYS, Period, Time, around, units_ago
 
 
-class Found(NamedTuple):
+class SaidTime(NamedTuple):
     time: Time
     start: int
     stop: int
@@ -163,7 +163,7 @@ def meant(word: str) -> str:
     return next((name for name in names if OSA.distance(word, name) == 1), word)
 
 
-def find(words: Sequence[str], today: date) -> Found | None:
+def find(words: Sequence[str], today: date) -> SaidTime | None:
     """The most exact time that some of the words say."""
     typed = [word.strip(_PUNCTUATION) or word for word in words]
     text = " ".join(word.lower().replace("’", "'") for word in typed)
@@ -179,5 +179,5 @@ def find(words: Sequence[str], today: date) -> Found | None:
                     named = match.groupdict()
                     yearly = "month" in named and not (since or any(map(named.get, ("year", "first_year", "which"))))
                     period = Period(period.first, today) if since else period
-                    return Found(Time(period, " ".join(typed[core:stop]), yearly, relative), start, stop)
+                    return SaidTime(Time(period, " ".join(typed[core:stop]), yearly, relative), start, stop)
     return None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal, get_args
 
+from notetui.notices import Notice
 from notetui.query.dates import Period, Time
 
 Field = Literal["title", "content"]
@@ -165,7 +166,7 @@ class Query:
     """The plain words, where nothing in `required` asks for a word: the text ranking needs one of them."""
     ranked: tuple[Words, ...] = ()
     """Every word that is not excluded, in the order typed."""
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Notice, ...] = ()
     time: Time | None = None
     """A time that was said in plain words. It lifts notes, and shuts none out."""
     is_abridged: bool = False

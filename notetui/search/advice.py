@@ -15,10 +15,10 @@ from notetui.text import analyzer
 
 def on_query(typed: str, query: Query, snapshot: Snapshot, matcher: Matcher) -> list[Notice]:
     """The query is valid, but may not say what was meant, or find all that it should."""
-    said = [*query.warnings, *_excluded_flags(typed, query, snapshot), *unmet_filters(query, snapshot.text, matcher)]
+    said = [*_excluded_flags(typed, query, snapshot), *unmet_filters(query, snapshot.text, matcher)]
     if typed.strip() and not is_searchable(typed):
         said.append("The query has no words, and a single mark of punctuation is not indexed.")
-    found = [Notice(text, "advice") for text in dict.fromkeys(said)]
+    found = list(dict.fromkeys([*query.warnings, *(Notice(text, "advice") for text in said)]))
     if snapshot.manifest.analyzer != analyzer.VERSION:
         old = "The index was made with another analyzer and may miss words."
         found.append(Notice(old, "partial", needs_indexing=True))

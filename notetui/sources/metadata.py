@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TypeVar
 
 from notetui.sources.decoding import PLACEHOLDER, label, readable
-from notetui.sources.markdown.front_matter import Listed, Properties
+from notetui.sources.markdown.front_matter import ListedValue, Properties
 from notetui.sources.source import Source
 from notetui.text.tokens import fold
 
@@ -56,7 +56,7 @@ class Metadata:
             return [name for _, name in _QUOTED.findall(",".join(values))]
         for value in values:
             parts = [value]
-            if not isinstance(value, Listed):
+            if not isinstance(value, ListedValue):
                 string = PLACEHOLDER.sub("", value)
                 parts = _AT_SPACES.findall(string) if split_at_spaces else at_commas(string)
             names += [unlinked(part.strip()) for part in parts if not is_placeholder(part)]

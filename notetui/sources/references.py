@@ -4,7 +4,7 @@ import os
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 from stat import S_ISREG
@@ -34,7 +34,7 @@ class BlockIds:
     def __init__(self, root: Path, stamps: Mapping[str, int], top: str = "") -> None:
         """Of one notes folder, whose paths begin with `top`."""
         self._root, self._stamps, self._top = root, stamps, top
-        self._words: dict[str, dict[str, str]] = {}
+        self._words_in = cache(lambda path: dict(_blocks(_of_page(text_of, root, path.removeprefix(top)) or "", path)))
 
     @cached_property
     def pages(self) -> dict[str, str]:
@@ -46,11 +46,7 @@ class BlockIds:
         return _ids(self._root, path.removeprefix(self._top), self._stamps[path]) if is_page else ()
 
     def words(self, id: str) -> str:
-        path = self.pages[id]
-        if path not in self._words:
-            text = _of_page(text_of, self._root, path.removeprefix(self._top))
-            self._words[path] = dict(_blocks(text or "", path))
-        return self._words[path].get(id, "")
+        return self._words_in(self.pages[id]).get(id, "")
 
 
 def resolve(draft: Draft, source: Source) -> list[str]:

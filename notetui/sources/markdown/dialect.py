@@ -8,7 +8,6 @@ from notetui.note import Aside, Block, Inline
 from notetui.sources import links, tasks
 from notetui.sources.draft import MAX_MARKS, Draft, Edit
 from notetui.sources.markdown import logseq
-from notetui.sources.markdown.tags import inline_tags
 
 _KEYWORD = re.compile(rf"({'|'.join(tasks.KEYWORDS)}) ++(?:\[#[A-C]\] ++)?")
 _CALLOUT = re.compile(r"\[!([^\[\]\n\0]{1,60}+)\][-+]?[ \t]*+")
@@ -27,6 +26,13 @@ _SPACED_LINK = re.compile(r"(!?)\[([^\[\]\n]{0,300}+)\]\(([^()\n\0 ]{1,300}+ [^(
 _PARTED_LINK = re.compile(r"\[\[([^\[\]\n\t\0]{1,500}+)\t([^\[\]\n\t\0]{1,500}+)\]\]")
 _FILE = re.compile(r"\.[a-zA-Z]\w{1,7}(?:#.*)?$")
 _MEMORY_LINK = re.compile(r"memory://[^\s\0<>()\[\]\"']{1,500}(?<![.,;:!?])")
+# `\w` leaves out emoji, joiners, and the combining marks that decomposed accents and many scripts need.
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0eff\u3099\u309a"
+_EMOJI = "\u200c\u200d\u20e3\u231a-\u23ff\u25aa-\u27bf\u2b05-\u2b55\ufe0f\U0001f000-\U0001faff\U000e0020-\U000e007f"
+_BEFORE = r"\s(*,，（。！？、；：「『」』）\u060c\u061b\u061f"
+_TAG = re.compile(rf"#(?<![^{_BEFORE}]#)(?<!\]\(#)(?!\ufe0f)([\w/{_MARKS}{_EMOJI}-]{{1,100}}+)(?![\w(=])")
+# Only the long forms: `#b12` and `#d20` are likelier tags than colours.
+_COLOUR = re.compile(r"(?=[a-f]*\d)(?:[\da-f]{6}|[\da-f]{8})|(?:([a-f])\1){3,4}", re.IGNORECASE)
 _SIGNS = ("#", "^", "==", "%%", "::", ":LOGBOOK:", "](", "[[", "{{", "memory://")
 
 
@@ -46,7 +52,7 @@ def apply(draft: Draft, path: str) -> None:
 
 def _read_signs(draft: Draft, masked: str, path: str) -> Iterator[Edit]:
     draft.inlines += logseq.bracketed_tags(draft, masked)
-    draft.inlines += islice(chain(inline_tags(masked), _memory_links(masked, path)), MAX_MARKS)
+    draft.inlines += islice(chain(_tags(masked), _memory_links(masked, path)), MAX_MARKS)
     marks = _highlights(draft, masked), _comments(masked), _block_ids(masked), _broken_links(draft, masked, path)
     return islice(chain(logseq.bookkeeping(masked), *marks), MAX_MARKS)
 
@@ -71,6 +77,14 @@ def _marked(block: Block, draft: Draft, edits: list[Edit]) -> Iterator[Block]:
         if kind == "heading" and prose[end - 1] == "}" and (anchor := _HEADING_ID.search(prose, start, end)):
             edits.append((*anchor.span(), ""))
         yield block
+
+
+def _tags(masked: str) -> Iterator[Inline]:
+    """The tags of a prose whose code and links are masked."""
+    for match in _TAG.finditer(masked) if "#" in masked else ():
+        word = match[1].rstrip("/-")
+        if word.strip("/_-") and not word.isdigit() and not _COLOUR.fullmatch(word):
+            yield Inline("tag", match.start(), match.start(1) + len(word), word)
 
 
 def _highlights(draft: Draft, masked: str) -> Iterator[Edit]:

@@ -27,7 +27,7 @@ _HASH_IN_VALUE = re.compile(r"#(?=[^\s#])")
 _HASH = "\U0010fffd"
 
 
-class Listed(str):
+class ListedValue(str):
     """A value that stood in a list, so that a comma or a space in it parts nothing."""
 
 
@@ -129,7 +129,7 @@ def _flatten(tree: object, source: Source) -> Properties:
         # A key without a value is kept, so that one can search for what is still to be filled in.
         if value or (typed == "" and not is_listed and key not in ("", "_")):
             name = label(key.replace(_HASH, "#").lower(), _MAX_KEY)
-            properties.append((name, Listed(value) if is_listed else value))
+            properties.append((name, ListedValue(value) if is_listed else value))
             room -= len(value)
     if room <= 0 or len(properties) > MAX_PROPERTIES or next(nodes, None):
         source.warn(f"front matter is too large; only its first {MAX_PROPERTIES:,} values at most were read")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from notetui.note import Inline, is_logseq_page
-from notetui.sources.dates import MONTHS
+from notetui.query.dates import MONTH_NAMES, ordinal
 from notetui.sources.decoding import label
 from notetui.sources.draft import Draft, Edit
-from notetui.sources.markdown.front_matter import MAX_CHARACTERS, MAX_PROPERTIES, Listed, Properties
+from notetui.sources.markdown.front_matter import MAX_CHARACTERS, MAX_PROPERTIES, ListedValue, Properties
 from notetui.sources.metadata import at_commas
 
 _FIRST_BULLET = re.compile(r"\s*+(?:-\s++)?")
@@ -37,7 +37,7 @@ def page_properties(text: str, start: int) -> tuple[Properties, int]:
         key, value = label(line[1].lower()), label(line[2], MAX_CHARACTERS)
         if not _IS_OWN_KEY.fullmatch(key):
             values = at_commas(value)[:MAX_PROPERTIES] if value and key in _LISTS else [value]
-            properties += [(key, Listed(each)) for each in values]
+            properties += [(key, ListedValue(each)) for each in values]
         at = end = line.end()
     return properties, end
 
@@ -79,9 +79,8 @@ def other_names(path: str) -> list[str]:
     """What links call a journal, such as `Mar 4th, 2025`, or a page whose name is encoded."""
     stem = path.rpartition("/")[2].rpartition(".")[0]
     if match := _JOURNAL.fullmatch(stem):
-        year, month, day = match[1], MONTHS[int(match[3]) - 1].title(), int(match[4])
-        ending = "th" if 10 < day < 20 else {1: "st", 2: "nd", 3: "rd"}.get(day % 10, "th")
-        return [f"{month[:3]} {day}{ending}, {year}"] if is_logseq_page(path) else []
+        month = MONTH_NAMES[int(match[3]) - 1].title()
+        return [f"{month[:3]} {ordinal(int(match[4]))}, {match[1]}"] if is_logseq_page(path) else []
     return [name] if (name := label(page_name(stem))) != label(stem) else []
 
 

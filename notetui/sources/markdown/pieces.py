@@ -18,7 +18,7 @@ PARSER = Markdown(
 )
 
 
-class Piece(NamedTuple):
+class ParsedPiece(NamedTuple):
     start: int
     """Where it begins in the whole text."""
     line: int
@@ -27,7 +27,7 @@ class Piece(NamedTuple):
     events: Iterable[Any]
 
 
-def pieces(text: str) -> Iterator[Piece]:
+def pieces(text: str) -> Iterator[ParsedPiece]:
     """Each ends where a block does, unless one block fills it."""
     start, line, fence = 0, 0, ""
     while len(text) - start > _SIZE:
@@ -40,10 +40,10 @@ def pieces(text: str) -> Iterator[Piece]:
             piece, end, reopened = piece[:last], start + last - len(fence), ""
         else:
             reopened = _open_fence(piece[last:], events)
-        yield Piece(start, line - bool(fence), piece, PARSER.events_with_range(piece))
+        yield ParsedPiece(start, line - bool(fence), piece, PARSER.events_with_range(piece))
         start, line, fence = end, line + text.count("\n", start, end), reopened
     piece = fence + text[start:]
-    yield Piece(start, line - bool(fence), piece, PARSER.events_with_range(piece))
+    yield ParsedPiece(start, line - bool(fence), piece, PARSER.events_with_range(piece))
 
 
 def _last_block(piece: str, events: deque[Any]) -> int:

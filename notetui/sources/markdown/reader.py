@@ -8,7 +8,7 @@ from notetui.sources.dates import dated
 from notetui.sources.decoding import MAX_LABEL, text_of
 from notetui.sources.draft import Draft
 from notetui.sources.flows import sections_of, words_of
-from notetui.sources.markdown import dendron, excalidraw, front_matter, logseq
+from notetui.sources.markdown import front_matter, logseq, variants
 from notetui.sources.markdown.flow import draft_of
 from notetui.sources.markdown.items import items_of, relation
 from notetui.sources.metadata import (
@@ -31,8 +31,8 @@ def read(source: Source) -> Iterator[Note]:
         page, body = logseq.page_properties(text, body)
         properties += page
     metadata = Metadata(properties)
-    markdown = excalidraw.words_only(text[body:]) if metadata.all("excalidraw-plugin") else text[body:]
-    draft = draft_of(text[:body] + dendron.with_targets_first(markdown, source), source.path, body)
+    markdown = variants.words_of_drawing(text[body:]) if metadata.all("excalidraw-plugin") else text[body:]
+    draft = draft_of(text[:body] + variants.with_targets_first(markdown, source), source.path, body)
     references.resolve(draft, source)
     if draft.is_partial:
         source.warn("it has too much markup to read it all; the rest is searched as plain text")

@@ -11,7 +11,7 @@ from notetui.sources.decoding import MAX_LABEL, label, text_of
 from notetui.sources.draft import Draft
 from notetui.sources.flows import words_of
 from notetui.sources.markdown import logseq
-from notetui.sources.markdown.front_matter import MAX_CHARACTERS, MAX_PROPERTIES, Listed
+from notetui.sources.markdown.front_matter import MAX_CHARACTERS, MAX_PROPERTIES, ListedValue
 from notetui.sources.markdown.items import relation
 from notetui.sources.metadata import MAX_ITEMS, Metadata, aliases_of, bounded, distinct, is_title, name_title, tags_of
 from notetui.sources.org.inlines import plain
@@ -92,8 +92,8 @@ def _properties(fields: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
             yield key, value
 
 
-def _words(value: str) -> list[Listed]:
-    return [Listed(quoted or word) for quoted, word in _QUOTED_OR_WORD.findall(value)]
+def _words(value: str) -> list[ListedValue]:
+    return [ListedValue(quoted or word) for quoted, word in _QUOTED_OR_WORD.findall(value)]
 
 
 def _page_tags(metadata: Metadata, stem: str) -> list[str]:
