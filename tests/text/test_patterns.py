@@ -27,6 +27,15 @@ def matched(source, line, case="match", **options):
         (r"\<на\>", "она на нас", ["на"]),
         (r"a\Bé", "aé a é", ["aé"]),
         (r"\u00e9", "é", ["é"]),
+        (r"\<.", "a-bc é", ["a", "b", "é"]),
+        (r"\b{start}\w|\w\b{end}", "abc", ["a", "c"]),
+        (r"\<-|-\>|a\<", "a-b", []),
+        (r"\Bb|é\B", "é b", []),
+        (r"ab{,2}c", "ac abbc abbbc ab{,2}c", ["ac", "abbc"]),
+        (r"a{ 02, 3 }", "a aa", ["aa"]),
+        (r"{{date}} x{}", "{{date}} x{}", ["{{date}} x{}"]),
+        (r"[[:upper:]][[:alpha:]]+", "École Ёж", ["École", "Ёж"]),
+        (r"\bcafé\b", "un cafe\u0301", ["cafe\u0301"]),
         (r"(?P<x>a)(?i)b", "aB", ["aB"]),
     ],
 )
@@ -43,6 +52,15 @@ def test_case_is_matched_ignored_or_matched_once_there_is_a_capital():
 
 def test_a_fixed_string_as_whole_words():
     assert matched("a.", "a. a. ab éa. a.é", fixed=True, words=True) == ["a.", "a."]
+
+
+@pytest.mark.parametrize("text", ["<div>", "a -> b", r"C:\new\Quay", "b{,2}", "[:alpha:]", r"\b", "é€"])
+def test_a_fixed_string_is_only_text(text):
+    assert matched(text, f"div {text} b", fixed=True) == [text]
+
+
+def test_each_of_several_patterns_keeps_its_flags_to_itself():
+    assert matched(["(?i)a", "b"], "A B b") == ["A", "b"]
 
 
 def test_no_match_runs_from_one_line_into_the_next():
@@ -62,6 +80,12 @@ def test_a_pattern_that_would_backtrack_for_ever_is_answered():
         ("a(?=b)", "character 2: look-ahead"),
         (r"(a)\1", "character 4: back-references"),
         (r"a\nb", "within one line"),
+        ("a[:digit:]", "character 2: a named class"),
+        ("[a-z&&[^aeiou]]", "can't be combined"),
+        (r"[\w--\d]", "can't be combined"),
+        ("[[=e=]]", "can't be combined"),
+        (r"\b{start-half}a", "not supported"),
+        ("a{99999999999}", "1,000 is the most"),
         (r"\w{1000}\w{1000}\w{1000}", "too large"),
     ],
 )
@@ -70,12 +94,13 @@ def test_a_wrong_pattern_is_an_error_that_says_where_and_why(source, message):
         Pattern(source, "match")
 
 
-PIECES = ["a", "é", " ", ".", r"\b", r"\W", "a*", "[^a]", "(é|a )", "^", "$"]
+PIECES = ["a", "é", " ", ".", r"\b", r"\W", "a*", "[^a]", "(é|a )", "^", "$", r"\<", r"\>", "a{,1}", ",", "0"]
 
 
 @given(
     st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join),
-    st.lists(st.text("aé -", max_size=5), max_size=6),
+    st.lists(st.text("aé -,0", max_size=5), max_size=6),
 )
 def test_lines_agree_with_pythons_own_patterns(source, lines):
-    assert Pattern(source, "match").among(lines) == [n for n, line in enumerate(lines) if re.search(source, line)]
+    theirs = re.compile(source.replace(r"\<", r"\b(?=\w)").replace(r"\>", r"\b(?<=\w)"))
+    assert Pattern(source, "match").among(lines) == [n for n, line in enumerate(lines) if theirs.search(line)]
