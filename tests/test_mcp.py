@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+import random
 import re
 import sys
 from contextlib import asynccontextmanager
@@ -101,7 +102,7 @@ async def test_an_unknown_argument_or_tool_is_an_error_that_names_the_known_ones
         assert all(tool.input_schema["additionalProperties"] is False for tool in (await client.list_tools()).tools)
         refusal = await call(client, "search_notes", query="dough", tags="food")
         assert "It has no tags" in refusal
-        assert "page_size, tag," in refusal
+        assert "only_matches, tag," in refusal
         assert "takes no arguments" in await call(client, "index_status", verbose=True)
         assert "search_notes" in await call(client, "search")
 
@@ -117,7 +118,7 @@ async def test_a_reply_is_cut_to_the_limit_and_says_so(make_library, library, on
         assert (found["totals"]["backlinks"], "backlinks fit" in found["warnings"][-1]) == (50, True)
         assert "No indexed note" in await call(client, "read_note", id="x" * 50_000)
     async with connected(library) as client:
-        assert len((await call(client, "read_note", id="quotes.md"))["text"]) > 10_000
+        assert len((await call(client, "read_note", id="quotes.md"))["text"]) > 7000
 
 
 async def test_an_assistant_gets_from_a_question_to_a_cited_line_in_two_calls(sample, one_model):
@@ -150,3 +151,61 @@ async def test_describe_notes_has_what_can_be_filtered_by_and_an_empty_query_lis
         assert [hit["id"] for hit in listed["hits"]] == ["a/b/x.md", "y.md"]
         assert (await call(client, "search_notes", on="2020-02"))["total"] == 1
         assert (await call(client, "read_note", id="x"))["id"] == "a/b/x.md"
+
+
+async def test_a_filter_may_be_a_list_and_any_argument_null(library, one_model):
+    async with connected(library) as client:
+        for tag, total in ((["food", "drink"], 1), (None, 4), ([], 4), ("", 4)):
+            found = await call(client, "search_notes", query="dough", tag=tag, mode=None, page=None)
+            assert found["total"] == total
+        result = await client.call_tool("find_passages", {"query": "starter", "path": ["bread.md"], "after": None})
+        assert result.content[0].text.startswith("bread.md:6")
+
+
+async def test_filler_is_counted_and_marked(sample, one_model):
+    async with connected(sample) as client:
+        found = await call(client, "search_notes", query="kimchi")
+        assert 0 < found["matches"] == sum(hit["is_match"] for hit in found["hits"]) < 10
+
+
+async def test_read_note_gives_an_outline_and_a_section(make_library, one_model):
+    text = "# Boiler\n\nOld.\n\n## Pressure\n\nOne bar.\n\n### Low\n\nFill it.\n\n## Service\n\nYearly.\n"
+    async with connected(make_library({"b.md": text})) as client:
+        outline = (await call(client, "read_note", id="Boiler", outline=True))["outline"]
+        assert [tuple(each.values()) for each in outline] == [
+            ("Boiler", 1, 1, 15),
+            ("Pressure", 2, 5, 12),
+            ("Low", 3, 9, 12),
+            ("Service", 2, 13, 15),
+        ]
+        for asked in ({"id": "b.md", "heading": "pressure"}, {"id": "Boiler#Pressure"}, {"id": "b.md:5-12"}):
+            found = await call(client, "read_note", **asked)
+            assert (found["text"], found["has_more"]) == ("## Pressure\n\nOne bar.\n\n### Low\n\nFill it.\n", False)
+        assert "Choose from: Boiler; Pressure" in await call(client, "read_note", id="b.md", heading="Flue")
+
+
+async def test_several_queries_share_one_budget_and_no_passage_comes_twice(sample, one_model):
+    queries = ["bleed a radiator", "keep slugs away", "how do I bleed a radiator", "how are church bells tuned"]
+    async with connected(sample) as client:
+        reply = (await client.call_tool("find_passages", {"queries": queries, "budget": 2000})).content[0].text
+        _, *answers = reply.split("Query: ")
+        places = re.findall(r"^\S.*\.md:[\d-]+", reply, re.MULTILINE)
+        assert (len(reply) <= 2000, len(set(places))) == (True, len(places))
+        assert ("Bleeding radiators.md" in answers[0], "Slugs.md" in answers[1]) == (True, True)
+        assert ["Nothing in the notes" in each for each in answers] == [False, False, False, True]
+        assert "Give a query" in await call(client, "find_passages", queries=[" "])
+
+
+async def test_a_reply_in_any_script_has_no_more_bytes_than_a_client_takes_tokens(make_library, one_model):
+    chance = random.Random(1)
+    lines = ["鹭 " + "".join(chr(chance.randrange(0x4E00, 0x9000)) for _ in range(150)) + "。" for _ in range(300)]
+    notes = {"all.md": "\n\n".join(lines), **{f"{line[2:40]}.md": line * 2 for line in lines[:60]}}
+    asked = {
+        "read_note": {"id": "all.md", "end_line": 599},
+        "search_notes": {"query": "鹭", "mode": "text", "page_size": 50},
+        "find_passages": {"query": "鹭", "budget": 40_000},
+    }
+    async with connected(make_library(notes)) as client:
+        for tool, arguments in asked.items():
+            reply = (await client.call_tool(tool, arguments)).content[0].text
+            assert 15_000 < len(reply.encode()) - len(re.findall("[a-z ]", reply)) <= 25_000

@@ -3,14 +3,17 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import reduce, wraps
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import click
 
 from notetui import locations
+from notetui.cli.progress import reporting
 from notetui.cli.terminal import tell
 from notetui.errors import NotetuiError
 from notetui.folders import Named
+from notetui.library import Library
+from notetui.search.results import Request
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 FOLDER = click.Path(file_okay=False, readable=False)
@@ -21,7 +24,11 @@ def folders(command: _Command) -> _Command:
 
     @wraps(command)
     def with_notes(*args: Any, notes: Sequence[str], folder: Sequence[str], **others: Any) -> Any:
-        return command(*args, notes=_named(notes, folder, others.pop("places", ())), **others)
+        places = others.pop("places", ())
+        # A script's unset variable must not stand for the current folder.
+        if "" in (*notes, *folder, *places, others["index"]):
+            raise click.UsageError("A folder's name is empty. For the current folder, write a dot.")
+        return command(*args, notes=_named(notes, folder, places), **others)
 
     options = (
         click.option("--index", type=FOLDER, metavar="DIR", help="Where the index is kept. Default: in the cache."),
@@ -37,6 +44,28 @@ def folders(command: _Command) -> _Command:
         ),
     )
     return cast("_Command", reduce(lambda wrapped, option: option(wrapped), options, with_notes))
+
+
+class Opened(NamedTuple):
+    library: Library
+    may_sync: bool
+
+    def catch_up(self, *, vectors: bool, request: Request | None = None, wait: bool = False) -> list[str]:
+        """Take in the edits to the notes, or at least a change of what is excluded. Gives the warnings."""
+        notices = self.library.refresh(vectors=vectors, request=request, sync=self.may_sync, wait=wait)
+        self.library.require_index()
+        return list(map(str, notices))
+
+
+def reading(command: Callable[..., int]) -> Callable[..., int]:
+    """For a command that answers from the index. It takes the folders and --no-sync, and gets an `Opened` first."""
+
+    @wraps(command)
+    def with_library(notes: Named | None, index: str | None, no_sync: bool, **given: Any) -> int:
+        with reporting() as listener, Library(notes, index, listener=listener) as library:
+            return command(Opened(library, not no_sync), **given)
+
+    return click.option("--no-sync", is_flag=True, help="Answer from the index as it stands.")(folders(with_library))
 
 
 def notes_argument(command: _Command) -> _Command:

@@ -7,11 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from notetui.cli.options import folders
-from notetui.cli.progress import reporting
-from notetui.cli.terminal import say, styled, tell
-from notetui.folders import Named
-from notetui.library import Library
+from notetui.cli.options import Opened, reading
+from notetui.cli.terminal import say, styled, tell, warn
+from notetui.library.lookup import note_and_part
 from notetui.text.display import printable
 
 if TYPE_CHECKING:
@@ -50,40 +48,38 @@ def _line_range(_: click.Context, __: click.Parameter, text: str | None) -> tupl
 @click.argument("name", metavar="NOTE", type=click.Path(readable=False))
 @click.option("--heading", metavar="TEXT", help="Print only what is under this heading.")
 @click.option("--lines", metavar="A-B", callback=_line_range, help="Print only these lines of the file.")
-@click.option("--no-sync", is_flag=True, help="Answer from the index as it stands.")
-@folders
-def show(
-    name: str,
-    heading: str | None,
-    lines: tuple[int, int | None] | None,
-    no_sync: bool,
-    notes: Named | None,
-    index: str | None,
-) -> int:
+@click.option("--outline", is_flag=True, help="Print the headings, each after its line.")
+@reading
+def show(opened: Opened, name: str, heading: str | None, lines: tuple[int, int | None] | None, outline: bool) -> int:
     """Print a note as notetui reads it: rendered on a terminal, and plain in a pipe.
 
-    NOTE is a path, an id, a title or an alias.
+    NOTE is a path, an id, a title or an alias. After it, #Heading names a section, :A-B some lines, and :LINE the
+    paragraph there and the rest of its section.
 
     \b
     Examples:
-      notetui show Sourdough
-      notetui show work/auth/OAuth.md --heading 'Refresh tokens'
+      notetui show Sourdough --outline
+      notetui show 'OAuth#Refresh tokens'
+      notetui show work/auth/OAuth.md:24
     """
     from notetui.rendering import parts
 
     if heading is not None and lines:
         raise click.UsageError("Give --heading or --lines, not both.")
-    with reporting() as listener, Library(notes, index, listener=listener) as library:
-        warnings = library.refresh(vectors=False, sync=not no_sync)
-        note = library.note(name)
-    if heading is not None:
-        chosen = parts.under_heading(note, heading)
-    else:
-        chosen = [parts.lines_of(note, *lines) if lines else parts.whole(note)]
+    warn(opened.catch_up(vectors=False))
+    note, ranges = note_and_part(opened.library.note, name, heading)
+    ranges = [parts.line_range(note, *lines)] if lines else ranges
+    if outline:
+        if not (headings := parts.outline(note, ranges)):
+            tell(f"{name} has no headings.")
+            return 1
+        top, width = min(each.level for each in headings), len(str(headings[-1].line))
+        for each in headings:
+            say(f"{styled(f'{each.line:>{width}}', dim=True)} {'  ' * (each.level - top)}{printable(each.text)}")
+        return 0
+    chosen = [parts.lines_of(note, *each) for each in ranges] or [parts.whole(note)]
     if text := "\n\n".join(map(_rendered if sys.stdout.isatty() else _plain, chosen)):
         say(text)
-    for warning in warnings:
-        tell(f"Warning: {warning}")
     return 0
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ def is_styled() -> bool:
 
 
 def styled(text: str, **style: Any) -> str:
-    return click.style(printable(text), **style) if is_styled() else printable(text)
+    return click.style(printable(text), **style) if style and is_styled() else printable(text)
 
 
 def linked(label: str, file: Path) -> str:
@@ -40,6 +41,11 @@ def write(data: bytes) -> None:
 def tell(message: str) -> None:
     """On standard error."""
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def warn(warnings: Iterable[object]) -> None:
+    for warning in warnings:
+        tell(f"Warning: {warning}")
 
 
 def counted(number: int, thing: str) -> str:

@@ -1,15 +1,56 @@
 """The note that a user means by an id, a path, a title or an alias."""
 
 import os
+import re
+from collections.abc import Callable
 from pathlib import PurePath
+from urllib.parse import unquote
 
 from notetui import locations
 from notetui.errors import NotetuiError
 from notetui.folders import Folders
+from notetui.note import Note
 from notetui.search.names import note_named
 from notetui.store import clauses
 from notetui.store.schema import facet
 from notetui.store.text import TextIndex
+
+_LINK = re.compile(r"!?\[\[(.*?)(?:\|.*)?\]\]")
+_LINES = re.compile(r"(\d{1,9})(?:[-–](\d{1,9}))?(?::.*)?", re.DOTALL)
+_MOST_CUTS = 20
+
+
+class UnknownNoteError(NotetuiError):
+    """No note has the name."""
+
+
+def note_and_part(
+    note_named: Callable[[str], Note], name: str, heading: str | None = None
+) -> tuple[Note, list[tuple[int, int]]]:
+    """The note and the lines that `Note#Heading`, `path:line` or `path:first-last` names; no lines for a whole note.
+
+    A name may itself hold those signs, so the longest that is a note's counts. `heading` overrules the name's part.
+    """
+    from notetui.rendering import parts
+
+    name = link[1] if (link := _LINK.fullmatch(name)) else name
+    cuts = [
+        at for at, sign in enumerate(name) if at and (sign == "#" or (sign == ":" and _LINES.fullmatch(name, at + 1)))
+    ]
+    faults = []
+    ends = [len(name), *cuts[:_MOST_CUTS][::-1]]
+    for cut, spelt in dict.fromkeys((end, each) for end in ends for each in (name[:end], unquote(name[:end]))):
+        try:
+            note = note_named(spelt)
+        except NotetuiError as error:
+            faults.append(error)
+            continue
+        if heading is None and name[cut : cut + 1] == ":" and (lines := _LINES.fullmatch(name, cut + 1)):
+            first = int(lines[1])
+            return note, [parts.line_range(note, first, int(lines[2])) if lines[2] else parts.from_line(note, first)]
+        heading = (unquote(name[cut + 1 :]) or None) if heading is None else heading
+        return note, [] if heading is None else parts.under_heading(note, heading)
+    raise next((each for each in faults if not isinstance(each, UnknownNoteError)), faults[0])
 
 
 def row_of(text: TextIndex, name: str) -> int:
@@ -21,7 +62,7 @@ def row_of(text: TextIndex, name: str) -> int:
             return row
     if (row := note_named(text, name)) is not None:
         return row
-    raise NotetuiError(
+    raise UnknownNoteError(
         f"No indexed note has the path, id, title or alias {name}. "
         f"Give its path below {text.folders}, and check it is not ignored."
     )

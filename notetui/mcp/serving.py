@@ -30,7 +30,9 @@ _INSTRUCTIONS = (
 
 
 class _Server(MCPServer):
-    """The SDK drops an argument that a tool lacks, so a misspelt filter would seem to have been applied."""
+    """The SDK drops an argument that a tool lacks, so a misspelt filter would seem to have been applied. And it
+    refuses a null, which many clients send for an argument that they leave out.
+    """
 
     async def list_tools(self) -> list[Tool]:
         tools = await super().list_tools()
@@ -47,7 +49,9 @@ class _Server(MCPServer):
             raise _error(f"The tools are {', '.join(takes)}. There is no {name}.")
         if unknown := [each for each in arguments if each not in takes[name]]:
             raise _error(f"{name} takes {', '.join(takes[name]) or 'no arguments'}. It has no {', '.join(unknown)}.")
-        return await super().call_tool(name, arguments, context)
+        return await super().call_tool(
+            name, {key: value for key, value in arguments.items() if value is not None}, context
+        )
 
 
 def _error(message: str) -> ToolError:

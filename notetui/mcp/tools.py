@@ -2,19 +2,30 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from inspect import cleandoc
-from typing import TypeVar
+from functools import wraps
+from inspect import Parameter, cleandoc, signature
+from typing import Any
 
 from notetui.errors import NoIndexError, NotetuiError
 from notetui.library import Library
-from notetui.mcp.replies import MOST_CHARACTERS, Reply, as_json, compact
-from notetui.query import OPERATORS, filter_flag
-from notetui.search.passages import BUDGET, LEAST_BUDGET, find_passages
+from notetui.library.lookup import note_and_part
+from notetui.mcp import replies
+from notetui.mcp.replies import MOST_CHARACTERS, MOST_TOKENS, Reply, as_json, compact, tokens
+from notetui.query import OPERATORS, filter_flag, filter_text
+from notetui.rendering import parts
+from notetui.search.passages import BETWEEN, BUDGET, LEAST_BUDGET, Passages, share_budget
 from notetui.search.results import Request, mode_named, sort_named
 from notetui.text.display import printable
 
+_Tool = Callable[..., Reply | str]
+_Filter = str | list[str] | None
+
+_FILTERS = ("tag", "kind", "type", "path", "platform", "after", "before", "on", "modified")
+_MOST_QUERIES = 10
+_FRAME = 90
+"""Characters for the line that names a query, and for saying that it has no passage."""
 _MOST_HITS = 50
-_MOST_LINES = 1000
+_LINES, _MOST_LINES = 200, 1000
 _MOST_PROBLEMS = 20
 _MOST_WARNED = 2000
 _QUERIES = f"""
@@ -23,16 +34,25 @@ A query is best a plain question or a few words. A time among them (last week, i
 It also takes "a phrase", +required, -excluded, AND, OR, NOT, wild*cards, title:word, [property:value], and these:
 {"; ".join(f"{each.example} ({each.meaning})" for each in OPERATORS)}.
 
-In a filter a comma means any of, and describe_notes has the values that exist. kind is note, observation, relation or
-task; type is the note's own, such as conversation. after, before, on (the note's date) and modified (changed since)
-take 2025-06-01, 2025-06, 7d, monday or last-month."""
-
-_Tool = TypeVar("_Tool", bound=Callable[..., object])
+In a filter a list or a comma means any of, and describe_notes has the values that exist. kind is note, observation,
+relation or task; type is the note's own, such as conversation. after, before, on (the note's date) and modified
+(changed since) take 2025-06-01, 2025-06, 7d, monday or last-month."""
 
 
-def _taking_queries(tool: _Tool) -> _Tool:
-    tool.__doc__ = cleandoc(tool.__doc__ or "") + _QUERIES
-    return tool
+def _taking_filters(tool: _Tool) -> _Tool:
+    """The tool with an argument for each filter in place of its first, which gets them as they would be typed."""
+
+    @wraps(tool)
+    def call(**given: Any) -> Reply | str:
+        values = {name: given.pop(name, None) or [] for name in _FILTERS}
+        typed = (filter_flag(n, each) if isinstance(each, str) else filter_text(n, each) for n, each in values.items())
+        return tool(" ".join(filter(None, typed)), **given)
+
+    _, *own = signature(tool).parameters.values()
+    filters = [Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=_Filter) for name in _FILTERS]
+    vars(call)["__signature__"] = signature(tool).replace(parameters=[*own, *filters])
+    call.__doc__ = cleandoc(tool.__doc__ or "") + _QUERIES
+    return call
 
 
 class Tools:
@@ -42,117 +62,115 @@ class Tools:
         self._warnings = warnings
 
     @property
-    def offered(self) -> list[Callable[..., Reply | str]]:
+    def offered(self) -> list[_Tool]:
         return [
-            self.find_passages,
-            self.search_notes,
+            _taking_filters(self.find_passages),
+            _taking_filters(self.search_notes),
             self.read_note,
             self.related_notes,
             self.describe_notes,
             self.index_status,
         ]
 
-    @_taking_queries
     def find_passages(
-        self,
-        query: str,
-        budget: int = BUDGET,
-        tag: str = "",
-        kind: str = "",
-        type: str = "",
-        path: str = "",
-        platform: str = "",
-        after: str = "",
-        before: str = "",
-        on: str = "",
-        modified: str = "",
+        self, filters: str, query: str = "", queries: list[str] | None = None, budget: int = BUDGET
     ) -> str:
         """Start here to answer a question from the user's notes. Gives the passages that best answer it, whole.
 
         They come best first, within `budget` characters in all. Each stands under a line that begins with its note's
         id and its lines, as id:first-last. Cite that, or give it to read_note to see more. If nothing in the notes
-        answers, the reply says so: then tell the user, or try other words.
+        answers, the reply says so: then tell the user, or try other words. Several `queries`, such as the parts of a
+        question or other words for it, share the budget, and no passage is given twice.
         """
-        if not LEAST_BUDGET <= budget <= MOST_CHARACTERS:
-            raise NotetuiError(f"budget is from {LEAST_BUDGET} to {MOST_CHARACTERS:,} characters.")
-        filters = _filters(tag=tag, kind=kind, type=type, path=path, platform=platform)
-        filters += _filters(after=after, before=before, on=on, modified=modified)
-        request = Request(query, filters=" ".join(filters), rerank=None)
+        asked = list(dict.fromkeys(filter(str.strip, [query, *(queries or ())]))) or [""] * bool(filters)
+        if not 1 <= len(asked) <= _MOST_QUERIES:
+            raise NotetuiError(f"Give a query, or up to {_MOST_QUERIES} queries.")
+        if not (least := LEAST_BUDGET * len(asked)) <= budget <= MOST_CHARACTERS:
+            raise NotetuiError(f"budget is from {LEAST_BUDGET} characters for each query to {MOST_CHARACTERS:,}.")
+        requests = [Request(each, filters=filters, rerank=None) for each in asked]
         try:
-            search = self._library.search(request)
+            searches, view = list(map(self._library.search, requests)), requests[0].view
         except NoIndexError as error:
             raise NotetuiError(" ".join([error.notice().text, *self._warnings()])) from error
-        # The warnings are part of the reply here, so they come out of the budget.
-        notices = [*self._warnings(), *map(str, search.answer(request.view).notices)]
-        warnings = "".join(f"Warning: {printable(each)}\n" for each in notices)
-        warnings = warnings if len(warnings) <= _MOST_WARNED else f"{warnings[:_MOST_WARNED]}…\n"
-        return warnings + str(find_passages(search, request.view, max(budget - len(warnings), LEAST_BUDGET)))
+        notices = [*self._warnings(), *(str(each) for search in searches for each in search.answer(view).notices)]
+        room = budget
+        while True:
+            warnings = "".join(f"Warning: {printable(each)}\n" for each in dict.fromkeys(notices))
+            warnings = warnings if len(warnings) <= _MOST_WARNED else f"{warnings[:_MOST_WARNED]}…\n"
+            # All but the passages comes out of the budget first.
+            frame = len(warnings) + sum(len(each) + _FRAME for each in asked if asked[1:])
+            reply = warnings + _under_queries(share_budget(searches, view, max(room - frame, least)))
+            if (size := tokens(reply)) <= MOST_TOKENS or room <= least:
+                return reply
+            room = len(reply) * (MOST_TOKENS - replies.ROOM_FOR_WARNING) // size
+            notices.append("The budget was lowered, as this text takes many tokens for its length.")
 
-    @_taking_queries
     def search_notes(
         self,
+        filters: str,
         query: str = "",
         mode: str = "hybrid",
         page: int = 1,
         page_size: int = 10,
-        tag: str = "",
-        kind: str = "",
-        type: str = "",
-        path: str = "",
-        platform: str = "",
-        after: str = "",
-        before: str = "",
         sort: str = "relevance",
-        on: str = "",
-        modified: str = "",
         only_matches: bool = False,
     ) -> Reply:
         """List the notes that fit a query, ranked, each with a snippet. To answer a question, use find_passages.
 
-        mode is hybrid, text (words) or vector (meaning). sort is relevance, newest, oldest or modified.
-        An empty query with a sort or a filter lists notes. only_matches drops the hits that are merely the nearest.
+        mode is hybrid, text (words) or vector (meaning). sort is relevance, newest, oldest, modified, title or the name
+        of a property; rating:desc reverses it. An empty query with a sort or a filter lists notes.
+        Of the `total` rows, `matches` fit the query. The others have is_match false: they are merely the nearest, so
+        don't count or cite them. only_matches drops them, and gives every match.
         """
         if page_size > _MOST_HITS:
             raise NotetuiError(f"page_size is {_MOST_HITS} at most. Ask for further pages.")
-        filters = _filters(tag=tag, kind=kind, type=type, path=path, platform=platform)
-        filters += _filters(after=after, before=before, on=on, modified=modified)
-        request = Request(query, mode_named(mode), page, page_size, " ".join(filters), sort_named(sort))
+        request = Request(query, mode_named(mode), page, page_size, filters, sort_named(sort))
         found = self._library.page(replace(request, only_matches=only_matches))
         is_blank = not query.strip() and not filters and sort == "relevance"
-        advice = ["The query is empty. To list notes, give a sort or a filter."] if is_blank else []
-        kept = ("mode", "page", "total", "has_more", "verdict", "vector_coverage", "understood")
+        advice = ["The query is empty. To list notes, give a sort or a filter."] * is_blank
+        advice += ["There are more matches than this ranking holds. only_matches gives all."] * found.more_matches
+        kept = ("mode", "page", "total", "matches", "has_more", "verdict", "vector_coverage", "understood")
         return {
             **{name: getattr(found, name) for name in kept},
             "warnings": [*self._warnings(), *found.warnings, *advice],
             "hits": [compact(hit) for hit in found.hits],
         }
 
-    def read_note(self, id: str, start_line: int = 1, end_line: int | None = None) -> Reply:
-        """Read lines of a note, by its id, path, title or alias.
+    def read_note(
+        self,
+        id: str,
+        start_line: int | None = None,
+        end_line: int | None = None,
+        heading: str | None = None,
+        outline: bool = False,
+    ) -> Reply:
+        """Read lines of a note, by its id, path, title or alias. Note#Heading and id:first-last name a part of it.
 
-        Lines count from 1, and end_line is included; 200 by default.
+        Lines count from 1, and end_line is included; 200 by default. `heading` reads that section instead. `outline`
+        gives the headings with their lines and no text, so ask for it first in a long note.
         """
-        note = self._library.note(id)
-        lines = note.text.removesuffix("\n").split("\n")
-        if not 1 <= start_line <= len(lines) or (end_line is not None and end_line < start_line):
-            raise NotetuiError(f"The note has lines 1 to {len(lines):,}. Give a start_line and end_line among them.")
-        stop = min(end_line or start_line + 199, start_line + _MOST_LINES - 1, len(lines))
-        text, warnings = "\n".join(lines[start_line - 1 : stop]), []
-        if (fitting := _beginning(text, MOST_CHARACTERS - len(as_json([note.id, note.title])) - 300)) != text:
+        note, ranges = note_and_part(self._library.note, id, heading or None)
+        count, warnings = parts.line_count(note), self._warnings()
+        about = {"id": note.id, "title": note.title, "total_lines": count}
+        if outline:
+            return {**about, "outline": [each._asdict() for each in parts.outline(note, ranges)], "warnings": warnings}
+        first, last = ranges[0] if ranges else (1, count)
+        start = first if start_line is None else start_line
+        if not 1 <= start <= count or (end_line is not None and end_line < start):
+            raise NotetuiError(f"The note has lines 1 to {count:,}. Give a start_line and end_line among them.")
+        if ranges[1:]:
+            warnings.append(f"That heading is also at lines {', '.join(f'{a}-{b}' for a, b in ranges[1:])}.")
+        last = last if start <= last and not end_line else count
+        stop = min(end_line or (last if ranges else start + _LINES - 1), start + _MOST_LINES - 1, last)
+        text = "\n".join(note.text.split("\n")[start - 1 : stop])
+        room = MOST_TOKENS - tokens(as_json([about, warnings])) - replies.ROOM_FOR_WARNING
+        if (fitting := replies.beginning(text, max(room, replies.ROOM_FOR_WARNING))) != text:
             whole, cut, _ = fitting.rpartition("\n")
             text = whole if cut else fitting
-            stop = start_line + text.count("\n")
-            warnings = [] if cut else [f"Line {stop} was cut at {len(text):,} characters."]
-        return {
-            "id": note.id,
-            "title": note.title,
-            "start_line": start_line,
-            "end_line": stop,
-            "total_lines": len(lines),
-            "has_more": stop < len(lines),
-            "text": text,
-            "warnings": warnings,
-        }
+            stop = start + text.count("\n")
+            warnings += [] if cut else [f"Line {stop} was cut at {len(text):,} characters."]
+        lines = {"start_line": start, "end_line": stop, "has_more": stop < last}
+        return {**about, **lines, "text": text, "warnings": warnings}
 
     def related_notes(self, id: str, limit: int = 10) -> Reply:
         """The notes that are like this one, that it links to, that link to it, and that mention it without a link.
@@ -195,13 +213,9 @@ class Tools:
         }
 
 
-def _filters(**values: str) -> list[str]:
-    return list(filter(None, (filter_flag(name, value) for name, value in values.items())))
+def _under_queries(found: list[Passages]) -> str:
+    def text(each: Passages) -> str:
+        is_crowded_out = not each.passages and each.verdict in ("match", "unchecked")
+        return "No passage for it fits beside those of the other queries." if is_crowded_out else str(each)
 
-
-def _beginning(text: str, room: int) -> str:
-    """As much of it as takes this many characters of JSON, where a quote or a line feed takes two."""
-    text = text[:room]
-    while (size := len(as_json(text))) > room:
-        text = text[: len(text) * room // size]
-    return text
+    return BETWEEN.join(f"Query: {printable(each.query)}\n{text(each)}" for each in found) if found[1:] else str(*found)

@@ -1,22 +1,21 @@
 """Which passages fill a budget of characters: the best, without repeats or lists of links."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Callable
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from operator import itemgetter
 
 from notetui.errors import QueryError
 from notetui.note import Block, Note, Span
-from notetui.notices import Notice
 from notetui.search.passages.results import BETWEEN, Passage, Passages
 from notetui.search.passages.scoring import Scored, scored
 from notetui.search.present.excerpts import clipped
 from notetui.search.present.sentences import Sentences
 from notetui.search.present.snippets import properties_as_read
 from notetui.search.results import View
-from notetui.search.search import Search
+from notetui.search.search import Answer, Search
 
 BUDGET, LEAST_BUDGET = 4000, 200
 
@@ -28,44 +27,58 @@ _REPEAT = 0.7
 """The share of a passage's runs of three words that makes it a repeat of those before it."""
 _LINKS, _LINKED = 3, 0.6
 """A list of links has at least this many, and this share of its letters is in them."""
+_LONGEST_HEADER = 1000
 
 _WORD = re.compile(r"\w+")
 _ADDRESS = re.compile(r"https?://\S+")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
-def find_passages(search: Search, view: View, budget: int, word: Callable[[Notice], str] = str) -> Passages:
+def find_passages(search: Search, view: View, budget: int) -> Passages:
     """Printed with a line feed after them, they take `budget` characters at most."""
+    return share_budget([search], view, budget)[0]
+
+
+def share_budget(searches: Sequence[Search], view: View, budget: int) -> list[Passages]:
+    """The searches take turns, each with its best passage that is left, and none is given twice."""
     if budget < LEAST_BUDGET:
         raise QueryError(f"A budget of {budget} characters holds no passage. Give {LEAST_BUDGET} or more.")
-    ranking, view, notices, _ = search.answer(view._replace(matches_first=True))
-    most = search.matches(view).count if ranking.total else 0
-    rows = ranking.rows(0, min(max(_NOTES, budget // _CHARACTERS_A_NOTE), _MOST_NOTES, most))
-    candidates = [each for each in scored(search, view, rows) if not _is_list_of_links(each.note, each.span)]
-    found: list[Passage] = []
+    answers = [search.answer(view._replace(matches_first=True)) for search in searches]
+    candidates = [_candidates(search, answer, budget) for search, answer in zip(searches, answers, strict=True)]
+    found: list[list[Passage]] = [[] for _ in searches]
     seen: set[tuple[str, ...]] = set()
     room = budget - 1
-    for each in takewhile(lambda each: each.score >= _WORTHWHILE * candidates[0].score, candidates):
-        passage = _passage(search, each.note, each.span)
-        if not found and len(str(passage)) > room:
-            passage = _shortened(search, each, passage, room)
-        runs = _runs_of_words(passage.text)
-        if len(str(passage)) <= room and runs and len(runs & seen) < _REPEAT * len(runs):
-            found.append(passage)
-            seen |= runs
-            room -= len(str(passage)) + len(BETWEEN)
-    return Passages(search.request.query, ranking.verdict, list(map(word, notices)), found)
+    for turn, choices in enumerate(zip_longest(*candidates)):
+        for n, each in enumerate(choices):
+            if each is None:
+                continue
+            passage = _passage(searches[n], each.note, each.span)
+            if not turn and len(str(passage)) > (share := room // sum(map(bool, choices[n:]))):
+                passage = _shortened(searches[n], each, passage, share)
+            runs = _runs_of_words(passage.text)
+            if len(str(passage)) <= room and runs and len(runs & seen) < _REPEAT * len(runs):
+                found[n].append(passage)
+                seen |= runs
+                room -= len(str(passage)) + len(BETWEEN)
+    return [
+        Passages(search.request.query, answer.ranking.verdict, list(map(str, answer.notices)), own)
+        for search, answer, own in zip(searches, answers, found, strict=True)
+    ]
+
+
+def _candidates(search: Search, answer: Answer, budget: int) -> list[Scored]:
+    most = search.matches(answer.view).count if answer.ranking.total else 0
+    rows = answer.ranking.rows(0, min(max(_NOTES, budget // _CHARACTERS_A_NOTE), _MOST_NOTES, most))
+    found = [each for each in scored(search, answer.view, rows) if not _is_list_of_links(each.note, each.span)]
+    return list(takewhile(lambda each: each.score >= _WORTHWHILE * found[0].score, found))
 
 
 def _passage(search: Search, note: Note, span: Span) -> Passage:
     words = note.prose[span[0] : span[1]]
     start, end = span[1] - len(words.lstrip()), span[0] + len(words.rstrip())
     if words:
-        lines, heading, text = (
-            (note.line_at(start), note.line_at(end)),
-            note.heading_at(start),
-            _as_read(note, start, end),
-        )
+        lines, heading = (note.line_at(start), note.line_at(end)), note.heading_at(start)
+        text = _table_header(note, start) + _as_read(note, start, end)
     else:
         opening = Sentences(note).following(0)
         head = note.text.split("\n", note.line_at(opening.start) - 1)[:-1] if opening else note.text.split("\n")
@@ -73,6 +86,15 @@ def _passage(search: Search, note: Note, span: Span) -> Passage:
         text = "\n".join(properties_as_read(note))
     file, date = search.text.folders.file_name(note.path), note.date.date().isoformat()
     return Passage(note.id, note.path, file, note.title, heading, date, *lines, text)
+
+
+def _table_header(note: Note, offset: int) -> str:
+    """The first row of the table that the offset lies further down in. Without it the cells mean nothing."""
+    at = bisect_right(note.blocks, offset, key=itemgetter(1))
+    if not at or (table := note.blocks[at - 1]).kind != "table" or offset >= table.end:
+        return ""
+    header, is_above, _ = note.prose[table.start : offset].partition("\n")
+    return f"{header}\n" if is_above and header.strip() and len(header) <= _LONGEST_HEADER else ""
 
 
 def _as_read(note: Note, start: int, end: int) -> str:
@@ -103,10 +125,13 @@ def _shortened(search: Search, best: Scored, whole: Passage, room: int) -> Passa
     width = room - len(whole.source) - 36
     if width < LEAST_BUDGET // 5:
         raise QueryError(f"The budget holds little more than the name of {note.id}. Give a larger one.")
-    low, high, opening, closing = clipped(text, start, end, best.marks, width)
+    header = _table_header(note, best.marks[-1].start if best.marks else start) if text is note.prose else ""
+    header = header if len(header) < width // 2 else ""
+    low, high, opening, closing = clipped(text, start, end, best.marks, width := width - len(header))
     high = min(high, low + width + 30)
     part = _passage(search, note, (low, high)) if text is note.prose else whole
-    return replace(part, heading=whole.heading, text=opening + text[low:high].strip() + closing)
+    header = header if header == _table_header(note, low) else ""
+    return replace(part, heading=whole.heading, text=header + opening + text[low:high].strip() + closing)
 
 
 def _is_list_of_links(note: Note, span: Span) -> bool:

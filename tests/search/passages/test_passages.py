@@ -70,3 +70,16 @@ def test_a_passage_is_found_by_meaning_alone_and_nothing_where_nothing_answers(s
     assert passages(sample, "molluscs eating my seedlings", mode="hybrid").passages[0].path == "garden/Slugs.md"
     found = passages(sample, "who succeeded the pharaoh Akhenaten", mode="hybrid")
     assert (found.verdict, found.passages, "Nothing" in str(found)) == ("weak", [], True)
+
+
+@pytest.mark.parametrize("budget", [300, 4000])
+def test_a_passage_of_a_long_table_carries_its_header(make_library, budget):
+    rows = "".join(f"| part{n} | {n * 7} | shelf {n} |\n" for n in range(300))
+    library = make_library({"stock.md": f"| Name | Count | Where |\n|---|---|---|\n{rows}"})
+    for word in ("part0", "part250"):
+        [found] = passages(library, word, budget).passages
+        assert (found.text.startswith("Name\tCount\tWhere\n"), found.text.count("Where"), word in found.text) == (
+            True,
+            1,
+            True,
+        )
