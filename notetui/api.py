@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from dataclasses import replace
 from typing import Any, Self
 
 from notetui.errors import NotetuiError
@@ -44,23 +45,27 @@ class Notes:
         rerank: bool | None = None,
         literal: bool = False,
         min_similarity: float | None = None,
+        only_matches: bool = False,
     ) -> Page:
         """One page of one ranking, from the index as it stands."""
         asked = Request(
             query, mode_named(mode), page, page_size, "", sort_named(sort), rerank, literal, False, min_similarity
         )
-        return self._obedient.page(asked)
+        return self._obedient.page(replace(asked, only_matches=only_matches))
 
     def search_conversations(self, query: str, limit: int = 10) -> list[dict[str, Any]]:
-        """Conversations only, as claude-memory-mcp's callers expect them: none, where nothing seems to answer."""
+        """Conversations only, as claude-memory-mcp's callers expect them: those that match, or have a word."""
         library = self._obedient
         if not query.strip() or limit < 1:
             return []
-        page = library.page(Request(query, page_size=min(limit, MAX_PAGE_SIZE), filters="type:conversation"))
+        asked = Request(query, page_size=min(limit, MAX_PAGE_SIZE), filters="type:conversation", matches_first=True)
+        pages = [library.page(asked)]
+        while pages[-1].has_more and len(pages) * asked.page_size < limit:
+            pages.append(library.page(replace(asked, page=len(pages) + 1)))
         # A list has no place for them, and a ranking that is off or partial must not pass unseen.
-        for warning in page.warnings if page.vector_coverage < 1 else ():
+        for warning in pages[0].warnings if pages[0].vector_coverage < 1 else ():
             warnings.warn(warning, stacklevel=2)
-        hits = [hit for hit in page.hits if page.verdict != "weak" or hit.components.text]
+        hits = [hit for page in pages for hit in page.hits if hit.is_match or hit.components.text][:limit]
         return [
             {
                 "id": note.handles[0] if note.handles else note.id.removeprefix(f"{note.path}#"),

@@ -42,6 +42,8 @@ def test_sync_search_and_close(folder, tmp_path):
         notes.sync()
         page = notes.search("python tag:work", mode="hybrid", page=1, page_size=10)
         assert ([hit.path for hit in page.hits], page.hits[0].components.vector > 0) == (["a.md"], True)
+        wheels = notes.search("wheels")
+        assert wheels.total > wheels.matches == notes.search("wheels", only_matches=True).total == 1
         assert [hit.id for hit in notes.related("b.md").backlinks] == ["a.md"]
         for wrong in ({"mode": "fuzzy"}, {"sort": "size"}, {"page": 0}):
             with pytest.raises(notetui.NotetuiError):
@@ -65,6 +67,7 @@ def test_search_conversations_gives_only_conversations_as_dicts(folder):
         }
         assert second["id"] == "u1"
         assert len(notes.search_conversations("python OR tag:work", limit=1)) == 1
+        assert [each["id"] for each in notes.search_conversations("venomous", limit=5000)] == ["u1"]
         assert notes.search_conversations("medieval siege warfare") == notes.search_conversations(" ") == []
 
 

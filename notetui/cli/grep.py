@@ -9,10 +9,8 @@ import click
 
 from notetui.cli import formats
 from notetui.cli.filter_flags import filter_flags, filters_given
-from notetui.cli.options import folders, json_flag
-from notetui.cli.progress import reporting
-from notetui.cli.terminal import is_styled, say_json, styled, tell, write
-from notetui.library import Library
+from notetui.cli.options import Opened, json_flag, reading
+from notetui.cli.terminal import is_styled, say_json, styled, warn, write
 from notetui.search.results import Request
 from notetui.text.display import printable
 
@@ -22,37 +20,40 @@ if TYPE_CHECKING:
 
 
 @click.command(short_help="Print every line that matches a pattern.")
-@click.argument("pattern")
+@click.argument("pattern", required=False)
+@click.option("-e", "--regexp", multiple=True, metavar="PATTERN", help="In place of the argument; may repeat.")
 @click.option("-i", "--ignore-case", is_flag=True, help="Match in any case.")
 @click.option("-F", "--fixed-strings", is_flag=True, help="PATTERN is plain text.")
 @click.option("-w", "--word-regexp", is_flag=True, help="Match whole words only.")
+@click.option("-v", "--invert-match", is_flag=True, help="Print the lines that don't match.")
+@click.option("-n", "--line-number", is_flag=True, expose_value=False, help="Print line numbers, as is always done.")
 @click.option("-l", "--files-with-matches", is_flag=True, help="Print only the paths.")
 @click.option("-c", "--count", is_flag=True, help="Print each path and how many of its lines match.")
 @click.option("-C", "--context", type=click.IntRange(0), default=0, metavar="N", help="Print N lines on each side too.")
 @filter_flags
-@click.option("--no-sync", is_flag=True, help="Answer from the index as it stands.")
-@folders
+@reading
 @json_flag
-def grep(pattern: str, **given: Any) -> int:
+def grep(opened: Opened, pattern: str | None, **given: Any) -> int:
     """Print every line of every note that matches PATTERN, as path:line:text. It sees into chats and documents too.
 
     \b
     Examples:
       notetui grep '\\d{3}-\\d{4}'
       notetui grep -i -w boiler -C 2 --tag home
-      notetui grep -F -- '- [ ]'
+      notetui grep -F -e '- [ ]' -e TODO
     """
     from notetui.library.grep import grep as matches
     from notetui.text.patterns import Pattern
 
-    fixed, words = given["fixed_strings"], given["word_regexp"]
-    compiled = Pattern(pattern, "ignore" if given["ignore_case"] else "match", fixed=fixed, words=words)
+    if (pattern is None) == (not given["regexp"]):
+        raise click.UsageError("Give one PATTERN, or each with -e. To search only some files, use --path.")
+    sources, fixed = given["regexp"] or [pattern], given["fixed_strings"]
+    compiled = Pattern(sources, "ignore" if given["ignore_case"] else "match", fixed=fixed, words=given["word_regexp"])
     request = Request("", "text", filters=filters_given(given))
-    with reporting() as listener, Library(given["notes"], given["index"], listener=listener) as library:
-        warnings = list(map(str, library.refresh(vectors=False, sync=not given["no_sync"])))
-        search = library.search(request)
-        warnings += map(str, search.answer(request.view).notices)
-    found = matches(search, compiled, synced=not given["no_sync"])
+    warnings = opened.catch_up(vectors=False)
+    search = opened.library.search(request)
+    warnings += map(str, search.answer(request.view).notices)
+    found = matches(search, compiled, invert=given["invert_match"])
     if given["as_json"]:
         is_brief = given["files_with_matches"] or given["count"]
         any_found = _as_json(list(found), compiled, None if is_brief else given["context"], warnings)
@@ -60,8 +61,9 @@ def grep(pattern: str, **given: Any) -> int:
         any_found = _by_file(found, counts=not given["files_with_matches"])
     else:
         any_found = _by_line(found, compiled, given["context"])
-    for warning in warnings:
-        tell(f"Warning: {warning}")
+    if not any_found and not fixed and r"\|" in compiled.source:
+        warnings.append(r"Here \| is the sign itself. For either of two patterns, write | alone.")
+    warn(warnings)
     return 0 if any_found else 1
 
 

@@ -9,9 +9,9 @@ import click
 
 import notetui
 from notetui.cli import evaluate, grep, indexing, passages, search, show, status, tune
-from notetui.cli.assistant import server_settings
+from notetui.cli.assistant import print_settings
 from notetui.cli.options import folders, notes_argument
-from notetui.cli.terminal import say, tell, write
+from notetui.cli.terminal import tell, write
 from notetui.errors import NotetuiError, reason
 from notetui.folders import Named
 from notetui.library import Library
@@ -57,8 +57,7 @@ def mcp(ends: FrontEnds, notes: Named | None, index: str | None) -> int:
     """
     with Library(notes, index) as library:
         if sys.stdin.isatty():
-            tell("This command is for an assistant to start. Put this in its settings:")
-            say(server_settings(library, is_named=bool(notes or index)))
+            print_settings(library, is_named=bool(notes or index))
         else:
             ends.serve(library)
     return 0

@@ -6,11 +6,9 @@ from typing import Any
 import click
 
 from notetui.cli.filter_flags import filter_flags, filters_given
-from notetui.cli.options import folders, json_flag
-from notetui.cli.progress import reporting
+from notetui.cli.options import Opened, json_flag, reading
 from notetui.cli.query_command import QueryCommand, literal_flag, mistaken_options, mode_option, query_of
-from notetui.cli.terminal import say, say_json, styled, tell
-from notetui.library import Library
+from notetui.cli.terminal import say, say_json, styled, tell, warn
 from notetui.search.passages import BUDGET, LEAST_BUDGET, find_passages
 from notetui.search.results import Request, mode_named
 
@@ -27,10 +25,9 @@ from notetui.search.results import Request, mode_named
 @mode_option
 @literal_flag
 @filter_flags
-@click.option("--no-sync", is_flag=True, help="Answer from the index as it stands.")
-@folders
+@reading
 @json_flag
-def passages(query: tuple[str, ...], **given: Any) -> int:
+def passages(opened: Opened, query: tuple[str, ...], **given: Any) -> int:
     """Print the passages that best answer a question, whole, each under its path, lines and heading.
 
     \b
@@ -40,18 +37,16 @@ def passages(query: tuple[str, ...], **given: Any) -> int:
     """
     mode = mode_named(given["mode"])
     request = Request(query_of(query), mode, filters=filters_given(given), rerank=None, literal=given["literal"])
-    with reporting() as listener, Library(given["notes"], given["index"], listener=listener) as library:
-        warnings = list(map(str, library.refresh(vectors=mode != "text", request=request, sync=not given["no_sync"])))
-        search = library.search(request)
-        found = find_passages(search, request.view, given["budget"])
+    warnings = opened.catch_up(vectors=mode != "text", request=request)
+    search = opened.library.search(request)
+    found = find_passages(search, request.view, given["budget"])
     warnings += mistaken_options(query, str(search.query), "To get less, use --budget.")
     found = replace(found, warnings=[*warnings, *found.warnings])
     if given["as_json"]:
         say_json(found.to_dict())
     elif found.passages:
         say("\n\n".join(f"{styled(each.source, fg='cyan')}\n{each.shown}" for each in found.passages))
-    for warning in found.warnings:
-        tell(f"Warning: {warning}")
+    warn(found.warnings)
     if not found.passages:
         tell(str(found))
     return 0 if found.passages else 1

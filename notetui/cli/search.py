@@ -1,108 +1,106 @@
 """`notetui search` and `notetui related`."""
 
+import io
+import math
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import click
 
 from notetui.cli import formats
 from notetui.cli.filter_flags import filter_flags, filters_given
-from notetui.cli.options import folders, json_flag
-from notetui.cli.progress import reporting
+from notetui.cli.options import Opened, json_flag, reading
 from notetui.cli.query_command import QueryCommand, literal_flag, mistaken_options, mode_option, query_of
-from notetui.cli.terminal import counted, say, say_json, styled, tell
+from notetui.cli.terminal import say, say_json, styled, tell, warn
 from notetui.errors import NotetuiError
-from notetui.folders import Named
 from notetui.library import Library
 from notetui.search.results import MAX_PAGE_SIZE, SORTS, Page, Request, mode_named, sort_named
+from notetui.search.search import Search
 from notetui.text.display import printable
 
-if TYPE_CHECKING:
-    from io import BufferedReader
+_PAGE_SIZE = 10
+_BATCH = 200
+"""Hits that are made at a time for a pipe, whose reader may want only the first."""
 
-    from notetui.search.present.explanation import Explanation
 
-
-@click.command(cls=QueryCommand, short_help="Print one page of one ranking.")
+@click.command(cls=QueryCommand, short_help="Print a page of one ranking, or every match for a pipe.")
 @click.argument("query", nargs=-1)
 @mode_option
-@click.option("--page", type=click.IntRange(1), default=1, metavar="N", help="From 1.")
-@click.option("--page-size", type=click.IntRange(1, MAX_PAGE_SIZE), default=10, metavar="N", help="Default: 10.")
+@click.option("--page", type=click.IntRange(1), metavar="N", help="From 1.")
+@click.option(
+    "--limit", "--page-size", "size", type=click.IntRange(1), metavar="N", help="Default: 10, or all for a pipe."
+)
 @click.option("--sort", type=click.Choice(SORTS), default="relevance", help="Default: relevance.")
 @click.option("--rerank/--no-rerank", default=None, help="Let the cross-encoder weigh the top hybrid hits.")
 @click.option("--min-similarity", type=float, metavar="COSINE", help="Drop the rows under this cosine.")
-@click.option("--only-matches", is_flag=True, help="Drop the rows that neither have the words nor are near in meaning.")
+@click.option(
+    "--only-matches/--no-only-matches",
+    default=None,
+    help="Drop the filler, which neither has the words nor is near in meaning. A pipe's formats do by default.",
+)
 @literal_flag
 @filter_flags
 @click.option("--explain", is_flag=True, help="Show how each score comes about.")
 @click.option("--why", metavar="PATH", help="Show where one note stands in each ranking, or what shut it out.")
-@click.option("--format", "form", type=click.Choice(formats.FORMATS), help="grep is path:line:text. Default: pretty.")
+@click.option(
+    "--format", "form", type=click.Choice(formats.FORMATS), help="For a pipe: grep (path:line:text), paths or csv."
+)
 @click.option("-0", "--null", is_flag=True, help="Print paths, each ended by a NUL, for xargs -0.")
-@click.option("--no-sync", is_flag=True, help="Answer from the index as it stands.")
-@folders
+@reading
 @json_flag
-def search(query: tuple[str, ...], **given: Any) -> int:
-    """Print one page of one ranking. With - as QUERY, answer each line of standard input.
+def search(opened: Opened, query: tuple[str, ...], **given: Any) -> int:
+    """Print a page of one ranking, or every match for a pipe. With - as QUERY, answer each line of standard input.
 
     \b
     Examples:
       notetui search oauth refresh
       notetui search '"machine learning" tag:work after:last-month' --mode text
       notetui search sourdough --why recipes/Bread.md
-      notetui search INC-2041 --only-matches --format grep
+      notetui search INC-2041 --format grep
       notetui search --sort modified
     """
-    forms = {given["form"], "json" if given["as_json"] else None, "paths" if given["null"] else None} - {None}
-    if len(forms) > 1:
-        raise click.UsageError("--format, --json and -0 ask for different formats. Give one.")
-    printer = _Printer(str(forms.pop()) if forms else "pretty", given["null"], given["explain"], given["why"])
-    if printer.form in ("grep", "paths") and (printer.explain or printer.why):
-        raise click.UsageError(f"--explain and --why can't be shown as {printer.form}. Use --json, or the default.")
+    printer = _Printer.asked_for(given)
     request = Request(
         query_of(query),
         mode_named(given["mode"]),
-        given["page"],
-        given["page_size"],
+        printer.page,
+        min(printer.size or _BATCH, MAX_PAGE_SIZE),
         filters_given(given),
         sort_named(given["sort"]),
         given["rerank"],
         given["literal"],
         min_similarity=given["min_similarity"],
-        only_matches=given["only_matches"],
+        only_matches=printer.only_matches,
+        matches_first=printer.form == "pretty",
     )
     if not query and not request.filters and request.sort == "relevance":
         raise click.UsageError("Missing argument QUERY. To list notes without one, give --sort or a filter.")
-    vectors = request.mode != "text" or printer.explain or bool(printer.why)
-    with reporting() as listener, Library(given["notes"], given["index"], listener=listener) as library:
-        refresh = partial(library.refresh, vectors=vectors, sync=not given["no_sync"], wait=query == ("-",))
-        if given["no_sync"]:
-            library.require_index()
+    library, vectors = opened.library, request.mode != "text" or printer.explain or bool(printer.why)
 
-        def answer(request: Request, *, is_fresh: bool = False) -> bool:
-            warnings = [] if is_fresh else list(map(str, refresh(request=request)))
-            if vectors:
-                library.warm()
-            started, search = time.perf_counter(), library.search(request)
-            page = search.page(request.view, request.page, request.page_size)
-            took = round((time.perf_counter() - started) * 1000, 2)
-            warnings += mistaken_options(query, page.understood, "For a number of results, use --page-size.")
-            page = replace(page, took_ms=took, warnings=[*warnings, *page.warnings])
-            return printer.print(page, partial(library.explain, search, request.view))
+    def answer(request: Request, warnings: list[str]) -> bool:
+        if vectors:
+            library.warm()
+        started, search = time.perf_counter(), library.search(request)
+        warnings += mistaken_options(query, str(search.query), "For a number of results, use --limit.")
+        if printer.form in formats.PIPED:
+            return printer.pipe(search, request, warnings)
+        page = search.page(request.view, request.page, request.page_size)
+        took = round((time.perf_counter() - started) * 1000, 2)
+        return printer.show(library, search, request, replace(page, took_ms=took, warnings=warnings + page.warnings))
 
-        if query != ("-",):
-            return 0 if answer(request) else 1
-        is_fresh = False
-        for line, is_new in _lines():
+    if query != ("-",):
+        return 0 if answer(request, opened.catch_up(vectors=vectors, request=request)) else 1
+    for lines in _lines():
+        warnings = opened.catch_up(vectors=vectors, wait=True)
+        for line in lines:
             try:
-                answer(replace(request, query=line), is_fresh=is_fresh and not is_new)
-                is_fresh = True
+                answer(replace(request, query=line), warnings)
+                warnings = []
             except NotetuiError as error:
-                is_fresh = False
                 if printer.form == "json":
                     say_json({"query": line, "error": str(error)})
                 else:
@@ -110,58 +108,92 @@ def search(query: tuple[str, ...], **given: Any) -> int:
     return 0
 
 
-def _lines() -> Iterator[tuple[str, bool]]:
-    """Each with whether it may have been written after the one before was read, and so after the look for edits."""
-    rest = b""
-    for data in chain(iter(cast("BufferedReader", sys.stdin.buffer).read1, b""), [None]):
-        *lines, rest = (rest + (data or b"\n" * bool(rest))).split(b"\n")
-        for n, line in enumerate(lines):
-            yield line.decode("utf-8-sig", "replace").rstrip("\r"), not n
+def _lines() -> Iterator[list[str]]:
+    """As many as are waiting. One look for edits, made after they were read, serves them all."""
+    begun = b""
+    while chunk := cast("io.BufferedReader", sys.stdin.buffer).read1() or b"\n" * bool(begun):
+        *lines, begun = (begun + chunk).split(b"\n")
+        if lines:
+            yield [line.decode("utf-8-sig", "replace").rstrip("\r") for line in lines]
 
 
 @dataclass(frozen=True)
 class _Printer:
+    """Each way of printing gives True if something was found."""
+
     form: str
     null: bool
     explain: bool
     why: str | None
+    only_matches: bool
+    page: int
+    size: int | None
+    """None for all."""
 
-    def print(self, page: Page, explain: "Callable[[str], Explanation]") -> bool:
-        """True if something was found."""
+    @classmethod
+    def asked_for(cls, given: dict[str, Any]) -> "_Printer":
+        form, size = formats.chosen(given), given["size"]
+        is_piped = form in formats.PIPED
+        if is_piped and (given["explain"] or given["why"]):
+            raise click.UsageError(f"--explain and --why can't be shown as {form}. Use --json, or the default.")
+        if not is_piped and size and size > MAX_PAGE_SIZE:
+            raise click.UsageError(f"--page-size is {MAX_PAGE_SIZE:,} at most. --format grep prints every match.")
+        only_matches = is_piped if given["only_matches"] is None else given["only_matches"]
+        size = size or (None if is_piped and only_matches and not given["page"] else _PAGE_SIZE)
+        return cls(form, given["null"], given["explain"], given["why"], only_matches, given["page"] or 1, size)
+
+    def pipe(self, search: Search, request: Request, warnings: list[str]) -> bool:
+        ranking, _, notices, _ = search.answer(request.view)
+        warn([*warnings, *notices])
+        size, total = self.size or _BATCH, ranking.total
+        if self.form == "paths":
+            catalogue = search.text.catalogue
+            paths = dict.fromkeys(catalogue.paths[catalogue.position(row.address)] for row in ranking)
+            files = list(map(search.text.folders.file_name, paths))
+            total = len(files)
+            found = formats.paths(files[(self.page - 1) * size :][: self.size], null=self.null)
+        else:
+            numbers = [self.page] if self.size else range(1, math.ceil(total / size) + 1)
+            found = formats.piped((hit for n in numbers for hit in search.page(request.view, n, size).hits), self.form)
+        if not found and total:
+            tell(f"There is no page {self.page}; the last is {math.ceil(total / size)}.")
+        elif found and not self.only_matches:
+            tell(f"Page {self.page} of {math.ceil(total / size)}, filler included.")
+        return found
+
+    def show(self, library: Library, search: Search, request: Request, page: Page) -> bool:
+        explain = partial(library.explain, search, request.view)
         why = explain(self.why) if self.why else None
         if self.form == "json":
             found = page.to_dict()
-            for hit in found["hits"] if self.explain else ():
-                hit["explanation"] = explain(hit["id"]).to_dict()
+            for each in found["hits"] if self.explain else ():
+                each["explanation"] = explain(each["id"]).to_dict()
             say_json({**found, "why": why.to_dict()} if why else found)
         elif why:
-            for line in why.lines():
-                say(printable(line))
-        elif self.form == "grep":
-            formats.grep(page.hits)
-        elif self.form == "paths":
-            formats.paths(page.hits, null=self.null)
+            say("\n".join(map(printable, why.lines())))
         else:
-            self._pretty(page, explain)
-        for warning in page.warnings:
-            tell(f"Warning: {warning}")
-        if page.verdict == "weak" and self.form != "json" and not why:
-            tell("Nothing seems to answer this query; these are only the nearest notes.")
+            if self.explain and page.understood:
+                say(styled(page.understood, dim=True))
+            for hit in page.hits:
+                if hit.rank == max(page.matches + 1, page.hits[0].rank):
+                    say(styled("─── no match, only the nearest ───", dim=True))
+                formats.pretty(hit)
+                for line in explain(hit.id).lines()[2:] if self.explain else ():
+                    say(f"      {printable(line)}")
+            tell(_summary(page))
+        warn(page.warnings)
         return bool(page.hits or why)
 
-    def _pretty(self, page: Page, explain: "Callable[[str], Explanation]") -> None:
-        if self.explain and page.understood:
-            say(styled(page.understood, dim=True))
-        for hit in page.hits:
-            formats.pretty(hit)
-            for line in explain(hit.id).lines()[2:] if self.explain else ():
-                say(f"      {printable(line)}")
-        if page.hits:
-            tell(
-                f"{counted(page.total, 'result')}, {page.mode}, page {page.page} of {page.pages}, {page.took_ms:.0f} ms"
-            )
-        else:
-            tell(f"There is no page {page.page}; the last is {page.pages}." if page.total else "Nothing found.")
+
+def _summary(page: Page) -> str:
+    if not page.hits:
+        return f"There is no page {page.page}; the last is {page.pages}." if page.total else "Nothing found."
+    count = (
+        f"{page.matches:,}{'+' * page.more_matches} match{'es' * (page.matches != 1)}" if page.matches else "No match"
+    )
+    pages = math.ceil(page.matches / page.page_size)
+    where = f", page {page.page}{f' of {pages}' * (page.page <= pages)}" if max(pages, page.page) > 1 else ""
+    return f"{count}{where}.{' Nothing seems to answer this query.' * (page.verdict == 'weak')}"
 
 
 @click.command(short_help="Similar notes, links and backlinks of one note.")
@@ -173,19 +205,17 @@ class _Printer:
     metavar="N",
     help="Of similar notes, and of mentions. Default: 10.",
 )
-@click.option("--no-sync", is_flag=True, help="Answer from the index as it stands.")
-@folders
+@reading
 @json_flag
-def related(path: str, limit: int, no_sync: bool, notes: Named | None, index: str | None, as_json: bool) -> int:
+def related(opened: Opened, path: str, limit: int, as_json: bool) -> int:
     """Print the notes that are like one note, those it links to, those that link to it, and those that only name it.
 
     \b
     Example:
       notetui related auth/OAuth.md
     """
-    with reporting() as listener, Library(notes, index, listener=listener) as library:
-        warnings = list(map(str, library.refresh(vectors=True, sync=not no_sync)))
-        found = library.related(path, limit)
+    warnings = opened.catch_up(vectors=True)
+    found = opened.library.related(path, limit)
     found = replace(found, warnings=[*warnings, *found.warnings])
     if as_json:
         say_json(found.to_dict())
@@ -197,6 +227,5 @@ def related(path: str, limit: int, no_sync: bool, notes: Named | None, index: st
                 formats.pretty(hit)
         if found.unresolved:
             say(printable(f"Links to no note: {', '.join(found.unresolved)}"))
-    for warning in found.warnings:
-        tell(f"Warning: {warning}")
+    warn(found.warnings)
     return 0 if found.similar or found.links or found.backlinks or found.mentions else 1

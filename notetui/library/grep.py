@@ -27,8 +27,8 @@ class Found(NamedTuple):
     """Places in `lines`."""
 
 
-def grep(search: Search, pattern: Pattern, *, synced: bool) -> Iterator[Found]:
-    """In the rows that the search's filters allow, by path. Unless `synced`, a file that has changed is left unread."""
+def grep(search: Search, pattern: Pattern, *, invert: bool = False) -> Iterator[Found]:
+    """In the rows that the search's filters allow, by path. With `invert`, the lines that don't match."""
     text, catalogue = search.text, search.text.catalogue
     roots = {top: os.fspath(root) for top, root in text.folders}
     allowed = _allowed(search)
@@ -38,8 +38,11 @@ def grep(search: Search, pattern: Pattern, *, synced: bool) -> Iterator[Found]:
             continue
         top = text.folders.top(path)
         file = f"{roots[top]}{os.sep}{path[len(top) :]}"
-        data = _from_file(text, path, file, synced=synced)
+        data = _from_file(text, path, file)
         lines, matching = _in_note(text.load(row).note, pattern) if data is None else _in_bytes(data, pattern)
+        if invert:
+            lines = lines or _lines(_as_bytes(text.load(row).note) if data is None else data)
+            matching = sorted(set(range(len(lines))).difference(matching))
         if matching and allowed is not None and row not in allowed[row]:
             parts = {n for item in allowed[row] for n in part_of(lines_of(text, row), item)}
             matching = [n for n in matching if n in parts]
@@ -49,9 +52,16 @@ def grep(search: Search, pattern: Pattern, *, synced: bool) -> Iterator[Found]:
 
 def _in_bytes(data: bytes, pattern: Pattern) -> tuple[list[str], list[int]]:
     """The lines, if any matches, and which do."""
-    data += b"\n" if data[-1:] not in (b"", b"\n") else b""
-    matching = list(pattern.lines(data))
-    return data.decode("utf-8", "replace").split("\n")[:-1] if matching else [], matching
+    matching = list(pattern.lines(data + b"\n" * (data[-1:] not in (b"", b"\n"))))
+    return _lines(data) if matching else [], matching
+
+
+def _lines(data: bytes) -> list[str]:
+    return data.decode("utf-8", "replace").removesuffix("\n").split("\n") if data else []
+
+
+def _as_bytes(note: Note) -> bytes:
+    return (note.text if note.is_file_text else note.prose).encode("utf-8", "replace")
 
 
 def _in_note(note: Note, pattern: Pattern) -> tuple[list[str], list[int]]:
@@ -59,7 +69,7 @@ def _in_note(note: Note, pattern: Pattern) -> tuple[list[str], list[int]]:
     written, in_written = _in_bytes(note.text.encode("utf-8", "replace"), pattern)
     if note.is_file_text or note.prose == note.text:
         return written, in_written
-    _, in_read = _in_bytes(note.prose.encode("utf-8", "replace"), pattern)
+    _, in_read = _in_bytes(_as_bytes(note), pattern)
     if not in_read and not in_written:
         return [], []
     lines = note.prose.split("\n")
@@ -79,14 +89,15 @@ def _allowed(search: Search) -> dict[int, list[int]] | None:
     return found
 
 
-def _from_file(text: TextIndex, path: str, file: str, *, synced: bool) -> bytes | None:
+def _from_file(text: TextIndex, path: str, file: str) -> bytes | None:
     """The index leaves out data URIs and the like, so it is not the file's own text. None where it has to do."""
     files = text.catalogue.files
     # The index keeps what it last read of a file that is now locked, or only in the cloud.
     if not path.lower().endswith(_TEXT_FILES) or any(skipped for _, skipped in files.problems.get(path, ())):
         return None
     try:
-        if not synced and stamp(os.stat(file)) != files.stamps[path]:  # noqa: PTH116
+        # What has changed since the scan may be a link to anywhere by now.
+        if stamp(os.stat(file)) != files.stamps[path]:  # noqa: PTH116
             return None
         with open(file, "rb", buffering=0) as opened:  # noqa: PTH123
             data = opened.readall()

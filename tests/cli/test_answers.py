@@ -1,6 +1,7 @@
 """The command line, as a pipe or an assistant uses it."""
 
 import json
+import re
 
 import pytest
 
@@ -24,15 +25,39 @@ def test_passages_says_when_nothing_answers(run):
 
 
 @pytest.mark.parametrize("mode", ["hybrid", "vector"])
-def test_only_matches_leaves_the_filler_out_of_a_pipe(run, mode):
-    def paths(*arguments):
-        return set(run("search", "sourdough", "--format", "paths", "--page-size", 100, *arguments).out.splitlines())
+@pytest.mark.parametrize("form", [["--format", "paths"], ["--format", "grep"], ["--format", "csv"], ["-0"]])
+def test_a_pipe_gets_no_filler_unless_it_asks(run, mode, form):
+    def count(*arguments):
+        done = run("search", *form, "--mode", mode, *arguments)
+        return done.status, max(len(re.findall("[\n\0]", done.out)) - ("csv" in form), 0)
 
-    holders, matches = paths("--mode", "text"), paths("--mode", mode, "--only-matches")
-    assert holders <= matches
-    assert len(matches) < 10 < len(paths("--mode", mode))
-    nothing = run("search", "how are church bells tuned", "--mode", mode, "--only-matches", "--format", "paths")
-    assert (nothing.status, nothing.out) == (1, "")
+    assert count("sourdough") == (0, json.loads(run("search", "sourdough", "--mode", mode, "--json").out)["matches"])
+    assert (count("sourdough")[1] < 10, count("sourdough", "--no-only-matches")) == (True, (0, 10))
+    assert count("how are church bells tuned") == (1, 0)
+
+
+@pytest.mark.parametrize("form", ["paths", "grep"])
+def test_a_pipe_gets_every_match_and_the_paging_options_only_limit_them(cli, make_library, form):
+    library = make_library({f"{n:04}.md": "The heron waits." for n in range(1010)})
+
+    def lines(*options):
+        return cli("search", "heron", "--mode", "text", "--format", form, "--index", library.index, *options)
+
+    every = lines().out.splitlines()
+    assert len(set(every)) == 1010
+    assert lines("--limit", 1005).out.splitlines() == every[:1005]
+    assert lines("--page-size", 3, "--page", 2).out.splitlines() == every[3:6]
+    assert lines("--page", 2).out.splitlines() == every[10:20]
+    assert ((past := lines("--page", 500)).status, "the last is 101" in past.err) == (1, True)
+
+
+def test_people_see_the_filler_under_one_rule(run):
+    done = run("search", "kimchi")
+    above, below = done.out.split("─── no match, only the nearest ───\n")
+    ranks = [re.findall(r"^ *(\d+) \S.*  \d\.\d\d", part, re.MULTILINE) for part in (above, below)]
+    assert [*ranks[0], *ranks[1]] == [str(n) for n in range(1, 11)]
+    assert re.fullmatch(f"{len(ranks[0])} match(es)?.\n", done.err)
+    assert run("search", "kimchi", "--page", 2).out.startswith("───")
 
 
 def test_only_matches_counts_and_pages_what_is_left(run):
@@ -57,5 +82,5 @@ def test_no_query_with_a_sort_or_a_filter_lists_notes(run, sample):
 @pytest.mark.parametrize("words", [("-n", "2"), ("-n2",), ("-2",)])
 def test_what_looks_like_another_programs_option_is_pointed_out(run, words):
     assert f"There is no option {words[0]}" in (said := run("search", "tomatoes", *words, "--mode", "text").err)
-    assert "--page-size" in said
+    assert "--limit" in said
     assert "no option" not in run("search", "tomatoes", "-slugs", "--mode", "text").err

@@ -26,3 +26,17 @@ def test_the_printed_settings_lead_a_bare_process_to_the_same_places(
     bare = {name: os.environ[name] for name in ("HOME", "PATH", "PYTHONPATH") if name in os.environ}
     done = subprocess.run(command, env=bare | server["env"], cwd="/", capture_output=True, check=True)
     assert json.loads(done.stdout)["notes"] == 1
+
+
+def test_the_printed_settings_carry_the_way_to_the_hub_but_no_secret(write, tmp_path, monkeypatch, capfd):
+    config = "[model]\nurl = 'http://localhost:1/v1'\nname = 'm'\nkey_variable = 'MY_KEY'"
+    write(locations.config_file().parent, {"config.toml": config})
+    given = {"HF_HUB_OFFLINE": "1", "HF_ENDPOINT": "https://hub.example", "HF_HOME": "$HOME/hub"}
+    for name, value in {**given, "MY_KEY": "s3cret", "HTTPS_PROXY": "http://me:s3cret@proxy.example"}.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    assert program.run(["mcp", str(write(tmp_path / "notes", {}))]) == 0
+    out, err = capfd.readouterr()
+    expected = {**given, "HF_HOME": f"{os.environ['HOME']}/hub"}
+    assert json.loads(out)["mcpServers"]["notetui"]["env"].items() >= expected.items()
+    assert ("s3cret" in out + err, "HTTPS_PROXY" in err, "MY_KEY" in err) == (False, True, True)

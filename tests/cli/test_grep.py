@@ -42,6 +42,9 @@ def test_each_matching_line_is_printed_as_the_file_has_it(grep):
         (["-Fc", "--", "- [ ]"], "a.md:1\n"),
         (["-c", "boiler", "--kind", "task"], "a.md:1\n"),
         (["-c", "^$", "--type", "note"], "a.md:1\n"),
+        (["-n", "-e", "^two", "-e", "- \\[", "-c"], "a.md:2\n"),
+        (["-v", "boiler", "--path", "b"], "b/crlf.txt:2:café\nb/wide.txt:1:no\nb/wide.txt:2:un café\n"),
+        (["-vl", ""], ""),
         (["^boiler$", "--no-sync"], "b/crlf.txt:1:boiler\n"),
         (
             ["-C1", "^(tags|# B|three|un )"],
@@ -58,6 +61,7 @@ def test_the_exit_status_is_1_for_no_match_and_2_for_a_wrong_pattern(grep):
     nothing, wrong = grep("BOILER", "--tag", "hom"), grep("(open")
     assert (nothing.status, nothing.out, "tag:home" in nothing.err) == (1, "", True)
     assert (wrong.status, "character 1" in wrong.err) == (2, True)
+    assert (grep().status, grep("-e", "a", "a.md").status, "write | alone" in grep(r"one\|two").err) == (2, 2, True)
 
 
 def test_json_has_each_line_with_its_highlights_and_context(grep, library):

@@ -1,3 +1,4 @@
+import csv
 import json
 import os
 import signal
@@ -51,6 +52,8 @@ def test_the_json_of_a_page(search, library):
         "tags": ["food"],
         "platform": None,
         "date": "2025-03-04",
+        "date_source": "property",
+        "properties": {"date": ["2025-03-04"], "tags": ["food"]},
         "is_match": True,
     }
 
@@ -119,7 +122,7 @@ def test_formats_for_the_shell_name_files_that_open_from_here(search, library, m
         == f"{library.notes}/bread.md:7:Feed the starter, see -flags.\n"
     )
     monkeypatch.chdir(library.notes)
-    assert sorted(search("starter push", "--mode", "text", "-0").out.split("\0")) == [
+    assert sorted(search("starter OR push", "--mode", "text", "-0").out.split("\0")) == [
         "",
         "./-flags.md",
         "bread.md",
@@ -199,3 +202,17 @@ def test_a_closed_pipe_ends_quietly_and_an_interrupt_with_130(library):
             if not status:
                 run.stdin.write(b"loaf\n")
             assert (run.wait(60), run.stderr.read()) == (status, b"")
+
+
+@pytest.mark.parametrize("option", ["--notes", "--folder", "--index"])
+def test_an_empty_name_for_a_folder_is_an_error(cli, option):
+    assert ((done := cli("search", "a", option, "")).status, "is empty" in done.err) == (2, True)
+
+
+def test_no_cell_of_a_table_starts_a_formula(cli, make_library):
+    titles = ["=1+1", "+SUM(A1)", "-2+3", "@x", '＝a, "b"', "-5"]
+    library = make_library({f"={n}.md": f"---\ntitle: '{title}'\n---\nheron" for n, title in enumerate(titles)})
+    done = cli("search", "heron", "--mode", "text", "--format", "csv", "--index", library.index)
+    header, *rows = csv.reader(done.out.splitlines())
+    assert header == ["path", "title"]
+    assert sorted(rows) == [[f"'={n}.md", "'" * (title != "-5") + title] for n, title in enumerate(titles)]
