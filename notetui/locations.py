@@ -37,6 +37,10 @@ def indexes() -> Path:
     return cache_folder() / "indexes"
 
 
+def evaluations() -> Path:
+    return cache_folder() / "evaluation"
+
+
 def data_folder(notes: Path) -> Path:
     """History, saved searches and judgements of one notes folder. They outlive its index."""
     return platformdirs.user_data_path(_APP) / label(notes)

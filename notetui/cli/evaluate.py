@@ -17,7 +17,7 @@ def _path(_context: click.Context, _parameter: click.Parameter, value: str | Non
 
 
 work_option = click.option(
-    "--work", metavar="DIR", callback=_path, help="Keep the evaluation's indexes here, not in the cache."
+    "--work", metavar="DIR", callback=_path, help="Keep the evaluation's indexes here, for the next run."
 )
 
 

@@ -1,4 +1,4 @@
-"""`notetui index` and `notetui rebuild`."""
+"""`notetui index`, `notetui rebuild` and `notetui indexes`."""
 
 import threading
 import time
@@ -7,13 +7,17 @@ from dataclasses import asdict
 
 import click
 
+from notetui import locations
 from notetui.cli.options import folders, json_flag, notes_argument
 from notetui.cli.progress import reporting
 from notetui.cli.terminal import counted, say, say_json, tell
 from notetui.folders import Named
 from notetui.indexing.job import Changes
 from notetui.library import Library
+from notetui.library.indexes import cached
 from notetui.note import Problem
+from notetui.operating_system import true_path
+from notetui.text.display import printable
 
 _LISTED = 5
 
@@ -61,6 +65,44 @@ def rebuild(text_only: bool, reembed: bool, notes: Named | None, index: str | No
     with reporting() as listener, Library(notes, index, listener=listener, moving=True) as library:
         _summarised(library, lambda: library.rebuild(vectors=not text_only, reembed=reembed), as_json)
     return 0
+
+
+@click.command(short_help="List or remove the indexes in the cache.")
+@click.option("--prune", is_flag=True, help="Remove those whose folders are gone.")
+@click.option("--remove", type=click.Path(readable=False), metavar="DIR", help="Remove those that hold this folder.")
+@json_flag
+def indexes(prune: bool, remove: str | None, as_json: bool) -> int:
+    """List the indexes in the cache, with their folders, sizes and last use. Notes, history and judgements stay.
+
+    \b
+    Examples:
+      notetui indexes --prune
+      notetui indexes --remove ~/old-notes
+    """
+    if remove == "":
+        raise click.UsageError("The name after --remove is empty. Give the notes folder.")
+    named = true_path(locations.expanded(remove)) if remove else None
+    chosen = list(cached(evaluations=True))
+    if is_removing := prune or bool(named):
+        chosen = [
+            each
+            for each in chosen
+            if (prune and each.is_orphan) or named in (*each.folders.roots, true_path(each.path))
+        ]
+    rows = [each.to_dict() for each in chosen]
+    for each, row in zip(chosen, rows, strict=True):
+        if is_removing:
+            each.remove()
+        if not as_json:
+            what = (str(each.folders) or f"{each.path} (its folders are not known)") + " (gone)" * row["gone"]
+            say(printable(f"{'Removed ' * is_removing}{row['bytes'] / 1e6:8.1f} MB  {row['last_used'][:10]}  {what}"))
+    if as_json:
+        say_json({"removed" if is_removing else "indexes": rows})
+    elif not rows:
+        tell(
+            f"There is no index {f'of {named}' if named else 'to prune' if prune else 'yet'} in {locations.indexes()}."
+        )
+    return int(bool(named and not rows))
 
 
 def _summarised(library: Library, work: Callable[[], Changes], as_json: bool) -> None:

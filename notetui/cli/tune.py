@@ -43,8 +43,8 @@ def command(
 
     own = settings.load()
     data_set = datasets.locate(data, notes, index, own)
-    with reporting() as listener:
-        found = tuning.tune(data_set, own, experiment.work_folder(data_set, work), sample, listener)
+    with reporting() as listener, experiment.work_folder(data_set, work) as folder:
+        found = tuning.tune(data_set, own, folder, sample, listener)
     saved_in = locations.config_file() if write and found.is_worth_saving else None
     if saved_in:
         tuning.save(saved_in, {weight: value for weight, (_, value) in found.changes.items()})

@@ -1,8 +1,12 @@
 """One evaluation from start to end."""
 
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+from filelock import FileLock
 
 from notetui import locations
 from notetui.errors import NotetuiError
@@ -32,8 +36,7 @@ class Options:
 def evaluate(data: DataSet, arms: Sequence[Arm], options: Options, listener: Listener) -> report.Report:
     """The first arm is the baseline."""
     # Whatever can be refused is refused before the long part.
-    work = work_folder(data, options.work)
-    _keep_out(data, {"--pool": options.pool, "--runs": options.runs})
+    _keep_out(data, {"--work": options.work, "--pool": options.pool, "--runs": options.runs})
     if options.grades:
         count = pooling.hand_back(options.grades, data)
         listener(Notice(f"Saved the grades of {options.grades} ({count:,}) in {data.judgements.file}."))
@@ -54,7 +57,8 @@ def evaluate(data: DataSet, arms: Sequence[Arm], options: Options, listener: Lis
         pool_depth=pooling.DEPTH if options.pool else 0,
         off_topic=off_topic if checking else None,
     )
-    found = runs.collect(plan, Workspace(data, work, listener))
+    with work_folder(data, options.work) as work:
+        found = runs.collect(plan, Workspace(data, work, listener))
     if options.runs:
         trec.write(options.runs, found.rankings, queries)
     if options.pool:
@@ -68,10 +72,20 @@ def evaluate(data: DataSet, arms: Sequence[Arm], options: Options, listener: Lis
     return made
 
 
-def work_folder(data: DataSet, named: Path | None) -> Path:
-    work = named or locations.cache_folder() / "evaluation"
+@contextmanager
+def work_folder(data: DataSet, named: Path | None) -> Iterator[Path]:
+    """An index of the user's notes holds their text, so it is kept only in a folder that they named for that."""
+    work = named or locations.evaluations()
     _keep_out(data, {"--work": work})
-    return work
+    if named or data.is_corpus:
+        yield work
+        return
+    own = work / locations.label(data.folder)
+    with FileLock(own.with_suffix(".lock"), mode=0o600):  # another run would find its index gone
+        try:
+            yield work
+        finally:
+            shutil.rmtree(own, ignore_errors=True)
 
 
 def _keep_out(data: DataSet, written: dict[str, Path | None]) -> None:

@@ -1,8 +1,7 @@
 """Which notes and which index: an argument beats the environment, which beats the config."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +27,8 @@ def resolve(notes: Named | None, index: Place | None, settings: Settings, *, mov
     """`moving` lets an index be pointed at wholly other notes."""
     if isinstance(notes, Mapping) and not notes:
         raise NotetuiError("No folder is named. Give at least one, as in {'work': '~/work'}.")
+    if "" in (notes, index):  # as from a variable that is not set, and no way to name the current folder
+        raise NotetuiError("The name of a folder is empty. Give its path, or . for the current folder.")
     configured = settings.folders or settings.notes
     given = (notes, os.environ.get("NOTETUI_NOTES"), configured)
     notes_from, named = next(((n, _absolute(each)) for n, each in enumerate(given) if each), (_NOWHERE, None))
@@ -59,23 +60,6 @@ def resolve(notes: Named | None, index: Place | None, settings: Settings, *, mov
     if any(map(place.resolve().is_relative_to, around)):
         raise NotetuiError(f"The index {place} would lie inside the notes folder. Name a place outside with --index.")
     return Places(folders, named, place, former)
-
-
-def identity(folders: Folders) -> Path:
-    """The path under which history and judgements are filed. It stays when a folder is added or the order changes."""
-    if not folders.names:
-        return folders.roots[0]
-    candidates = [Path(f"{root} and others") for root in sorted(folders.roots)]
-    return next((each for each in candidates if locations.data_folder(each).exists()), candidates[0])
-
-
-def lenders(folders: Folders, index: Path) -> Iterator[Path]:
-    """The other indexes in the cache that have some of these folders, and so their vectors."""
-    for other in sorted(locations.indexes().glob("*/")):
-        with suppress(NotetuiError):
-            theirs = _remembered(other, needed=False) if other != index else None
-            if theirs and theirs.overlaps(folders) and (theirs.names or folders.names):
-                yield other
 
 
 def _default_index(folders: Folders, is_configured: bool) -> Path:

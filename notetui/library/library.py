@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -15,7 +16,7 @@ from notetui.folders import Named, Place
 from notetui.indexing.events import Event, Listener, Progress
 from notetui.indexing.job import Changes, Job
 from notetui.indexing.text import TextIndexer
-from notetui.library import folders
+from notetui.library import filing, folders, indexes
 from notetui.library.lookup import row_of
 from notetui.library.overview import Property, overview, properties
 from notetui.library.recent_searches import RecentSearches
@@ -54,8 +55,10 @@ class Library:
     ) -> None:
         self.settings = settings or config.load()
         self.folders, self.as_named, self.index, former = folders.resolve(notes, index, self.settings, moving=moving)
-        self.notes = folders.identity(self.folders)
-        """The notes folder. For several it is a path that only stands for them, so find files with `file`."""
+        indexes.mark_used(self.index)
+        if former != self.folders:  # they may have moved, and the index that tells so is about to change
+            filing.identity(self.folders, self.index)
+        filing.record(self.folders)
         self.listener = listener
         self._reader = Reader(IndexFolder(self.index))
         self._models = Models(self.settings.model, lambda done, total: self._tell(Progress("download", done, total)))
@@ -66,6 +69,13 @@ class Library:
         self._searched = 0.0
         self._has_refreshed_vectors = False
 
+    @cached_property
+    def notes(self) -> Path:
+        """The notes folder. For several it is a path that only stands for them, so find files with `file`."""
+        key = filing.identity(self.folders, self.index)
+        filing.record(self.folders)
+        return key
+
     def __enter__(self) -> Self:
         return self
 
@@ -75,6 +85,7 @@ class Library:
     def close(self) -> None:
         self.forget()
         self._reader.close()
+        filing.record(self.folders)
 
     def forget(self) -> None:
         """Empty the caches of rankings and query vectors."""
@@ -175,7 +186,9 @@ class Library:
         embedding = Embedding(self._reader, embedder, job, lambda: self._recent.first_hits())
         if self._may_borrow and self._lacks_vectors():
             with suppress(DamageError):  # which is mended next
-                for lender in folders.lenders(self.folders, self.index):
+                for lender in indexes.lenders(
+                    self.folders, self.index, is_new=not self._reader.required().manifest.vectors
+                ):
                     embedding.borrow(lender)
         self._may_borrow = False
         return embedding

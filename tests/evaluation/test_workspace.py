@@ -38,6 +38,15 @@ def test_no_index_is_made_for_the_user(notes, measure):
     assert not locations.indexes().exists()
 
 
+@pytest.mark.parametrize("fails", [False, True])
+def test_no_copy_of_the_notes_is_left_behind(notes, cli, write, monkeypatch, fails):
+    write(locations.evaluations() / locations.label(notes), {"index-of-an-earlier-release/text": "tea"})
+    if fails:
+        monkeypatch.setattr("notetui.evaluation.gate.admit", lambda *_: (notes / "no").stat())
+    assert cli("eval", "--notes", notes, "--arm", "text").status == 2 * fails
+    assert [each.suffix for each in locations.cache_folder().rglob("*") if each != locations.evaluations()] <= [".lock"]
+
+
 def test_vectors_are_taken_from_the_users_index(notes):
     with Library(notes) as library:
         library.sync()

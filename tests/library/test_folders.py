@@ -27,6 +27,12 @@ def test_an_argument_beats_the_environment_and_that_the_config_and_that_the_curr
     assert Library(flag, settings=settings).notes == flag
 
 
+@pytest.mark.parametrize("given", [{"notes": ""}, {"index": ""}])
+def test_an_empty_name_is_not_the_current_folder(given):
+    with pytest.raises(NotetuiError, match="is empty"):
+        Library(**given)
+
+
 def test_each_notes_folder_has_an_index_of_its_own_in_the_cache(folders, tmp_path):
     settings = Settings(notes=str(folders[0]), index=str(tmp_path / "configured"))
     indexes = [Library(folder, settings=settings).index for folder in folders]
