@@ -15,8 +15,8 @@ from benchmark.versions import TODAY, Version, python
 from notetui.errors import NotetuiError
 from notetui.evaluation import beir, files
 from notetui.library import Library
-from notetui.models.embedder import Embedder
-from notetui.models.loader import Models
+from notetui.models.files import find
+from notetui.models.local import LocalEmbedder
 from notetui.settings import Settings
 
 DRIVER = Path(__file__).with_name("driver.py")
@@ -81,8 +81,8 @@ class Bench:
         return index
 
     @cached_property
-    def embedder(self) -> Embedder:
-        return Models(self.settings.model, lambda *_: None).embedder(download=True)
+    def embedder(self) -> LocalEmbedder:
+        return LocalEmbedder(find(self.settings.model.name, lambda *_: None), self.settings.model)
 
     @cached_property
     def library(self) -> Library:

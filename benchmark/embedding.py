@@ -13,8 +13,8 @@ from benchmark import sets, targets
 from benchmark.bench import Bench
 from benchmark.figures import Figure
 from notetui.errors import NotetuiError
-from notetui.models.embedder import Embedder
 from notetui.models.files import ModelFiles
+from notetui.models.local import LocalEmbedder
 from notetui.models.network import CORES
 from notetui.text.passages import Splitting, split
 
@@ -78,7 +78,7 @@ def _padded(files: ModelFiles, texts: Sequence[str]) -> float:
     return sum(embed(texts[at : at + _BATCH]) for at in range(0, len(texts), _BATCH)) / (time.perf_counter() - start)
 
 
-def _operations(embedder: Embedder, lengths: Sequence[int]) -> float:
+def _operations(embedder: LocalEmbedder, lengths: Sequence[int]) -> float:
     """The multiplications and additions in a BERT's matrix products: projections, feed-forward and attention."""
     config = embedder.files.settings("config.json")
     width, inner, layers = (int(config[key]) for key in ("hidden_size", "intermediate_size", "num_hidden_layers"))

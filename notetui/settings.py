@@ -1,5 +1,6 @@
 """What can be set, its defaults, and the config file that sets it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
@@ -33,9 +34,12 @@ _IN_WORDS: dict[object, str] = {
 """Each type that a setting has, as an error words it."""
 
 
+OUR_MODELS = {"english": "Xenova/all-MiniLM-L6-v2", "multilingual": "ibm-granite/granite-embedding-107m-multilingual"}
+
+
 @dataclass(frozen=True)
 class ModelSettings:
-    name: str = "Xenova/all-MiniLM-L6-v2"
+    name: str = OUR_MODELS["english"]
     url: str | None = None
     key_variable: str | None = None
     send_notes: bool = False
@@ -46,6 +50,15 @@ class ModelSettings:
     # Chosen by the `passages` experiment in benchmark/ranking/README.md.
     passage_size: _Tokens = 230
     passage_context: bool = True
+
+    def __post_init__(self) -> None:
+        if not self.url:
+            object.__setattr__(self, "name", OUR_MODELS.get(self.name, self.name))
+
+    @property
+    def server(self) -> str | None:
+        """`url` as it may be shown, without a password or a key."""
+        return re.sub(r"(?<=//).*@|[?#].*", "", self.url) if self.url else None
 
 
 @dataclass(frozen=True)

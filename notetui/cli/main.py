@@ -8,7 +8,7 @@ from typing import NamedTuple
 import click
 
 import notetui
-from notetui.cli import evaluate, grep, indexing, passages, search, show, status, tune
+from notetui.cli import evaluate, grep, indexing, model, passages, search, show, status, tune
 from notetui.cli.assistant import print_settings
 from notetui.cli.options import folders, notes_argument
 from notetui.cli.terminal import tell, write
@@ -104,6 +104,7 @@ class _Program(click.Group):
         show.show,
         status.status,
         status.doctor,
+        model.command,
         evaluate.command,
         tune.command,
         mcp,

@@ -1,13 +1,12 @@
 """`notetui tune`: fitting the weights through the real search, and saving them."""
 
 import random
-import stat
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from notetui.errors import NotetuiError, QueryError, reason
+from notetui.errors import QueryError
 from notetui.evaluation import fitting, gate, runs
 from notetui.evaluation.arms import Arm
 from notetui.evaluation.datasets import DataSet, Query
@@ -129,18 +128,4 @@ class _Table:
 
 def save(file: Path, weights: dict[str, float]) -> None:
     """Sets keys of `[ranking]` in the config, and leaves the rest of the file as it is."""
-    import tomlkit
-
-    try:
-        old = file.read_bytes().decode("utf-8-sig") if file.exists() else None
-        document = tomlkit.parse((old or "").replace("\r\n", "\n"))
-        document.setdefault("ranking", tomlkit.table()).update(weights)
-        new = tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in (old or "") else "\n")
-        mode = None if old is None else stat.S_IMODE(file.stat().st_mode)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        user_files.rewrite(file, new.encode())
-        if mode is not None:
-            file.chmod(mode)
-    except (OSError, ValueError) as error:
-        wanted = ", ".join(f"{weight} = {value:g}" for weight, value in weights.items())
-        raise NotetuiError(f"Can't save to {file} ({reason(error)}). Set {wanted} under [ranking] yourself.") from error
+    user_files.configure(file, "ranking", weights)

@@ -44,6 +44,8 @@ class Embedding:
         try:
             snapshot, note_vectors = self._writer.opened()
             if not probed:
+                if not self._job.hurried:
+                    self._embedder.wake()
                 probe.check(snapshot, note_vectors, self._embedder)
             if not len(note_vectors.missing) and not (
                 self._may_tidy(note_vectors) and self._writer.needs_tidying(snapshot, note_vectors)
@@ -64,6 +66,7 @@ class Embedding:
             if reembed:
                 self._reembed()
             else:
+                self._embedder.wake()
                 self._writer.mend()
                 self._complete(openings=False)
                 self._writer.tidy(wholly=True)
@@ -117,7 +120,7 @@ class Embedding:
         made, due = 0, time.monotonic() + _BATCH_SECONDS / 2
         self._job.progress(stage, total - len(left), total)
         try:
-            with closing(self._embedder.stream(texts, polite=self._job.polite)) as stream:
+            with closing(self._embedder.stream(texts, polite=self._job.polite, hurried=self._job.hurried)) as stream:
                 for key, vector in stream:
                     batch[key] = vector
                     made += 1

@@ -58,7 +58,10 @@ def check_vectors(snapshot: Snapshot, embedder: Embedder, vectors: Vectors, coun
         place = vectors.places(np.array([sample.passage.key]))
         if vectors.dimensions != len(sample.vector) or vectors.cosines(sample.vector, place)[0] < _SAME:
             whose = snapshot.text.catalogue.id_of(sample.row)
-            raise DamageError(f"the vector of {whose} is not what {embedder.name} gives for its text")
+            raise embedder.disagreement(f"the vector of {whose} is not what {embedder.name} gives for its text")
+    # None of them may be in use, but new ones are to be stored beside them.
+    if len(vectors.keys) and not found and vectors.dimensions != len(embedder.passage("")):
+        raise embedder.disagreement(f"its vectors are not as long as those of {embedder.name}")
     return found
 
 

@@ -112,9 +112,7 @@ class Doctor:
 
     def _model(self) -> str:
         embedder = self._gate.models.embedder()
-        embedder.files.verify()
-        proof = "the known vector for a probe" if embedder.prove() else "distinct vectors for distinct texts"
-        return f"{embedder.name} gives {proof}"
+        return f"{embedder.name} gives {embedder.prove()}"
 
     def _vectors(self) -> str:
         from notetui.indexing import probe

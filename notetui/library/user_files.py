@@ -1,10 +1,13 @@
 """Writing the user's own data: privately, whole or not at all, and one process at a time."""
 
+import json
 import os
+import stat
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from notetui import operating_system
 from notetui.errors import NotetuiError, reason
@@ -37,3 +40,29 @@ def rewrite(file: Path, data: bytes) -> None:
         operating_system.replace(Path(temporary), target)
     finally:
         Path(temporary).unlink(missing_ok=True)
+
+
+def configure(file: Path, table: str, values: Mapping[str, Any]) -> None:
+    """Sets keys of one table of the config, and leaves the rest as it is. A key set to None becomes a comment."""
+    import tomlkit.items
+
+    try:
+        old = file.read_bytes().decode("utf-8-sig") if file.exists() else None
+        document = tomlkit.parse((old or "").replace("\r\n", "\n"))
+        for key, value in values.items():
+            keys = document.setdefault(table, tomlkit.table())
+            if value is not None:
+                keys[key] = value
+                continue
+            former = tomlkit.item(keys.item(key) if isinstance(keys, tomlkit.items.Table) else keys[key])
+            del keys[key]
+            remark = f"{table}.{key} = {former.as_string()} {former.trivia.comment}"
+            document.add(tomlkit.comment(" ".join(remark.split("\n")).strip()))
+        mode = None if old is None else stat.S_IMODE(file.stat().st_mode)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        rewrite(file, tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in (old or "") else "\n").encode())
+        if mode is not None:
+            file.chmod(mode)
+    except (OSError, ValueError) as error:
+        wanted = ", ".join(f"{key} = {json.dumps(value)}" for key, value in values.items() if value is not None)
+        raise NotetuiError(f"Can't save to {file} ({reason(error)}). Set {wanted} under [{table}] yourself.") from error

@@ -25,11 +25,11 @@ class VectorGate:
         listed = snapshot.vectors(embedder.fingerprint)
         if len(note_vectors.needed) and not note_vectors.vectors_in_use:
             raise ModelError(f"No note has a vector from {embedder.name} yet.", needs_indexing=True)
-        if (listed.graph, listed.shards[:1]) != self._probed:
+        if (embedder, listed.graph, listed.shards[:1]) != self._probed:
             from notetui.indexing import probe
 
             probe.check(snapshot, note_vectors, embedder)
-            self._probed = listed.graph, listed.shards[:1]
+            self._probed = embedder, listed.graph, listed.shards[:1]
         return snapshot, note_vectors
 
     def is_sound(self) -> bool:

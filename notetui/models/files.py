@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from notetui import locations
 from notetui.errors import ModelError, reason
+from notetui.settings import OUR_MODELS
 
 Downloading = Callable[[int, int], None]
 """Told the bytes of a large file so far, and in all."""
@@ -21,8 +22,7 @@ class Pin(NamedTuple):
     checksums: Mapping[str, str]
 
 
-MINILM = "Xenova/all-MiniLM-L6-v2"
-MULTILINGUAL = "ibm-granite/granite-embedding-107m-multilingual"
+MINILM, MULTILINGUAL = OUR_MODELS["english"], OUR_MODELS["multilingual"]
 INT8 = ":int8"
 _MINILM_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _MINILM_FILES = {
@@ -119,13 +119,19 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def is_folder(name: str) -> bool:
+    """Rather than a name on the hub."""
+    return name not in PINS and not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name)
+
+
 def find(name: str, downloading: Downloading | None = None) -> ModelFiles:
     """The files of a model, given by folder or hub name. They are downloaded only if `downloading` is given."""
-    if name not in PINS and not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
+    if is_folder(name):
         if found := _in_folder(name, locations.expanded(name)):
             return found
         raise ModelError(
-            f"No model in {name}. The folder needs tokenizer.json and one of {', '.join(WEIGHTS)}; check the config."
+            f"No model in {name}. A folder needs tokenizer.json and one of {', '.join(WEIGHTS)}, "
+            "and a server's model needs model.url; check the config."
         )
     if found := _cached(name):
         return found

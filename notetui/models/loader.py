@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from notetui.models.checkpoint import Floats
     from notetui.models.embedder import Embedder
-    from notetui.models.reranker import Reranker
+    from notetui.models.local import Reranker
 
 _QUERY_VECTORS = 2048
 
@@ -30,9 +30,25 @@ class Models:
         """How the embedder's download stands. Searches repeat it, where they would say only that it is absent."""
         self._pending = lru_cache(_QUERY_VECTORS)(self._start)
 
+    def is_at_hand(self) -> bool:
+        """Whether vectors can be made without a download."""
+        return bool(self._settings.url) or files.is_at_hand(self._settings.name)
+
     def embedder(self, *, download: bool = False) -> "Embedder":
-        if self._embedder:
+        if self._embedder and not self._embedder.is_stale:
             return self._embedder
+        return self._served() if self._settings.url else self._local(download=download)
+
+    def _served(self) -> "Embedder":
+        with self._embedder_lock:
+            if not self._embedder or self._embedder.is_stale:
+                from notetui.models.served import ServedEmbedder
+
+                self.forget()
+                self._embedder = ServedEmbedder(self._settings)
+            return self._embedder
+
+    def _local(self, *, download: bool) -> "Embedder":
         settings = self._settings
         if download and not self._absence and not files.is_at_hand(settings.name):
             self._absence = f"The model {settings.name} is being downloaded."
@@ -45,25 +61,24 @@ class Models:
             raise ModelError(self._absence) if self._absence else error from None
         with self._embedder_lock:
             if not self._embedder:
-                from notetui.models.embedder import Embedder
+                from notetui.models.local import LocalEmbedder
 
-                embedder = Embedder(found, settings.provider, settings.query_prefix, settings.passage_prefix)
-                embedder.prove()
-                self._embedder = embedder
+                self._embedder = LocalEmbedder(found, settings)
             return self._embedder
 
     def reranker(self) -> "Reranker":
         with self._reranker_lock:
             if not self._reranker:
-                from notetui.models.reranker import Reranker
+                from notetui.models.local import Reranker
 
                 found = files.find(self._settings.reranker, self._downloading)
                 self._reranker = Reranker(found, self._settings.provider)
             return self._reranker
 
     def prefetch(self, text: str) -> None:
-        """Start on a query's vector, on another core."""
-        self._pending(text)
+        """Start on a query's vector, on another core. A server is asked only for what is sure to be needed."""
+        if not self._settings.url:
+            self._pending(text)
 
     def query_vector(self, text: str) -> "Floats":
         return self._pending(text).result()

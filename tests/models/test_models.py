@@ -2,15 +2,13 @@
 
 import json
 import shutil
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from notetui.errors import ModelError
 from notetui.library import Library
-from notetui.models import files, recipe
-from notetui.models.embedder import Embedder
+from notetui.models import files, local
 from notetui.models.loader import Models
 from notetui.settings import ModelSettings, Settings
 
@@ -87,7 +85,7 @@ def test_a_model_that_gives_other_vectors_than_it_should_is_refused(folder):
     (folder / "1_Pooling").mkdir()
     (folder / "1_Pooling" / "config.json").write_text('{"pooling_mode_max_tokens": true}')
     with pytest.raises(ModelError, match="wrong vector"):
-        Embedder(replace(files.find(str(folder)), name=files.MINILM), CPU).prove()
+        local.LocalEmbedder(files.find(str(folder)), ModelSettings())
 
 
 @pytest.mark.parametrize("name", ["E5-small", "E5-small/", "E5-small/.", "link/", "models--x--e5-small/snapshots/1"])
@@ -95,8 +93,8 @@ def test_e5_has_its_prefixes_however_its_folder_is_named(tmp_path, write, name):
     for folder in ("E5-small", "models--x--e5-small/snapshots/1", "e5-not/plain"):
         write(tmp_path / folder, {"tokenizer.json": "", "model.onnx": ""})
     (tmp_path / "link").symlink_to("E5-small")
-    assert recipe.prefixes(files.find(f"{tmp_path}/{name}")) == ("query: ", "passage: ")
-    assert recipe.prefixes(files.find(f"{tmp_path}/e5-not/plain/")) == ("", "")
+    assert local.prefixes(files.find(f"{tmp_path}/{name}")) == ("query: ", "passage: ")
+    assert local.prefixes(files.find(f"{tmp_path}/e5-not/plain/")) == ("", "")
 
 
 def test_an_absent_provider_is_an_error_that_lists_the_others():

@@ -6,8 +6,10 @@ from notetui.notices import Notice
 from notetui.store import vocabulary
 from notetui.store.text import TextIndex
 
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_ENGLISH_MODELS = re.compile(r"all-(?:minilm|mpnet)|multi-qa-|(?<!multilingual-)e5-\w+-v2|-en\b", re.IGNORECASE)
+_ENGLISH_MODELS = re.compile(
+    r"all-(?:minilm|mpnet)|multi-qa-|(?<!multilingual-)e5-\w+-v2|-en(?:glish)?\b|mxbai|nomic-embed-text(?!-v2)",
+    re.IGNORECASE,
+)
 
 
 def knows_only_english(model: str) -> bool:
@@ -18,5 +20,5 @@ def knows_only_english(model: str) -> bool:
 def notices(text: TextIndex, model: str) -> list[Notice]:
     if 2 * sum(vocabulary.languages(text.notes).values()) <= text.notes.size or not knows_only_english(model):
         return []
-    remedy = f'To search them by meaning, set model.name = "{MULTILINGUAL}" in the config.'
+    remedy = "To search them by meaning, run `notetui model use multilingual`."
     return [Notice(f"Most of the notes are not in English, which is all that the model knows. {remedy}", "advice")]

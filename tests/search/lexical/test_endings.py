@@ -83,7 +83,7 @@ def test_vectors_of_a_language_that_the_model_lacks_count_for_little_and_a_warni
     assert (
         page.top.components.shares["vector"] < 0.06 < ask(library, "cupboard", "hybrid").top.components.shares["vector"]
     )
-    assert any("paraphrase-multilingual" in warning for warning in page.warnings)
+    assert any("notetui model use multilingual" in warning for warning in page.warnings)
 
 
 def test_an_english_folder_gets_no_such_warning(sample, ask):

@@ -1,0 +1,155 @@
+"""Models of BERT's type that run in this process: the embedder, and the cross-encoder that reranks."""
+
+import hashlib
+import itertools
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Truncation
+
+from notetui.models.checkpoint import Floats
+from notetui.models.embedder import PROBE, Embedder, known_prefixes, unit
+from notetui.models.files import INT8, MINILM, MULTILINGUAL, ModelFiles
+from notetui.models.network import Network, on_all_cores
+from notetui.settings import ModelSettings
+
+# How the vector for PROBE begins, and how far from that each build of a model may be.
+_MINILM_VECTOR = (0.0439, 0.0589, 0.0482, 0.0775, 0.0267, -0.0376, -0.0026, -0.0599)
+_KNOWN = {
+    MINILM: (_MINILM_VECTOR, 0.005),
+    MINILM + INT8: (_MINILM_VECTOR, 0.03),
+    MULTILINGUAL: ((0.0241, 0.0715, 0.0198, 0.0142, -0.0230, 0.0007, 0.0408, 0.0277), 0.005),
+}
+# The last differs from the mean only in length, and vectors are made of unit length.
+_POOLINGS = {"cls_token": "cls", "max_tokens": "max", "mean_tokens": "mean", "mean_sqrt_len_tokens": "mean"}
+_LONGEST_PAIR = 320
+_BATCH_TOKENS = 320
+_SORTED_TOKENS = 5000
+"""How far ahead texts of one length are looked for."""
+
+
+class LocalEmbedder(Embedder):
+    def __init__(self, files: ModelFiles, settings: ModelSettings) -> None:
+        super().__init__(settings, prefixes(files))
+        self.files = files
+        self._network = Network(files, settings.provider)
+        self._pooling = _pooling(files)
+        # MiniLM's export does not say, and its tokenizer.json cuts at 128 though the model takes 256.
+        self._longest = min(int(files.settings("sentence_bert_config.json").get("max_seq_length") or 256), 512)
+        made_by = f"{self._network.digest} {self._pooling} {self._longest} {self._passage_prefix}"
+        self.fingerprint = hashlib.sha256(made_by.encode()).hexdigest()[:16]
+        self._tried()
+
+    def stream(
+        self, texts: Iterable[tuple[int, str]], *, polite: bool = False, hurried: bool = False
+    ) -> Generator[tuple[int, Floats], None, None]:
+        batches = _batches((key, self._tokens(self._passage_prefix + text)) for key, text in texts)
+        with closing(on_all_cores(self._embed_batch, batches, polite=polite)) as results:
+            yield from itertools.chain.from_iterable(results)
+
+    def prove(self) -> str:
+        self.files.verify()
+        return self._tried()
+
+    def _tried(self) -> str:
+        if self.name in _KNOWN:
+            known, tolerance = _KNOWN[self.name]
+            if not np.allclose(self._embed("", [PROBE])[0, : len(known)], known, atol=tolerance):
+                raise self.files.broken("it gives a wrong vector for a known text")
+            return "the known vector for a probe"
+        if self.unrelated_cosine > 0.98:
+            raise self.files.broken("it gives the same vector for any text")
+        return "distinct vectors for distinct texts"
+
+    def count_tokens(self, text: str) -> int:
+        return len(self._network.tokenizer.encode(text))
+
+    def _tokens(self, text: str) -> list[int]:
+        return self._network.tokenizer.encode(text.encode("utf-8", "replace").decode()).ids
+
+    def _embed(self, prefix: str, texts: Sequence[str]) -> Floats:
+        return np.stack([self._embed_tokens(self._tokens(prefix + text)) for text in texts])
+
+    def _embed_tokens(self, tokens: list[int]) -> Floats:
+        """A text that is too long for the model is read in even windows, so that none of it is cut off."""
+        first, *body, last = tokens
+        windows = max(1, -(-len(body) // (self._longest - 2)))
+        cuts = [len(body) * n // windows for n in range(windows + 1)]
+        pooled = [self._pool(self._network.run([first, *body[a:b], last])) for a, b in itertools.pairwise(cuts)]
+        return self._unit(np.sum(pooled, axis=0))
+
+    def _embed_batch(self, batch: dict[int, list[int]]) -> list[tuple[int, Floats]]:
+        sequences = list(batch.values())
+        if len(sequences[0]) > self._longest:
+            return [(key, self._embed_tokens(tokens)) for key, tokens in batch.items()]
+        outputs = self._network.run_many(sequences)
+        return [(key, self._unit(self._pool(output))) for key, output in zip(batch, outputs, strict=True)]
+
+    def _unit(self, vector: Floats) -> Floats:
+        try:
+            return unit(vector)
+        except ValueError as error:
+            raise self.files.broken(str(error)) from error
+
+    def _pool(self, tokens: Floats) -> Floats:
+        pooled: Floats = tokens[0] if self._pooling == "cls" else getattr(tokens, self._pooling)(axis=0)
+        return pooled
+
+
+class Reranker:
+    def __init__(self, files: ModelFiles, provider: str) -> None:
+        self._network = Network(files, provider)
+
+    def scores(self, query: str, passages: Sequence[str]) -> list[float]:
+        """A logit for each passage: over 0, it more likely answers the query than not."""
+
+        def score(passage: str) -> float:
+            pair = self._network.tokenizer.encode((query, passage), truncation=Truncation(_LONGEST_PAIR))
+            return float(self._network.run(pair.ids, pair.type_ids).flat[0])
+
+        return list(on_all_cores(score, passages))
+
+
+def prefixes(files: ModelFiles) -> tuple[str, str]:
+    """For queries and for passages."""
+    prompts = files.settings("config_sentence_transformers.json").get("prompts") or {}
+    if any(prompts.values()):
+        return prompts.get("query", ""), prompts.get("passage") or prompts.get("document", "")
+    folder = files.folder.resolve()
+    if folder.parent.name == "snapshots":  # of the hub's cache
+        folder = folder.parent.parent
+    # As the user wrote it, as its folder is really called, and as it calls itself.
+    own = str(files.settings("config.json").get("_name_or_path"))
+    return known_prefixes(Path(files.name).name, folder.name, Path(own).name)
+
+
+def _pooling(files: ModelFiles) -> str:
+    """cls, max or mean. A model that needs more than that is refused, since its vectors would be wrong."""
+    for module in files.settings("modules.json"):
+        if (kind := module.get("type", "").rpartition(".")[2]) not in ("Transformer", "Pooling", "Normalize"):
+            raise files.unsupported(f"it has a {kind.lower()} layer")
+    config = files.settings("1_Pooling/config.json") or {"pooling_mode": "mean"}
+    named = config.get("pooling_mode") or [
+        key.removeprefix("pooling_mode_") for key, is_on in config.items() if key.startswith("pooling_mode_") and is_on
+    ]
+    modes = "+".join(map(str, named)) if isinstance(named, list) else str(named)
+    if (mode := _POOLINGS.get(modes, modes)) not in _POOLINGS.values():
+        raise files.unsupported(f"its pooling is {modes or 'not named'}, not mean, cls or max")
+    return mode
+
+
+def _batches(sequences: Iterable[tuple[int, list[int]]]) -> Iterator[dict[int, list[int]]]:
+    """Sequences of one length, by their keys. A long one is alone."""
+    waiting: dict[int, dict[int, list[int]]] = {}
+    seen = 0
+    for key, tokens in sequences:
+        batch = waiting.setdefault(len(tokens), {})
+        batch[key] = tokens
+        if (len(batch) + 1) * len(tokens) > _BATCH_TOKENS:
+            yield waiting.pop(len(tokens))
+        if (seen := seen + len(tokens)) > _SORTED_TOKENS:
+            yield from waiting.values()
+            waiting, seen = {}, 0
+    yield from waiting.values()
