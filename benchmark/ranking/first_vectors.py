@@ -26,7 +26,7 @@ from notetui.store.folder import IndexFolder
 from notetui.store.note_vectors import NoteVectors
 from notetui.store.reader import Reader
 from notetui.store.vectors import Shard, Vectors
-from notetui.text.opening import opening
+from notetui.text.passages import opening
 
 ARMS = ("as-written:100", "subject:100", "subject:130", f"subject:100{INT8}")
 WEIGHTS = (1.0, 0.7, 0.5)

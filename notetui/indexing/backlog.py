@@ -5,7 +5,7 @@ from itertools import islice
 
 from notetui.indexing.probe import passages_of
 from notetui.store.reader import Snapshot
-from notetui.text.passages import Passage, opening_of
+from notetui.text.passages import Chunk, opening
 
 Found = Callable[[], Iterable[str]]
 """Gives the ids of the first hits of the latest search."""
@@ -27,7 +27,8 @@ class Backlog:
         for position in self._newest_first(positions):
             yield from self._of_hits()
             if self._catalogue.keys[self._catalogue.starts[position]] in self._missing:
-                yield from self._taken([opening_of(self._snapshot.text.load(self._catalogue.row(position)).note)])
+                note = self._snapshot.text.load(self._catalogue.row(position)).note
+                yield from self._taken([Chunk(0, 0, opening(note))])
 
     def passages(self, positions: Iterable[int]) -> Iterator[tuple[int, str]]:
         for position in self._newest_first(positions):
@@ -50,7 +51,7 @@ class Backlog:
         if not self._missing.isdisjoint(self._catalogue.keys[starts[position] + 1 : starts[position + 1]]):
             yield from self._taken(passages_of(self._snapshot, position)[1:])
 
-    def _taken(self, passages: Iterable[Passage]) -> Iterator[tuple[int, str]]:
+    def _taken(self, passages: Iterable[Chunk]) -> Iterator[tuple[int, str]]:
         for passage in passages:
             if (key := passage.key) in self._missing:
                 self._missing.remove(key)

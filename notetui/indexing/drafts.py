@@ -142,8 +142,8 @@ def _draft(splitting: Splitting, given: tuple[Note, int | None]) -> Draft:
 
 def _packed(note: Note, data: bytes, digest: int, splitting: Splitting) -> tuple[Entry, bytes]:
     """Apart from the terms, so that a big note's passages are freed before those are made."""
-    opening, passages, items = split(note, splitting)
-    keys = array("q", [passage.key for passage in (opening, *passages, *items)])
+    cut = split(note, splitting)
+    keys, passages, items = array("q", [chunk.key for chunk in cut.all]), cut.passages, cut.items
     suffix, names = note.id[len(note.path) :], (note.title, *note.aliases)
     return (
         Entry(0, digest, seconds(note.date), len(passages), len(items), note.path, suffix, keys, names),

@@ -11,7 +11,7 @@ from notetui.models.embedder import Embedder
 from notetui.store.note_vectors import NoteVectors
 from notetui.store.reader import Snapshot
 from notetui.store.vectors import Floats, Ints, Vectors
-from notetui.text.passages import Passage, Splitting, split
+from notetui.text.passages import Chunk, Splitting, split
 
 _SAME = 0.99
 """The least cosine of a stored vector with a new one. Rounding to a byte leaves 0.9999."""
@@ -21,15 +21,14 @@ _LONG = 200
 
 class Sample(NamedTuple):
     row: int
-    passage: Passage
+    passage: Chunk
     vector: Floats
 
 
-def passages_of(snapshot: Snapshot, position: int) -> list[Passage]:
+def passages_of(snapshot: Snapshot, position: int) -> list[Chunk]:
     """A note's opening, passages and items, in the order of its keys."""
     note = snapshot.text.load(snapshot.text.catalogue.row(position)).note
-    opening, passages, items = split(note, Splitting(*snapshot.manifest.splitter[1:]))
-    return [opening, *passages, *items]
+    return split(note, Splitting(*snapshot.manifest.splitter[1:]), snapshot.text.boilerplate.lines).all
 
 
 def samples(snapshot: Snapshot, embedder: Embedder, keys: Ints, count: int) -> Iterator[Sample]:

@@ -38,6 +38,8 @@ class Scan:
     """New notes whose exclusions can't be read."""
     exclusions: dict[str, int] = field(default_factory=dict)
     """The stamps of the files that hold them. The catalogue has those under which it was made, as a need."""
+    templates: set[str] = field(default_factory=set)
+    """The folders that hold templates."""
     dendron: list[str] = field(default_factory=list)
     """The folders that are marked as Dendron's."""
     warnings: list[Notice] = field(default_factory=list)

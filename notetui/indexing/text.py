@@ -114,6 +114,7 @@ class TextIndexer:
         manifest = snapshot.manifest
         same = (manifest.analyzer, manifest.splitter, manifest.reader) == (analyzer.VERSION, self._splitter, _reading())
         same = same and snapshot.text.folders == self.folders
+        same = same and snapshot.text.boilerplate.folders == found.templates
         files = snapshot.text.catalogue.files
         return same and not found.has_other_exclusions(files) and not any(found.differences(files))
 
@@ -211,7 +212,7 @@ class TextIndexer:
 
         afresh = afresh or shuts_out or not old
         base = old.text if old else None
-        drafter = Drafter(passages.Splitting(*self._splitter[1:]), job)
+        drafter = Drafter(splitting := passages.Splitting(*self._splitter[1:]), job)
         with closing(TextWriter(folder, None if afresh else base, len(found.stamps))) as writer, closing(drafter):
             revision = Revision(self.folders, self._policy, base, writer, drafter, afresh=afresh, pause=job.give_way)
             changed = sorted(found.stamps) if reread else revision.to_read(found, changed)
@@ -219,8 +220,9 @@ class TextIndexer:
             before = len(found.stamps) - len(changed) if at_most and len(changed) > _QUICK else 0
             revision.apply(found, batch, gone, lambda done: job.progress("text", before + done, before + len(changed)))
             added, updated, removed = revision.counts()
-            if reread or is_turned or not revision.is_empty:
+            if reread or is_turned or not revision.is_empty or (base and base.boilerplate.folders != found.templates):
                 catalogue = revision.catalogue()
+                writer.commit(catalogue, found.templates, splitting)
                 if former:
                     conversion.stand_in(catalogue, former, folder.path, vectors)
                 if shuts_out or former.keys() - catalogue.positions.keys():

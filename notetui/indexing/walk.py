@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from notetui.errors import NotetuiError, reason
@@ -16,6 +18,7 @@ from notetui.store.catalogue import Files
 _ICLOUD = ".icloud"
 _NOWHERE = "is a link that leads nowhere; mend or remove it"
 _IN_THE_CLOUD = "is only in the cloud, and reading it would download it; have it kept on this device"
+_TEMPLATE_SETTINGS = {"templates.json": "folder", "plugins/templater-obsidian/data.json": "templates_folder"}
 
 _Scopes = tuple[Scope, ...]
 """Those of one folder: by its path among the notes, and by way of each link's target on that path."""
@@ -97,6 +100,10 @@ class _Walk:
             scopes = scopes if is_open else tuple(self._exclusions.opened(each, entries) for each in scopes)
             if DENDRON_FILE in entries:
                 self.found.dendron.append(folder)
+            if ".obsidian" in entries:
+                self.found.templates.update(folder + each for each in _folders_of_templates(scopes[0].folder))
+            if not is_open and f"/{folder}".lower().endswith("/templates/"):
+                self.found.templates.add(folder)
             is_free = all(each.is_empty and not each.is_closed for each in scopes)
             for name, entry in entries.items():
                 if name[0] != "." and name[:2] != "~$":  # Word's mark on a document that it has open
@@ -224,6 +231,16 @@ class _Walk:
 
 def _nothing(_: str) -> None:
     return None
+
+
+def _folders_of_templates(vault: str) -> Iterator[str]:
+    """Those that Obsidian and Templater are told of. A setting that can't be read names none to them either."""
+    for file, key in _TEMPLATE_SETTINGS.items():
+        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            if (path := Path(vault, ".obsidian", file)).is_file() and (
+                named := json.loads(path.read_bytes())[key].strip("/ ")
+            ):
+                yield f"{named}/"
 
 
 def _identity(folder: Path | str) -> tuple[int, int, str]:

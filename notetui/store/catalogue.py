@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from notetui.note import Problem
 from notetui.store.addresses import ITEM_BITS, ITEM_MASK
+from notetui.text.passages import NO_VECTOR
 
 ITEM_MARK = "#^"
 
@@ -146,8 +147,10 @@ class Catalogue:
         """The addresses of all passages and items. An opening only stands in for them."""
         keys = self.keys[:]
         for start in self.starts[:-1]:
-            keys[start] = keys[start + 1]
-        return set(keys)
+            keys[start] = NO_VECTOR
+        found = set(keys)
+        found.discard(NO_VECTOR)
+        return found
 
     def append(self, entry: Entry) -> None:
         for column, value in zip(self._columns, entry[:5], strict=True):

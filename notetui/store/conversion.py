@@ -16,6 +16,7 @@ from notetui.store import files, shards
 from notetui.store.catalogue import Catalogue
 from notetui.store.folder import IndexFolder
 from notetui.store.manifest import Manifest, VectorSet
+from notetui.text.passages import NO_VECTOR
 
 
 def vectors_of(manifest: Manifest) -> dict[str, VectorSet]:
@@ -44,7 +45,7 @@ def stand_in(new: Catalogue, old: dict[str, Sequence[int]], folder: Path, vector
     listed = [shard for each in vectors.values() for shard in each.shards]
     held = shards.covered(folder, listed, {*chain.from_iterable(old.values())})
     for id, keys in new.keys_by_id().items():
-        if (former := old.get(id)) and not held.issuperset(keys[1:]):
+        if (former := old.get(id)) and set(keys[1:]) - held - {NO_VECTOR}:
             spare = held.intersection(former).difference(keys[1:])
             found = (key for key in (*former[1:], former[0]) if key in spare)
             new.keys[new.starts[new.positions[id]]] = next(found, keys[0])

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from notetui.note import Item, Note
-from notetui.store import facets, labels
+from notetui.store import boilerplate, facets, labels
 from notetui.store.schema import ANY_NAME, CUT, PART, Positional, TextField, facet, whole_name
 from notetui.text.allowance import MOST_TERMS, Allowance
 from notetui.text.analyzer import Analysis, analyze, windows
@@ -60,7 +60,9 @@ def _note_terms(note: Note, for_content: Allowance | None, for_headings: Allowan
     document.append(("names", " ".join(dict.fromkeys(_names(note)))))
     if language != ENGLISH:
         document.append(("facets", facet("language", language)))
-    return [*document, *(("facets", term) for term in sorted({*facets.of_note(note), *labels.of_note(note)}))]
+    of_boilerplate = boilerplate.facets_of(note, (each.terms for each in searched))
+    found = {*facets.of_note(note), *labels.of_note(note), *of_boilerplate}
+    return [*document, *(("facets", term) for term in sorted(found))]
 
 
 def _as_read(value: str) -> list[str]:

@@ -44,7 +44,13 @@ class Manifest:
 
     @property
     def catalogue(self) -> File:
-        return next(file for file in self.text if file.name.endswith(CATALOGUE))
+        return self.file(CATALOGUE)
+
+    def file(self, name: str) -> File:
+        """Of the text's generation."""
+        if found := [file for file in self.text if file.name == f"{self.generation}/{name}"]:
+            return found[0]
+        raise DamageError(f"{NAME} does not list its {name}")
 
     def coverage_by(self, model: str) -> float:
         covered = max((each.covered for each in self.vectors.values() if each.model == model), default=0)

@@ -12,6 +12,7 @@ from notetui.store.catalogue import Catalogue
 from notetui.store.graph import Graph
 from notetui.store.manifest import coverage
 from notetui.store.vectors import Floats, Ints, Vectors
+from notetui.text.passages import NO_VECTOR
 
 Reals = NDArray[np.float64]
 
@@ -44,7 +45,8 @@ class NoteVectors:
         self._lengths = np.full(len(sizes), np.nan)
 
         self._places = vectors.places(self._keys)
-        self._lacking = (self._places < 0) & (self._offsets > 0)
+        is_needed = (self._offsets > 0) & (self._keys != NO_VECTOR)
+        self._lacking = (self._places < 0) & is_needed
         # An opening stands in only until the passages are there.
         unfinished = np.zeros(len(sizes), bool)
         unfinished[self._owners[self._lacking & ~self._is_item]] = True
@@ -52,7 +54,7 @@ class NoteVectors:
         self.share_of_openings = float((self._places[self._starts[:-1]] >= 0).sum() / max(len(sizes), 1))
         """The share of the notes for which one stands in."""
 
-        self.needed: Ints = np.unique(self._keys[self._offsets > 0])
+        self.needed: Ints = np.unique(self._keys[is_needed])
         """The keys of all passages and items."""
         self.missing: Ints = np.unique(self._keys[self._lacking])
         in_use = np.unique(self._places[self._places >= 0])

@@ -3,31 +3,35 @@
 import json
 import math
 import threading
+import weakref
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from cachetools import LRUCache
 from tantivy import Index, Searcher
 
 from notetui.errors import DamageError, NotetuiError, reason
 from notetui.folders import Folders
-from notetui.store import catalogue, clauses, files
-from notetui.store.addresses import ITEM_MASK
+from notetui.store import boilerplate, catalogue, clauses, files
+from notetui.store.addresses import ITEM_BITS, ITEM_MASK
+from notetui.store.boilerplate import Boilerplate
 from notetui.store.clauses import Clause
 from notetui.store.manifest import Manifest
 from notetui.store.schema import TextField
-from notetui.store.stored import Stored, decoded
+from notetui.store.stored import Stored, decoded, unpack
 from notetui.store.swept_cache import SweptCache
 
 _T = TypeVar("_T")
+_P = ParamSpec("_P")
 
 TABLES = ("notes", "items")
 _CACHED_CHARACTERS = 1_500_000
 _FREQUENCIES, _REMEMBERED = 8192, 2048
 _RAREST = 4
+_DERIVED = 32
 _BIG = 250_000
 _CACHED_IN_BIG_NOTES = 8_000_000
 _VALUE, _ADDRESS = itemgetter(0), itemgetter(1)
@@ -159,6 +163,7 @@ class TextIndex:
         self._folder = folder
         self.verify()
         self.catalogue = catalogue.decoded(files.read(folder, manifest.catalogue))
+        self.boilerplate = unpack(files.read(folder, manifest.file(boilerplate.FILE)), Boilerplate)
         try:
             self.notes, self.items = (TermTable(folder / self.generation / name) for name in TABLES)
         except (OSError, ValueError) as error:
@@ -167,6 +172,18 @@ class TextIndex:
         # Apart, so that the other hits of a page never push out the notes that are slow to load.
         self._big: LRUCache[int, Stored] = LRUCache(_CACHED_IN_BIG_NOTES, _size_in_cache)
         self._lock = threading.Lock()
+        self._derived: Callable[..., Any] = lru_cache(_DERIVED)(partial(_derived, weakref.proxy(self)))
+
+    def derived(self, make: Callable[Concatenate["TextIndex", _P], _T], *args: _P.args, **named: _P.kwargs) -> _T:
+        """`make(self, ...)`, worked out once for this generation."""
+        found: _T = self._derived(make, *args, **named)
+        return found
+
+    @cached_property
+    def giving_way(self) -> set[int]:
+        """The notes that are found by their names, and otherwise give way: templates, and those that say nothing."""
+        unfilled = (number << ITEM_BITS for number in self.boilerplate.unfilled)
+        return {*self.notes.rows(self.boilerplate.giving_way), *unfilled}
 
     def verify(self) -> None:
         for file in self.files:
@@ -189,6 +206,10 @@ class TextIndex:
             with self._lock:
                 (self._big if len(stored.note.text) > _BIG else self._cache)[row] = stored
         return stored
+
+
+def _derived(text: TextIndex, make: Callable[..., Any], *args: Any, **named: Any) -> Any:
+    return make(text, *args, **named)
 
 
 def _size_in_cache(stored: Stored) -> int:

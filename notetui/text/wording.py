@@ -2,8 +2,10 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 
-from notetui.note import Item, Note
+from notetui.note import Item, Note, Span
+from notetui.text.boilerplate import blanked
 
 _TAG = r"#(?!\d+\b)[\w/-]+"
 _NOISE = re.compile(
@@ -17,14 +19,14 @@ _SIGNS = ("://", "#", "---", "====", "____", "~~~~", "****")
 
 
 class Wording:
-    def __init__(self, note: Note) -> None:
+    def __init__(self, note: Note, without: Sequence[Span] = ()) -> None:
         self._note = note
-        self._prose = note.prose
-        self._is_noisy = _has_sign(self._prose)
+        self.prose = blanked(note.prose, without)
+        self._is_noisy = _has_sign(self.prose)
 
     def of(self, start: int, end: int) -> str:
         """On one line, without bare addresses, drawn lines and closing tags. Inline code stays as it is written."""
-        text = self._prose[start:end]
+        text = self.prose[start:end]
         if self._is_noisy and _has_sign(text):
             text = _NOISE.sub(lambda match: match[0] if self._is_kept(match, start + match.start()) else " ", text)
         return " ".join(text.split())

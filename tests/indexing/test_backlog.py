@@ -9,7 +9,7 @@ from notetui.indexing.events import Progress
 from notetui.note import Note
 from notetui.search.results import Request
 from notetui.sources.flows import plain_flow
-from notetui.text.opening import opening
+from notetui.text.passages import opening
 
 NOTES = {
     f"{n}.md": f"---\ndate: 2025-01-{n + 1:02}\n---\nEntry {n} is on {'owls' if n < 2 else 'tax'}." for n in range(9)

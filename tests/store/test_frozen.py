@@ -16,6 +16,8 @@ from notetui.store.manifest import FORMAT, NAME
 INDEXES = Path(__file__).parents[2] / "indexes"
 FROZEN = sorted(int(folder.name.rpartition("-")[2]) for folder in INDEXES.glob("format-*"))
 OLDER = [number for number in FROZEN if number < FORMAT]
+_NEW_PASSAGES = 1
+"""The first of Rye.md, which now has its properties."""
 
 pytestmark = pytest.mark.usefixtures("one_model")
 
@@ -55,13 +57,13 @@ def test_after_reading_its_notes_it_answers_in_every_ranking_by_its_old_vectors(
         page = ask(library, "trimming flower bushes", mode)
         assert (page.ids[0], page.total) == ("garden/roses.org", 4)
     assert [hit.id for hit in library.related("Oven.md").backlinks] == ["Rye.md"]
-    assert library.sync().embedded == 0
+    assert library.sync().embedded == (_NEW_PASSAGES if number < FORMAT else 0)
     assert library.doctor().ok
 
 
 def test_its_vectors_are_reused_when_its_notes_have_moved(older):
     library = Library((older / "notes").rename(older / "moved"), older / "index", moving=True)
-    assert library.rebuild().embedded == 0
+    assert library.rebuild().embedded == _NEW_PASSAGES
     assert library.doctor().ok
 
 
@@ -94,7 +96,7 @@ def test_a_note_whose_passages_changed_is_found_by_an_old_vector_until_they_are_
     library = Library(index=older / "index")
     library.sync(vectors=False)
     assert ask(library, "trimming flower bushes", "vector").ids[0] == "garden/roses.org"
-    assert library.sync().embedded == 1
+    assert library.sync().embedded == _NEW_PASSAGES + 1
 
 
 def test_a_conversion_that_is_killed_at_any_step_loses_nothing(older, tmp_path, ask):

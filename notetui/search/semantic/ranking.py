@@ -11,7 +11,7 @@ from notetui.search.lexical.ranking import POOL
 from notetui.search.rows import Row, Similarity
 from notetui.settings import RankingSettings
 from notetui.store.clauses import Clause
-from notetui.store.note_vectors import NoteVectors, Reals
+from notetui.store.note_vectors import NoteVectors, Reals, Similarities
 from notetui.store.text import TermTable, TextIndex
 from notetui.store.vectors import Floats
 
@@ -24,15 +24,17 @@ _SCAN_GAIN = 4
 """How many vectors a scan reads in the time that the graph takes to give one."""
 _WEIGHT_OF_OPENINGS = 0.7
 """Against that of passages. Chosen by benchmark/ranking/first_vectors.py."""
+GIVING_WAY = 0.5
+"""What is left of the relatedness of a template, or of a note that is only its title. Chosen by `own_words`."""
 
 
 class Measured:
     """The exact cosines of some rows. Rows are made of them only when they are asked for, which few are."""
 
-    def __init__(self, note_vectors: NoteVectors, query: Floats, addresses: Sequence[int], centroid: float) -> None:
+    def __init__(self, addresses: Sequence[int], found: Similarities, cosines: Reals) -> None:
         self.addresses = addresses
-        self.found = found = note_vectors.similarities(query, addresses)
-        self.cosines: Reals = (found.best + centroid * (found.centroid - found.best)).round(6)
+        self.found = found
+        self.cosines = cosines
 
     def row(self, at: int) -> Row | None:
         """None if it has no vector."""
@@ -97,7 +99,12 @@ class VectorRanker:
         return Pool(self.measure(self.note_vectors.closest(self.query, addresses, count)), self._text, count)
 
     def measure(self, addresses: Sequence[int]) -> Measured:
-        return Measured(self.note_vectors, self.query, addresses, self._centroid)
+        found = self.note_vectors.similarities(self.query, addresses)
+        cosines = found.best + self._centroid * (found.centroid - found.best)
+        if giving_way := self._text.giving_way:
+            lowered = np.fromiter(map(giving_way.__contains__, addresses), bool) & (cosines > self.unrelated)
+            cosines[lowered] -= (1 - GIVING_WAY) * (cosines[lowered] - self.unrelated)
+        return Measured(addresses, found, cosines.round(6))
 
     def weighed(self, settings: RankingSettings) -> RankingSettings:
         """An opening says less than a note's passages, so meaning counts for less while openings stand in."""
