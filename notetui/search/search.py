@@ -20,14 +20,12 @@ from notetui.note import Note, Span
 from notetui.notices import Notice
 from notetui.search import advice, filler, orders
 from notetui.search.hybrid.near_miss import likely_to_embed
-from notetui.search.lexical import guess_notices
 from notetui.search.lexical.flags import parsed
 from notetui.search.lexical.ranking import POOL, TextRanker
 from notetui.search.lexical.words import QueryWords, are_all_known
 from notetui.search.lifts.search_lifts import Lifts
 from notetui.search.lifts.time_words import with_time
 from notetui.search.operators.places import Place, Places
-from notetui.search.present.highlights import Highlighter
 from notetui.search.present.hits import hit
 from notetui.search.present.word_finder import WordFinder
 from notetui.search.results import Hit, Page, Request, View
@@ -210,7 +208,7 @@ class Search:
         # Plain words bind nothing, so their spelling is no concern of the vector ranking.
         is_bound = view.mode != "vector" or self.query.loose is None
         notices = [
-            *(guess_notices.notices(self.words) if is_bound else ()),
+            *(self.words.notices() if is_bound else ()),
             *self._advice_on_query,
             *self._lifts.notices(),
         ]
@@ -249,7 +247,7 @@ class Search:
             vector_coverage=coverage,
             warnings=list(map(word, notices)),
             hits=self._hits(rows, start + 1, matches),
-            understood=guess_notices.understood(self.query, self.words) if self._has_rows(view) else "",
+            understood=" · ".join(filter(None, [str(self.query), self.guessed])) if self._has_rows(view) else "",
             score_before=before[0].score if before else None,
             score_after=after[0].score if after else None,
             matches=min(matches.count, ranking.total) if matches else ranking.total,
@@ -278,14 +276,14 @@ class Search:
         address = self.text.catalogue.row_of(id)
         return None if address is None else self.text.cached(address).note
 
-    @cached_property
-    def highlighter(self) -> Highlighter:
-        return Highlighter(self.words.ranked, self.by_words.rarities)
+    @property
+    def guessed(self) -> str:
+        """What was taken for what, as in "taking sourdogh as sourdough". Empty if nothing was guessed."""
+        return self.words.guessed
 
     @cached_property
     def finder(self) -> WordFinder | None:
-        rarities = self.by_words.rarities
-        return WordFinder(self.highlighter, rarities, self.words.meaning) if self.query.ranked else None
+        return WordFinder(self.words.ranked, self.by_words.rarities, self.words.meaning) if self.query.ranked else None
 
     def place(self, address: int) -> Place | None:
         """Where in a row its operators matched."""
@@ -293,7 +291,7 @@ class Search:
 
     def highlights(self, text: str) -> list[Span]:
         """Where the query's words and patterns are in any text."""
-        return self._places.marks(text, [(each.start, each.end) for each in self.highlighter.highlights(text)])
+        return self._places.marks(text, [each[:2] for each in self.finder.exactly(text)] if self.finder else [])
 
     def explain(self, address: int, view: View, word: Callable[[Notice], str] = str) -> "Explanation":
         """Where a row stands in each ranking, and why."""

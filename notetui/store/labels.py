@@ -9,7 +9,7 @@ _LONGEST = 100
 
 
 def prefix(term: str) -> str:
-    """What each facet of a label with this term begins with. The link follows it."""
+    """What each facet of a label with this term begins with. The link follows it. Alone, it is quicker to ask for."""
     return f"label:{term}\n"
 
 
@@ -21,4 +21,4 @@ def of_note(note: Note) -> Iterator[str]:
         label = note.prose[inline.start : min(inline.end, inline.start + _LONGEST)]
         if (link := note_of(inline)) and label != link:
             terms = set(analyze(label).terms.split()).difference(analyze(link).terms.split())
-            yield from (prefix(term) + link for term in terms)
+            yield from (prefix(term) + end for term in terms for end in ("", link))

@@ -1,4 +1,4 @@
-"""Text to terms. Indexing, queries, exclusions and highlights all come through here, so they cannot disagree.
+"""Text to terms. Indexing and queries come through here, and `matcher` asks here about each word that it finds.
 
 A run of text without white space yields:
 
@@ -6,6 +6,7 @@ A run of text without white space yields:
 - parts: what lies inside a word: the humps of `getUserMedia`, and each pair of neighbours in a CJK run.
 - words: its words as written, folded but not stemmed, for wildcards and spelling.
 - joints: each joint of an identifier (`src/app`, `app.py`, `--force`), and the whole as it stands (`=src/app.py`).
+  Also a word with its accents.
 - symbols: its runs of symbols, such as `?.` and `|>`.
 """
 
@@ -18,9 +19,19 @@ from typing import NamedTuple
 
 import Stemmer
 
-from notetui.text.tokens import ALONE, LONGEST, MOST_JOINED, VERSION_NUMBER, Memo, compounds, known_words, symbols
+from notetui.text.tokens import (
+    ALONE,
+    LONGEST,
+    MOST_JOINED,
+    VERSION_NUMBER,
+    Memo,
+    accented,
+    compounds,
+    known_words,
+    symbols,
+)
 
-VERSION = f"2/snowball-{Stemmer.version().rpartition('.')[0]}"
+VERSION = f"3/snowball-{Stemmer.version().rpartition('.')[0]}"
 """Named in the manifest: an index made with another analyzer is analyzed again."""
 
 _NAME, _WINDOW_SIZE = 200, 32768
@@ -85,18 +96,19 @@ def _read_any(chunk: str) -> _Columns:
     parts: list[str] = []
     words: list[str] = []
     joints: list[str] = []
-    accented: list[str] = []
+    foreign: list[str] = []
     for compound in compounds(chunk):
         for token in compound.tokens:
             terms.append(token.term)
             parts += token.parts
             words.append(token.word)
             if token.word[0].isalpha() and not chunk[token.start : token.end].replace("’", "").isascii():
-                accented.append(token.word)
+                foreign.append(token.word)
+                joints += filter(None, [accented(chunk[token.start : token.end], token.word)])
         joints += compound.joints
         if compound.alone:
             joints.append(compound.alone)
-    return " ".join(terms), " ".join(parts), _once(words), _once(joints), _once(symbols(chunk)), _once(accented)
+    return " ".join(terms), " ".join(parts), _once(words), _once(joints), _once(symbols(chunk)), _once(foreign)
 
 
 def _once(terms: Iterable[str]) -> str:

@@ -104,6 +104,32 @@ def stem(word: str) -> str:
     return str(_stemmers.english.stemWord(word))
 
 
+def beginnings(term: str) -> tuple[str, ...]:
+    """Each word with this stem begins with one of these. The stemmer may have changed the last letter that it left."""
+    if len(term) == 3 and term.endswith("ie"):  # dying, lying
+        return term[:2], f"{term[0]}ying"
+    return (term[:-1] if len(term) > 2 and term[-1] in "eily" else term,)
+
+
+def plurals(word: str) -> tuple[str, ...]:
+    """The word, and the forms with its stem that may be its plural or its singular."""
+    forms = {f"{word}s", f"{word}es", word.removesuffix("s"), word.removesuffix("es")}
+    forms |= {re.sub("y$", "ies", word), re.sub("ies$", "y", word)}
+    return word, *sorted(form for form in forms - {word} if stem(form) == stem(word))
+
+
+def accented(written: str, word: str) -> str | None:
+    """The joint that tells "résumé" from "resume". `word` is the folded form."""
+    if not word.isascii() or (written := written.replace("’", "'")).isascii():
+        return None
+    return "´" + unicodedata.normalize("NFC", written[:LONGEST]).lower()
+
+
+def is_token(text: str) -> bool:
+    """Whether it begins with one."""
+    return _TOKEN.match(text) is not None
+
+
 def symbols(text: str) -> list[str]:
     """Its runs of symbols, such as `?.` and `|>`, but for the single marks that punctuate any sentence."""
     runs = _SYMBOLS.findall(text.replace("\ufe0f", ""))

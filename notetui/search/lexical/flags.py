@@ -8,7 +8,7 @@ from notetui.query import parse
 from notetui.query.parser import MAX_LENGTH
 from notetui.query.tree import Query
 from notetui.search.lexical import dated
-from notetui.search.lexical.word_clauses import in_a_row
+from notetui.search.lexical.alternatives import in_a_row
 from notetui.search.operators.properties import is_property
 from notetui.search.results import Request
 from notetui.store import clauses

@@ -23,7 +23,7 @@ from notetui.query.tree import (
     Words,
     walk,
 )
-from notetui.search.lexical import word_clauses
+from notetui.search.lexical.alternatives import any_word
 from notetui.search.lexical.words import QueryWords
 from notetui.search.operators.effort import Effort
 from notetui.search.operators.filters import note_clause
@@ -33,6 +33,7 @@ from notetui.store.addresses import number_of
 from notetui.store.clauses import Clause
 from notetui.store.schema import facet
 from notetui.store.text import TermTable, TextIndex
+from notetui.text.tokens import beginnings, stem
 
 if TYPE_CHECKING:
     from notetui.search.operators.finding import Finders
@@ -81,11 +82,11 @@ class Matcher:
             case Not(child):
                 return clauses.without(self.clause(child, among))
             case Loose(children):
-                return word_clauses.any_word([self._query_words.read(words) for words in children])
+                return any_word([self._query_words.read(words) for words in children])
             case Words(field="title") if self.table is self._text.items:
                 return self._of_notes(self._notes.clause(node))
             case Words():
-                return word_clauses.required(self._query_words.read(node))
+                return self._words(node)
             case Near():
                 return self._nearness.clause(node)
             case Filter("kind" | "category" as name, values):
@@ -102,6 +103,24 @@ class Matcher:
                 return self._note_clause(node)
             case _:
                 return self._of_notes(self._note_clause(node))
+
+    def _words(self, node: Words) -> Clause:
+        """The index has a phrase by its stems. So the rows that have other words with those stems too are read."""
+        word = self._query_words.read(node)
+        found, forms = word.clause(), word.typed.needed("words")
+        if len(word.tokens) < 2 or not forms:
+            return found
+        begun = (
+            each for term in word.terms for start in beginnings(term) for each, _ in self.table.terms("words", start)
+        )
+        rivals = [each for each in begun if each not in forms and stem(each) in word.terms]
+        rows = self.table.rows(clauses.all_of([found, clauses.one_of("words", rivals)])) if rivals else []
+        if not rows:
+            return found
+        from notetui.search.operators.confirming import confirmed
+
+        right = confirmed(self._text, rows, self.finders().anywhere(node), self._effort)
+        return clauses.unless(found, clauses.rows(list(set(rows).difference(right))))
 
     def is_ever_met(self, node: Filter | Property) -> bool:
         matcher = self._items if isinstance(node, Filter) and node.name == "category" else self._notes
@@ -156,8 +175,8 @@ class Matcher:
                 return clauses.any_of(map(self._proposed, children))
             case Near(left, right):
                 return self._proposed(And((left, right)))
-            case Cased(words):
-                return self.clause(words)
+            case Cased(words) | (Words() as words):
+                return self._query_words.read(words).clause()
             case Within("line" | "block" | "section", child):
                 return self._proposed(child)
             case Within(scope, child):

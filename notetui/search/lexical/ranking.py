@@ -8,9 +8,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from notetui.query.tree import Query, Words
-from notetui.search.lexical import word_clauses
 from notetui.search.lexical.matching import Matcher, tables_of
-from notetui.search.lexical.scoring import Part, Scoring
+from notetui.search.lexical.scoring import Scoring, Summand
 from notetui.search.lexical.tiers import Tiers
 from notetui.search.lexical.words import QueryWords
 from notetui.search.operators.effort import Effort
@@ -47,38 +46,39 @@ class Branch:
         self.table = table
         self.matcher = Matcher(text, table, query_words, effort)
         self.allowed = self.matcher.allowed(query)
-        readings = query_words.ranked
-        # What a row may meet instead of having one of the plain words.
-        others = list(map(self.matcher.clause, query.also))
-        if query.loose and not settings.stop_words:
-            others.append(clauses.one_of("all", {term for reading in readings for term in reading.terms}))
-        if query_words.name.fits:
-            others.append(clauses.rows([fit.address for fit in query_words.name.fits]))
-        loose = [self.matcher.clause(query.loose), *others] if query.loose else others
-        self.matching = clauses.all_of(filter(None, [self.allowed, clauses.any_of(loose) if loose else None]))
-        is_all_plain = query.loose and set(query.loose.children) == set(query.ranked)
-        self._without_terms = [*word_clauses.stand_ins(readings), *others] if is_all_plain else None
         self.scoring = Scoring(table, query_words, settings)
-        self.tiers = Tiers(text, table, query_words, self.matching, titles_count=settings.title > 0 and not query.also)
+        self._loose = query.loose
+        self._others = list(map(self.matcher.clause, query.also))
+        """What a row may meet instead of having one of the plain words."""
+        if query.loose and not settings.stop_words:
+            self._others.append(clauses.one_of("all", {term for word in query_words.ranked for term in word.terms}))
+        if query_words.name.fits:
+            self._others.append(clauses.rows([fit.address for fit in query_words.name.fits]))
+        self._is_plain = bool(settings.content and query.loose and len(query.loose.children) == len(query.ranked))
+        titles_count = settings.title > 0 and not query.also
+        self.tiers = Tiers(text, table, query_words, lambda: self.matching, titles_count=titles_count)
+
+    @cached_property
+    def matching(self) -> Clause:
+        loose = [self.matcher.clause(self._loose), *self._others] if self._loose else self._others
+        return clauses.all_of(filter(None, [self.allowed, clauses.any_of(loose) if loose else None]))
 
     def scored(self, step: float) -> Clause:
-        parts = self.parts(step)
-        if self._without_terms is None or not (terms := [part.clause for part in parts if part.is_term]):
-            return clauses.scored(self.matching, [part.clause for part in parts])
-        # The terms both find the rows and score them, so tantivy need read their lists only once.
-        if self._without_terms:
-            terms.append(clauses.worth(clauses.any_of(self._without_terms), 0))
-        needed = [clauses.any_of(terms), *([clauses.worth(self.allowed, 0)] if self.allowed else [])]
-        return clauses.summed(needed, [part.clause for part in parts if not part.is_term])
+        summands = self.summands(step)
+        if not self._is_plain:
+            return clauses.scored(self.matching, [each.clause for each in summands])
+        # The words both find the rows and score them, so tantivy need read their lists only once.
+        finding = [*(each.clause for each in summands if each.finds), *(clauses.worth(c, 0) for c in self._others)]
+        needed = [clauses.any_of(finding), *([clauses.worth(self.allowed, 0)] if self.allowed else [])]
+        return clauses.summed(needed, [each.clause for each in summands if not each.finds])
 
-    def parts(self, step: float) -> list[Part]:
+    def summands(self, step: float) -> list[Summand]:
         """All that adds to a score, where each step of a tier adds `step`."""
-        tiers = (
-            Part(each.component, each.label, 1.0, clauses.worth(each.clause, step * each.steps))
-            for each in self.tiers.all
-            if step
+        tiers = self.tiers.all if step else ()
+        steps = (
+            Summand(each.component, each.label, 1.0, clauses.worth(each.clause, step * each.steps)) for each in tiers
         )
-        return [*self.scoring.parts, *tiers]
+        return [*self.scoring.summands, *steps]
 
 
 class TextRanker:
@@ -145,23 +145,32 @@ class TextRanker:
         """Those that are what was asked for, whatever they mean."""
         # Half a word means nothing to the model, and any note that completes it will do.
         sole = self.branches[0].tiers.sole
-        is_begun = bool(sole and sole.expansions and not sole.is_doubtful)
+        is_begun = bool(sole and any(each.among and each.trust != "doubtful" for each in sole.guesses))
         scores = self.scores(rows) if is_begun or self.step or self.free_tiers else {}
         return {row for row, score in scores.items() if is_begun or score.tier}
 
     def lacking(self, row: int) -> set[Words]:
         """The words that no note has, and at which this row has no guess."""
-        found = set()
-        for reading in self.query_words.unknown:
-            words = [clauses.one_of("all", reading.terms), clauses.one_of("words", reading.expansions)]
-            guessed = clauses.any_of([*words, *map(word_clauses.guessed, reading.guesses)])
-            if not any(branch.table.scores([row], [guessed])[0] for branch in self.branches):
-                found.add(reading.words)
-        return found
+        guessed = [word for word in self.query_words.unknown if word.guesses]
+        return self.query_words.unmatched | {word.source for word in guessed if not self._meeting([row], word.clause())}
+
+    def holders(self, source: Words, rows: list[int]) -> set[int]:
+        """Those that have this word of the query whole: as typed, or by a guess that is not doubtful."""
+        word = self.query_words.read(source)
+        sure = tuple(each for each in word.guesses if each.trust != "doubtful")
+        return self._meeting(rows, word._replace(guesses=sure).clause())
+
+    def named(self, rows: list[int]) -> set[int]:
+        """Those of which the query is a name, as it was typed or as it was surely meant."""
+        names = [tier.clause for tier in self.branches[0].tiers.all if tier.is_name or tier.component == "name"]
+        return self._meeting(rows, clauses.any_of(names)) if names else set()
+
+    def _meeting(self, rows: list[int], clause: Clause) -> set[int]:
+        return {row for branch in self.branches for row in branch.table.scores(rows, [clause])[0]}
 
     @property
     def doubtful_share(self) -> float:
-        return max(branch.scoring.doubtful_share() for branch in self.branches)
+        return max(branch.scoring.doubtful_share for branch in self.branches)
 
     def _score(self, total: float) -> TextScore:
         """tantivy sorts by one number, so the tiers travel in it. Only here are they taken out again."""
@@ -186,7 +195,7 @@ class TextRanker:
         found: dict[int, dict[str, float]] = {row: {} for row in scores}
         for branch in self.branches:
             groups: dict[str, list[Clause]] = {}
-            for part in branch.parts(self.step):
+            for part in branch.summands(self.step):
                 groups.setdefault(part.component, []).append(part.clause)
             groups.pop("nearness", None)
             each = branch.table.scores(list(scores), map(clauses.any_of, groups.values()))
@@ -202,7 +211,7 @@ class TextRanker:
     def terms(self, row: int) -> list[TermScore]:
         found = []
         for branch in self.branches:
-            parts = branch.parts(self.step)
+            parts = branch.summands(self.step)
             for part, scores in zip(parts, branch.table.scores([row], [part.clause for part in parts]), strict=True):
                 found += [TermScore(*part[:3], round(score, 4)) for score in scores.values()]
         return found

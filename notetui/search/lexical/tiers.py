@@ -1,18 +1,19 @@
 """What makes a match exact. A tier lifts the rows that meet it above all that meet fewer, whatever their BM25."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from notetui.search.lexical import name_fits, word_clauses
-from notetui.search.lexical.reading import Reading
+from notetui.search.lexical import names
+from notetui.search.lexical.alternatives import QueryWord, in_a_row, unstemmed
+from notetui.search.lexical.guesses import as_written
 from notetui.search.lexical.words import QueryWords
 from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.schema import facet
 from notetui.store.text import TermTable, TextIndex
-from notetui.text.tokens import stem
+from notetui.text.tokens import accented, plurals
 
 SENTENCE = 5
 """So many words in a row are remembered or pasted, and not merely a subject."""
@@ -30,95 +31,90 @@ class Tier(NamedTuple):
 
 class Tiers:
     def __init__(
-        self, text: TextIndex, table: TermTable, query_words: QueryWords, matching: Clause, *, titles_count: bool
+        self,
+        text: TextIndex,
+        table: TermTable,
+        words: QueryWords,
+        matching: Callable[[], Clause],
+        *,
+        titles_count: bool,
     ) -> None:
         self._text = text
         self._table = table
-        self._words = query_words
-        self._readings = readings = query_words.ranked
+        self._words = words
+        self._ranked = ranked = words.ranked
         self._matching = matching
         self._titles_count = titles_count
-        self.all: list[Tier] = list(self._holding(self.sole)) if self.sole else []
+        self.sole = self._sole()
+        """The query's one word or identifier, if that is all it is."""
+        self.all: list[Tier] = list(self._holding(self.sole)) if self.sole and not self.all_are_exact else []
         self._is_verbatim = bool(self.sole and self.sole.is_identifier)
-        if readings and all(each.words.form != "wildcard" for each in readings):
+        if ranked and all(word.source.form != "wildcard" for word in ranked):
             self.all += (verbatim := list(self._word_for_word()))
             self._is_verbatim |= bool(verbatim)
-            if table is text.notes and not query_words.is_abridged:
+            if table is text.notes and not words.query.is_abridged:
                 self.all += [*self._named(), *self._guessed_name()]
 
     @property
     def open_to_habit(self) -> list[Tier]:
         """These only guess which note is meant, and the user's own choice knows better."""
-        implied = [Tier("holds the word", self._matching)] if self.all_are_exact else []
+        implied = [Tier("holds the word", self._matching())] if self.all_are_exact else []
         return [] if self._is_verbatim else [*implied, *(tier for tier in self.all if not tier.is_name)]
 
-    @cached_property
-    def sole(self) -> Reading | None:
-        """The query's one word or identifier, if that is all it is."""
-        if len(self._readings) != 1 or self._readings[0].corrected:
+    def _sole(self) -> QueryWord | None:
+        if len(self._ranked) != 1 or (word := self._ranked[0]).slip_for:
             return None
-        [reading] = self._readings
-        if self._words.is_abridged and not reading.is_identifier:
-            return None
-        return None if reading.words.form == "wildcard" or " " in reading.words.text else reading
+        is_whole = word.is_identifier or not self._words.query.is_abridged
+        return word if is_whole and word.source.form != "wildcard" and " " not in word.source.text else None
 
     @cached_property
     def all_are_exact(self) -> bool:
         """Whether the query is one plain word that each match holds as written, so that no tier is needed to say so."""
         sole = self.sole
-        if not sole or not sole.is_plain_word or self._is_guessed_at(sole):
+        if not sole or not sole.is_plain or sole.guesses or self._words.name.fits or self._with_accents(sole):
             return False
-        return self._table.count(self._as_written(sole)) == self._table.count(word_clauses.required(sole))
+        return self._table.count(self._as_written(sole)) == self._table.count(sole.clause())
 
-    def _is_guessed_at(self, sole: Reading) -> bool:
-        return bool(sole.expansions or sole.guesses or self._words.name.fits)
+    def _as_written(self, sole: QueryWord) -> Clause:
+        return sole._replace(typed=unstemmed(sole.typed), guesses=()).clause()
 
-    def _as_written(self, sole: Reading) -> Clause:
-        """`liter` and `literal` share a stem, but only a plural is the same word."""
-        word = sole.tokens[0].word
-        forms = {word, f"{word}s", f"{word}es", word.removesuffix("s"), word.removesuffix("es")}
-        forms |= {re.sub("y$", "ies", word), re.sub("ies$", "y", word)}
-        written = clauses.one_of("words", [form for form in forms if stem(form) == sole.terms[0]])
-        return clauses.any_of(
-            [clauses.all_of([word_clauses.whole(sole, sole.joints), written]), *word_clauses.labelled(sole)]
-        )
+    def _with_accents(self, sole: QueryWord) -> Clause | None:
+        joint = accented(as_written(sole), sole.tokens[0].word)
+        return clauses.term("joints", joint) if joint and self._table.frequency("joints", joint) else None
 
-    def _holding(self, sole: Reading) -> Iterator[Tier]:
-        label, whole = f"holds {sole.words.text}", word_clauses.whole(sole, sole.joints)
-        if spelt := [word_clauses.guessed(guess) for guess in sole.guesses if guess.kind == "spelling"]:
+    def _holding(self, sole: QueryWord) -> Iterator[Tier]:
+        label, whole = f"holds {sole.source.text}", sole.whole(joined=True)
+        if spelt := [each.clause(sole.source.field) for each in sole.guesses if each.kind == "spelling"]:
             yield Tier(f"{label}, however it is spelt", clauses.any_of([whole, *spelt]))
-        if sole.is_plain_word:
-            written = self._as_written(sole)
-            if self._is_guessed_at(sole) or 0 < self._table.count(written) < self._table.count(
-                word_clauses.required(sole)
-            ):
+        if sole.is_plain:
+            if self._table.count(written := self._as_written(sole)):
                 yield Tier(label, written)
+            if accents := self._with_accents(sole):
+                yield Tier("with its accents", accents)
             return
-        as_written = [clauses.term("words", token.word) for token in sole.tokens if sole.is_identifier]
-        holds = clauses.all_of([whole, *as_written])
+        holds = clauses.all_of([whole, *(clauses.term("words", t.word) for t in sole.tokens if sole.is_identifier)])
         yield Tier(label, holds)
-        if len(sole.compounds) == 1 and (alone := sole.compounds[0].alone):
-            holds = clauses.all_of([holds, clauses.term("joints", alone)])
+        if sole.alone:
+            holds = clauses.all_of([holds, clauses.term("joints", sole.alone)])
             yield Tier("not as a part of something longer", holds)
-        if sole.is_identifier and self._table.count(
-            titled := clauses.all_of([holds, clauses.phrase("title", sole.terms)])
-        ):
+        if sole.is_identifier and self._table.count(titled := clauses.all_of([holds, sole.typed.clause("title")])):
             yield Tier("in its title", titled)
 
     def _named(self) -> Iterator[Tier]:
-        readings, sole = self._readings, self.sole
-        if any(each.corrected for each in readings) or not any(each.tokens for each in readings):
+        ranked, sole = self._ranked, self.sole
+        words = [token.word for word in ranked for token in word.tokens]
+        if not words or any(word.slip_for for word in ranked):
             return
         # A title may have an identifier's words without being it.
-        holds = [word_clauses.whole(sole, sole.joints)] if sole and sole.is_identifier else []
-        name, titled = facet("titled", " ".join(reading.words.text for reading in readings)), []
+        holds = [sole.whole(joined=True)] if sole and sole.is_identifier else []
+        name, titled = facet("titled", " ".join(word.source.text for word in ranked)), []
         if self._table.frequency("facets", name):
-            titled = [clauses.term("facets", name)]
-            yield Tier(
-                "has the query as its title, alias or file name", clauses.all_of([*titled, *holds]), is_name=True
-            )
-        words = [token.word for each in readings for token in each.tokens]
-        if self._titles_count and (begun := name_fits.beginning_with(words, self._table)):
+            # "Hospitality" is no name for `hospital`, as long as some note has that.
+            written = (clauses.one_of("names", plurals(word)) for word in words if self._words.held_as_typed)
+            titled = [clauses.all_of([clauses.term("facets", name), *written])]
+            label = "has the query as its title, alias or file name"
+            yield Tier(label, clauses.all_of([*titled, *holds]), is_name=True)
+        if self._titles_count and (begun := names.beginning_with(words, self._table)):
             begins = clauses.all_of([clauses.any_of([begun, *titled]), *holds])
             yield Tier("its title, alias or file name begins with the query", begins)
 
@@ -126,35 +122,31 @@ class Tiers:
         words = self._words
         if not words.name.is_sure:
             return
-        allowed = self._table.scores([fit.address for fit in words.name.fits], [self._matching])[0]
+        allowed = self._table.scores([fit.address for fit in words.name.fits], [self._matching()])[0]
         fits = [fit for fit in words.name.fits if fit.address in allowed]
         if best := [fit.address for fit in fits if fit.fit == fits[0].fit]:
             yield Tier(f"its name fits the query best: {' '.join(fits[0].meant)}", clauses.rows(best), 1, "name")
         # The last letters typed are no word yet, whatever note happens to have them.
-        is_begun = self._readings[-1].words.form == "prefix" and not self.sole
-        if best and words.as_typed and not is_begun:
-            yield Tier("has every word as it was typed", words.as_typed, 2)
+        is_begun = self._ranked[-1].source.form == "prefix" and not self.sole
+        if best and words.held_as_typed and not is_begun:
+            yield Tier("has every word as it was typed", words.held_as_typed, 2)
 
     def _word_for_word(self) -> Iterator[Tier]:
-        readings = self._readings
-        if readings[-1].words.form == "prefix" and readings[-1].expansions and not readings[-1].is_flag:
-            readings = readings[:-1]
-        terms = [term for reading in readings for term in reading.terms]
-        is_command = any(reading.is_flag for reading in readings)
-        if len(readings) < 2 or len(terms) < (2 if is_command else SENTENCE):
+        ranked, last = self._ranked, self._ranked[-1]
+        if last.source.form == "prefix" and any(each.among for each in last.guesses) and not last.is_flag:
+            ranked = ranked[:-1]
+        terms = [term for word in ranked for term in (word.slip_for or word).terms]
+        flags = [clauses.term("joints", word.joints[0]) for word in ranked if word.is_flag]
+        if len(ranked) < 2 or len(terms) < (2 if flags else SENTENCE) or not self._table.may_have_all(terms):
             return
-        if not self._table.may_have_all(terms):
-            return
-        phrase = word_clauses.in_a_row(terms)
-        flags = [clauses.term("joints", reading.joints[0]) for reading in readings if reading.is_flag]
-        together = clauses.all_of([phrase, *flags])
+        together = clauses.all_of([in_a_row(terms), *flags])
         found, count = self._table.top(together, _FEW_HOLDERS)
-        if count and (is_command or count <= _FEW_HOLDERS):
+        if count and (flags or count <= _FEW_HOLDERS):
             yield Tier("has the query word for word", together)
         if count > 1 and self._table is self._text.notes:
             # Terms know nothing of endings, punctuation or the case of a flag.
-            cased = (lambda text: text) if is_command else str.lower
-            pattern = re.compile(r"\W+".join(re.escape(cased(each.words.text)) for each in readings))
+            cased = (lambda text: text) if flags else str.lower
+            pattern = re.compile(r"\W+".join(re.escape(cased(word.source.text)) for word in ranked))
             holders = [row for _, row in found if pattern.search(cased(self._text.cached(row).note.prose))]
             if 0 < len(holders) < count:
                 yield Tier("letter for letter", clauses.rows(holders))

@@ -1,78 +1,160 @@
-"""A query's words, read against one index: each as it was typed, and what it may have meant."""
+"""A query's words, read against one index: each with its alternatives, and what is to be said of them."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, reduce
-from itertools import pairwise
-from operator import and_
+from functools import cached_property
+from itertools import groupby, pairwise
 
+from notetui.notices import Notice
 from notetui.query.tree import Query, Words
-from notetui.search.lexical import guesses, wildcards, word_clauses
-from notetui.search.lexical.guesses import Guess
-from notetui.search.lexical.labels import Labels
-from notetui.search.lexical.name_guess import NameGuess
-from notetui.search.lexical.reading import Reading
-from notetui.search.lexical.word_guesser import WordGuesser
+from notetui.search.lexical import names
+from notetui.search.lexical.alternatives import Alternative, QueryWord, as_typed, unstemmed
+from notetui.search.lexical.guesses import FEW_WORDS, Asked, RunGuesser, WordGuesser, endings, slips, spellings
 from notetui.store import clauses, vocabulary
 from notetui.store.schema import CUT
 from notetui.store.text import TermTable, TextIndex
-from notetui.text.tokens import symbols
+
+# In the order in which their guesses are preferred.
+_OF_RUNS: Sequence[RunGuesser] = (spellings.joined,)
+_OF_WORDS: Sequence[WordGuesser] = (
+    spellings.in_pieces,
+    spellings.unhyphenated,
+    spellings.other_letters,
+    endings.other_forms,
+    slips.beginnings,
+)
+_LAST_RESORTS: Sequence[WordGuesser] = (endings.compounds_with, slips.slips)
+"""For a word that no note has, as long as nothing else has been found for it."""
+_LITERAL: Container[WordGuesser] = (endings.other_forms, endings.compounds_with)
+"""These are no more guesses than English's endings are."""
 
 _MOST_GUESSED = 40
 _TOGETHER = 30
 """The most words between two of the query that still stand together."""
+_SHOWN, _MOST_NAMED = 2, 5
 
 
 def are_all_known(query: Query, notes: TermTable) -> bool:
     """A quick look. If they are, it is unlikely that any will be corrected."""
-    return all(notes.frequency("all", term) for words in query.ranked for term in Reading.as_typed(words).terms)
+    return all(notes.frequency("all", term) for words in query.ranked for term in as_typed(words).terms)
 
 
 class QueryWords:
     def __init__(self, text: TextIndex, query: Query, *, guess: bool) -> None:
-        """Without `guess` there are no slips, beginnings or other spellings, but there are still word endings."""
         self._text = text
         self._notes = text.notes
-        self._query = query
-        self._plain = set(query.loose.children) if query.loose else set()
-        self.is_abridged = query.is_abridged
-        self.optional = query.also
-        self._readings = {words: self._as_typed(words) for words in query.ranked}
-        guesser = WordGuesser(text.notes, query, self._readings.values(), guess=guess)
-        for words in list(self._readings)[:_MOST_GUESSED]:
-            self._readings[words] = guesser.guessed(self._readings[words])
-        if guess:
-            self._join_neighbours()
-        self.name = NameGuess(text, query, guess=guess)
-        if self.name.is_sure and not self.as_typed:
-            self._readings |= {reading.words: reading for reading in self.name.applied(self._readings)}
-        self._add_labels()
-        self.ranked = [each for each in map(self.read, query.ranked) if each.tokens or symbols(each.words.text)]
+        self.query = query
+        self._typed = [self._looked_up(source) for source in query.ranked]
+        self._read = {word.source: word for word in self._typed}
+        self._taken: dict[str, list[Alternative]] = {}
+        """The guesses, by the word or the run of words that they were made for."""
+        asked = Asked(text, text.notes, query, self._typed, len(query.ranked) <= FEW_WORDS)
+        self.name = names.guessed(asked) if guess else names.NameGuess([], [], is_sure=False)
+        if self.name.is_sure and not self.held_as_typed:
+            for word, alternative in self.name.changes:
+                self._add([word], [alternative])
+        for guesser in _OF_RUNS if guess else ():
+            self._guess_at_runs(guesser, asked)
+        of_words, last_resorts = ([g for g in each if guess or g in _LITERAL] for each in (_OF_WORDS, _LAST_RESORTS))
+        for word in list(self._read.values())[:_MOST_GUESSED]:
+            if word.source.form in ("word", "prefix") and word.tokens:
+                self._guess_at_word(word, of_words, last_resorts, asked)
+        self.ranked = [word for word in map(self._read.__getitem__, query.ranked) if word.tokens or word.symbols]
 
-    def read(self, words: Words) -> Reading:
-        return self._readings.get(words) or self._readings.setdefault(words, self._as_typed(words))
+    def read(self, source: Words) -> QueryWord:
+        """One that is not ranked is excluded, or belongs to a filter, and is taken as if it were quoted."""
+        if source not in self._read:
+            self._read[source] = self._looked_up(source, is_quoted=source.form == "word")
+        return self._read[source]
+
+    # Finding the alternatives
+
+    def _looked_up(self, source: Words, *, is_quoted: bool = False) -> QueryWord:
+        word, notes = as_typed(source), self._notes
+        if not word.tokens:
+            runs = tuple(
+                run for run, _ in notes.terms("symbols", "", live=True) if word.symbols and word.symbols in run
+            )
+            return word._replace(typed=Alternative("content", runs, among="symbols"), is_known=bool(runs))
+        if source.form == "wildcard":
+            if word.tokens[0].unspaced:  # any part of a run is found as it is
+                return as_typed(replace(source, text=source.text.replace("*", ""), form="word"))._replace(source=source)
+            return word._replace(typed=slips.wildcard(source.text, notes), keywords=())
+        if word.typed.needs and notes.frequency("facets", CUT):
+            # Such a note may lack the joints and the pairs of characters, but it has the words in a row.
+            cut = Alternative("spelling", word.typed.words, needs=(("facets", (CUT,)),))
+            word = word._replace(guesses=(cut,)) if notes.count(cut.clause()) else word
+        if is_quoted or source.form == "phrase":
+            word = word._replace(typed=unstemmed(word.typed))
+        held = [notes.has("all", term) or self._text.items.has("all", term) for term in word.keywords]
+        is_known = word.guesses or (any(held) if word.tokens[0].unspaced else all(held))
+        return word if is_known else word._replace(is_known=False)
+
+    def _add(self, words: Sequence[QueryWord], found: list[Alternative]) -> None:
+        """A guess at a run of words is an alternative to each of them."""
+        self._taken.setdefault(" ".join(word.source.text for word in words), []).extend(found)
+        for word in words:
+            known = self._read[word.source]
+            self._read[word.source] = known._replace(guesses=tuple(dict.fromkeys([*known.guesses, *found])))
+
+    def _guess_at_runs(self, guesser: RunGuesser, asked: Asked) -> None:
+        loose = set(self.query.loose.children) if self.query.loose else set()
+        for is_run, words in groupby(self._typed[:_MOST_GUESSED], lambda word: word.is_plain and word.source in loose):
+            run = list(words)
+            for start, stop, found in guesser([word.tokens[0].word for word in run], asked) if is_run else ():
+                self._add(run[start:stop], [found])
+
+    def _guess_at_word(
+        self, word: QueryWord, guessers: Sequence[WordGuesser], last_resorts: Sequence[WordGuesser], asked: Asked
+    ) -> None:
+        if word.tokens[-1].unspaced or not (word.keywords or word.source.form == "prefix" or asked.is_short):
+            guessers = last_resorts = ()
+        if found := [each for guesser in guessers for each in guesser(word, asked)]:
+            self._add([word], found)
+        for guesser in () if word.is_known else last_resorts:
+            if self._is_lost(self._read[word.source]) and (found := list(guesser(word, asked))):
+                self._add([word], found)
+        if not word.source.field and (labelled := names.labelled(self._read[word.source], self._text)):
+            self._read[word.source] = self._read[word.source]._replace(labelled=labelled)
+
+    def _is_lost(self, word: QueryWord) -> bool:
+        """Among English notes, a form from another language is too little to stop at."""
+        is_english = 2 * sum(vocabulary.languages(self._notes).values()) < self._notes.size
+        return all(is_english and each.kind == "ending" for each in word.guesses)
+
+    # What follows from them
+
+    @cached_property
+    def held_as_typed(self) -> clauses.Clause | None:
+        """The notes that have every word as it was typed, if there are any. Far apart in a long note won't do."""
+        if not all(word.is_known for word in self._typed):
+            return None
+        tokens = [token for word in self._typed for token in word.tokens]
+        terms = [token.term for token in tokens]
+        near = clauses.all_of(clauses.phrase("content", pair, _TOGETHER) for pair in pairwise(terms))
+        together = clauses.any_of([near, clauses.one_of("title", terms)])
+        holders = clauses.all_of([together, *(clauses.term("words", token.word) for token in tokens)])
+        return holders if self._notes.count(holders) else None
 
     @property
     def are_absent_symbols(self) -> bool:
         """Such as `???`. They mean nothing to the model either."""
-        return bool(self.ranked) and all(not each.tokens and each.is_unknown for each in self.ranked)
+        return bool(self.ranked) and not any(word.tokens or word.is_known for word in self.ranked)
 
     @property
     def has_flag(self) -> bool:
-        return any(each.is_flag for each in self.ranked)
+        return any(word.is_flag for word in self.ranked)
 
     @property
-    def unknown(self) -> list[Reading]:
+    def unknown(self) -> list[QueryWord]:
         """The single words that no note has, and that no sure guess replaces."""
-        single = (
-            each for each in self.ranked if len(each.tokens) == 1 and not (each.tokens[0].unspaced or each.joints)
-        )
-        return [each for each in single if each.is_unknown and not each.meant]
+        lacking = (word for word in self.ranked if not word.is_known and not word.meant and not word.joints)
+        return [word for word in lacking if len(word.tokens) == 1 and not word.tokens[0].unspaced]
 
     @property
     def unmatched(self) -> set[Words]:
-        """Those of the unknown words that are not taken for a slip or a beginning either."""
-        return {each.words for each in self.unknown if not (each.expansions or each.corrected)}
+        """Those of the unknown words at which there is no guess at all."""
+        return {word.source for word in self.unknown if not word.guesses}
 
     @cached_property
     def meaning(self) -> str:
@@ -80,70 +162,63 @@ class QueryWords:
         return self.meaning_without(())
 
     def meaning_without(self, left_out: Container[Words]) -> str:
-        kept = (words for words in self._query.ranked if words not in left_out)
-        meant = (replace(words, text=word) if (word := self.read(words).meant) else words for words in kept)
-        return replace(self._query, ranked=tuple(meant)).meaning
+        kept = (self._read[source] for source in self.query.ranked if source not in left_out)
+        meant = (replace(word.source, text=word.meant) if word.meant else word.source for word in kept)
+        return Query(ranked=tuple(meant)).meaning
 
     @cached_property
     def are_foreign(self) -> bool:
         """Whether the query is in another language than English, going by the notes in which its words stand."""
         notes, votes = self._notes, 0
-        for reading in self.ranked if vocabulary.languages(self._notes) else ():
-            for token in reading.tokens:
+        for word in self.ranked if vocabulary.languages(notes) else ():
+            for token in word.tokens:
                 if everywhere := notes.frequency("words", token.word):
                     votes += 1 if 2 * notes.frequency("foreign", token.word) > everywhere else -1
-                elif any(guess.among == "foreign" for guess in reading.guesses):
+                elif any(each.kind == "ending" and notes.frequency("foreign", each.words[0]) for each in word.guesses):
                     votes += 1
         return votes > 0
 
-    @cached_property
-    def as_typed(self) -> clauses.Clause | None:
-        """The notes that have every word as it was typed, if there are any. Far apart in a long note won't do."""
-        if any(self.read(words).is_unknown for words in self._query.ranked):
-            return None
-        tokens = [token for words in self._query.ranked for token in Reading.as_typed(words).tokens]
-        terms = [token.term for token in tokens]
-        near = clauses.all_of(clauses.phrase("content", pair, _TOGETHER) for pair in pairwise(terms))
-        together = clauses.any_of([near, clauses.one_of("title", terms)])
-        holders = clauses.all_of([together, *(clauses.term("words", token.word) for token in tokens)])
-        return holders if self._notes.count(holders) else None
+    # Saying what was taken for what
 
-    def _as_typed(self, words: Words) -> Reading:
-        reading = Reading.as_typed(words)
-        if not reading.tokens:
-            typed = max(symbols(words.text), key=len, default=None)
-            runs = tuple(run for run, _ in self._notes.terms("symbols", "", live=True) if typed and typed in run)
-            return replace(reading, symbols=runs, is_unknown=not runs)
-        if words.form == "wildcard":
-            return wildcards.expanded(reading, self._notes)
-        if self._notes.frequency("facets", CUT) and (reading.firm_joints or reading.tokens[-1].unspaced):
-            # Such a note may lack the joints and the pairs of characters, but it has the words in a row.
-            in_a_row = Guess("spelling", tuple(token.word for token in reading.tokens), 1.0, "cut")
-            if self._notes.count(word_clauses.guessed(in_a_row)):
-                return replace(reading, guesses=(in_a_row,))
-        return reading if self._is_known(reading) else replace(reading, is_unknown=True)
+    @property
+    def guessed(self) -> str:
+        """Such as "taking sourdogh as sourdough". Empty if nothing was guessed."""
+        flags = dict.fromkeys(w.source.text for w in self.ranked if w.is_flag and not w.source.text.startswith("--"))
+        said = [f"{' and '.join(flags)} as {'a flag' if len(flags) == 1 else 'flags'}"] if flags else []
+        being_typed = {word.source.text for word in self.ranked if word.source.form == "prefix"}
+        for typed, guesses in self._taken.items():
+            if taken := list(dict.fromkeys(_shown(guesses, is_being_typed=typed in being_typed))):
+                said.append(f"{typed} as {', '.join([*taken[:_SHOWN], *['…'][: len(taken) > _SHOWN]])}")
+        if self.name.fits and not any(word.meant for word in self.ranked):
+            said.append(f"the name {' '.join(self.name.fits[0].meant)}")
+        return f"taking {'; '.join(said)}" if said else ""
 
-    def _is_known(self, reading: Reading) -> bool:
-        terms = reading.keywords(stop_words=False)
-        held = (self._notes.has("all", term) or self._text.items.has("all", term) for term in terms)
-        return any(held) if reading.tokens[0].unspaced else all(held)
+    def notices(self) -> list[Notice]:
+        found, lacking = [], []
+        for word in {word.source: word for word in self.ranked if word.guesses or not word.is_known}.values():
+            typed = word.source.text
+            if slip := word.slip_for:
+                why = f"{typed!r} looks like a slip" if word.is_known else f"No note has {typed!r}"
+                found.append(Notice(f"{why}, so the text ranking looked for {slip.words[0]!r}.", "guess"))
+            elif not word.guesses and word.source not in self.query.also:
+                lacking.append(repr(typed.strip("?!,;:.") or typed))
+            elif not word.is_known and word.source.form == "word" and {"beginning"} == {g.kind for g in word.guesses}:
+                longer = word.guesses[0].words[0]
+                found.append(Notice(f"No note has {typed!r}, so it was taken to begin {longer!r}.", "guess"))
+        if lacking:
+            more = f" or {len(lacking) - _MOST_NAMED} more of the words" if len(lacking) > _MOST_NAMED else ""
+            found.append(Notice(f"No note has {' or '.join(lacking[:_MOST_NAMED])}{more}.", "advice"))
+        return found
 
-    def _add_labels(self) -> None:
-        labels = Labels(self._text)
-        for words, reading in list(self._readings.items())[:_MOST_GUESSED]:
-            if words.form in ("word", "prefix") and not words.field and (terms := reading.keywords(stop_words=False)):
-                called = reduce(and_, map(labels.notes_called, terms))
-                self._readings[words] = replace(reading, labelled=tuple(called.items())) if called else reading
 
-    def _join_neighbours(self) -> None:
-        for pair in pairwise(self._query.ranked[:_MOST_GUESSED]):
-            first, second = map(self.read, pair)
-            if not (self._plain.issuperset(pair) and first.is_plain_word and second.is_plain_word):
-                continue
-            words = [Reading.as_typed(each).tokens[0].word for each in pair]
-            if guesses.may_be_one_word(*words) and (whole := guesses.joined(words, self._notes)):
-                for words_typed in pair:
-                    reading = self.read(words_typed)
-                    if reading.corrected:  # half of a word is no slip
-                        reading = replace(Reading.as_typed(words_typed), is_unknown=True)
-                    self._readings[words_typed] = replace(reading, guesses=(*reading.guesses, whole), meant=None)
+def _shown(guesses: list[Alternative], *, is_being_typed: bool) -> Iterator[str]:
+    """What is surely meant is all that is said of its kind, and that a word being typed may go on needs no saying."""
+    sure = {each.kind for each in guesses if each.trust == "meant" and each.among}
+    for each in guesses:
+        if not each.among:
+            yield " ".join(each.words)
+        elif each.trust == "meant":
+            yield each.words[0]
+            return
+        elif not is_being_typed and each.kind not in sure:
+            yield from each.words[: _SHOWN + 1]

@@ -1,18 +1,23 @@
 """Which lines of one note meet a part of a query. The index proposes the notes, and this confirms them."""
 
 import re
-from collections.abc import Callable, Container
+from bisect import bisect_left
+from collections.abc import Callable, Container, Iterator
 from functools import cache
 from itertools import islice
 
+from notetui.note import Span
 from notetui.query.tree import And, Cased, Filter, Loose, Near, Node, Not, Or, Regex, Within, Words, walk
+from notetui.search.lexical.alternatives import QueryWord
 from notetui.search.lexical.words import QueryWords
 from notetui.search.operators.lines import Lines
-from notetui.search.operators.words_in_text import Holder, cased_spans, holder, near_holder, needles
-from notetui.text.tokens import fold
+from notetui.text.matcher import WordMatcher
+from notetui.text.tokens import fold, tokens
 
+Holder = Callable[[str], bool]
 Finder = Callable[[Lines, range], list[range]]
 """Takes a part of a note. Gives where in it the match is, which may be all of it; or nothing."""
+_LONGEST_WORD = 200
 
 
 class Finders:
@@ -39,13 +44,27 @@ class Finders:
             case Cased(words):
                 return self._cased(words)
             case Words(field=None | "content"):
-                return _by_text(holder(self._read(node)))
+                return _by_text(WordMatcher(self._read(node).targets()).has_any)
             case Near(left, right, distance):
-                return _by_text(near_holder(self._read(left), self._read(right), distance))
+                return _by_text(_near_holder(self._read(left), self._read(right), distance))
             case Filter("tag", values):
                 return _by_text(_tag_holder(values))
             case _:
                 return lambda lines, part: [part] if lines.row in self._notes_with(node) else []
+
+    def anywhere(self, node: Words) -> Finder:
+        """As the index looks for words: in a note's names, tags and properties too."""
+        holds = WordMatcher(self._read(node).targets()).has_any
+
+        def texts(lines: Lines, part: range) -> Iterator[str]:
+            if node.field != "title":
+                yield from lines.read(part)
+            if part == lines.whole and node.field != "content":
+                note = lines.note
+                yield from (note.title, *note.aliases)
+                yield from () if node.field else (note.path, *note.tags, *(value for _, value in note.properties))
+
+        return lambda lines, part: [part] if any(map(holds, texts(lines, part))) else []
 
     def _within(self, node: Within) -> Finder:
         inner = self.of(node.child) if node.child else lambda _, part: [part]
@@ -86,7 +105,8 @@ class Finders:
             case Near(left, right):
                 return self._needles(And((left, right)))
             case Words(field=None):
-                return needles(self._read(node))
+                typed, *guesses = [target.needles for target in self._read(node).targets()] or [[]]
+                return [[*own, *(needle for each in guesses for needle in each[0])] for own in typed]
         return []
 
     def _regex(self, node: Regex) -> Finder:
@@ -131,6 +151,39 @@ def _all(finders: list[Finder]) -> Finder:
 
 def _by_text(holds: Holder) -> Finder:
     return lambda lines, part: [part] if any(map(holds, lines.read(part))) else []
+
+
+def _near_holder(left: QueryWord, right: QueryWord, distance: int) -> Holder:
+    matchers = [WordMatcher(word.targets()) for word in (left, right)]
+
+    def holds(text: str) -> bool:
+        found = [matcher.spans(text) for matcher in matchers]
+        for earlier, later in (found, found[::-1]):
+            for _, end in earlier:
+                if (n := bisect_left(later, (end, 0))) < len(later):
+                    between = tokens(text[end : min(later[n][0], end + _LONGEST_WORD * (distance + 1))])
+                    if len(list(islice(between, distance + 1))) <= distance:
+                        return True
+        return False
+
+    return holds
+
+
+def cased_spans(word: QueryWord) -> Callable[[str], Iterator[Span]]:
+    """Where a text has the word in the case that was typed. It may have another ending."""
+    matcher, star = WordMatcher(word.targets()), r"\w{0,80}?" if word.source.form == "wildcard" else r"\*"
+    typed = r"\s+".join(re.escape(each).replace(r"\*", star, 2) for each in word.source.text.split())
+    is_unspaced = any(token.unspaced for token in word.tokens)
+    expression, holds = re.compile(typed if is_unspaced else rf"{typed}\w{{0,80}}"), cache(matcher.has_any)
+
+    def spans(text: str) -> Iterator[Span]:
+        for match in expression.finditer(text):
+            before = text[max(match.start() - 1, 0) : match.start()]
+            is_inside = before.isalnum() and not (before.islower() and match[0][0].isupper())
+            if (not is_inside or is_unspaced) and holds(match[0]):
+                yield match.span()
+
+    return spans
 
 
 def _tag_holder(values: tuple[str, ...]) -> Holder:

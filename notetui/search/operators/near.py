@@ -4,13 +4,13 @@ from itertools import product
 
 from notetui.errors import QueryError
 from notetui.query.tree import Near
-from notetui.search.lexical import word_clauses
-from notetui.search.lexical.reading import Reading
+from notetui.search.lexical.alternatives import QueryWord
 from notetui.search.lexical.words import QueryWords
 from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.schema import Positional
 from notetui.store.text import TermTable
+from notetui.text.tokens import stem
 
 _FIELDS: tuple[Positional, ...] = ("content", "title")
 _FARTHEST = 200
@@ -39,7 +39,7 @@ class Nearness:
     def _phrases(self, near: Near) -> Clause:
         sides = [self._query_words.read(words) for words in (near.left, near.right)]
         asked = near.left.field or near.right.field
-        firsts, seconds = map(alternatives, sides)
+        firsts, seconds = map(_runs, sides)
         found = []
         for field, first, second in product((asked,) if asked else _FIELDS, firsts, seconds):
             by_slop = len(first) == len(second) == 1 and first != second
@@ -55,12 +55,15 @@ class Nearness:
                     found.append(clauses.phrase(field, a + b, near.distance))
                 else:
                     found += [clauses.apart(field, a, gap, b) for gap in range(near.distance + 1)]
-        return clauses.all_of([clauses.any_of(found), *map(word_clauses.required, sides)])
+        return clauses.all_of([clauses.any_of(found), *map(QueryWord.clause, sides)])
 
 
-def alternatives(reading: Reading) -> list[list[str]]:
+def _runs(word: QueryWord) -> list[tuple[str, ...]]:
     """The runs of terms that one side of a NEAR stands for."""
-    found = [] if reading.words.form == "wildcard" else [reading.terms]
-    if reading.expanded_in == "words" and (not found or len(reading.terms) == 1):
-        found += [[each] for each in reading.stems(_EXPANSIONS)]
-    return found
+    found: list[tuple[str, ...]] = []
+    for each in (word.typed, *word.guesses):
+        if not each.among:
+            found.append(each.terms)
+        elif each.among == "words":
+            found += [(stem(choice),) for choice in each.words[:_EXPANSIONS]]
+    return list(dict.fromkeys(found))[:_EXPANSIONS]

@@ -11,9 +11,8 @@ from notetui.search.lexical.ranking import TextRanker
 from notetui.search.links import Links
 from notetui.search.operators import properties
 from notetui.search.operators.confirming import lines_of, part_of
-from notetui.search.operators.finding import Finder
+from notetui.search.operators.finding import Finder, cased_spans
 from notetui.search.operators.lines import Lines
-from notetui.search.operators.words_in_text import cased_spans
 from notetui.search.present.word_finder import WordFinder
 from notetui.store.addresses import item_of
 from notetui.store.schema import caseless

@@ -9,13 +9,13 @@ from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from notetui.note import Note, Span
-from notetui.search.present.highlights import Highlight
 from notetui.search.present.sentences import Sentences
 from notetui.search.present.snippets import properties_as_read
 from notetui.search.results import View
 from notetui.search.rows import Row
 from notetui.search.search import Search
 from notetui.store.addresses import item_of, note_of
+from notetui.text.matcher import Highlight
 
 # Chosen by the `answers` experiment in docs/answers.md.
 _SENTENCE = 0.5

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from notetui.note import Span
-from notetui.search.present.highlights import Highlight
+from notetui.text.matcher import Highlight
 
 _CONTEXT = 60
 """Characters that are kept for the words round the matches."""

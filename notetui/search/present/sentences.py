@@ -9,8 +9,8 @@ from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from notetui.note import Block, Note, Span
-from notetui.search.present.highlights import Highlight
 from notetui.search.present.word_finder import WordFinder
+from notetui.text.matcher import Highlight
 
 # Chosen by the `answers` experiment in docs/answers.md.
 _RARITY = 0.5

@@ -6,10 +6,10 @@ from operator import attrgetter
 
 from notetui.note import Note, Span
 from notetui.search.present.excerpts import Piece, Snippet, clipped, on_one_line
-from notetui.search.present.highlights import Highlight
 from notetui.search.present.sentences import LONGEST, Candidate, Sentence, Sentences
 from notetui.search.present.word_finder import WordFinder
 from notetui.sources.values import value_flow
+from notetui.text.matcher import Highlight
 
 # Chosen by the `answers` experiment in docs/answers.md.
 _BOTH, _LEAST_RIVAL = 400, 70

@@ -1,0 +1,100 @@
+"""Other forms of a word, in any language but English: other endings, attached particles, and compounds.
+
+Forms of one word share a long run of letters, whatever the language, so no stemmer has to be chosen for a note. That
+would do harm in English (`ring`, `string`), so only the words of notes in other languages are looked at.
+The constants were chosen on XQuAD by the `constants` experiment.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+from os.path import commonprefix
+
+from notetui.search.lexical.alternatives import Alternative, QueryWord
+from notetui.search.lexical.guesses import Asked
+from notetui.search.lexical.guesses.spellings import without_umlauts
+from notetui.store import vocabulary
+from notetui.store.text import TermTable
+from notetui.text import dictionary
+from notetui.text.languages import UNINFLECTED
+from notetui.text.stop_words import STOP_WORDS
+from notetui.text.tokens import stem
+
+LEAST_LIKENESS = 0.6
+"""The share of the two words' letters that must lie in their common run."""
+_MOST = 12
+_COMMON = 0.1
+"""Of the notes."""
+_MOST_LOOKED_AT = 400
+_LONGEST = 40
+_SHORTEST_HEAD, _SHORTEST_MODIFIER = 5, 4
+
+
+def other_forms(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
+    notes = asked.notes
+    if not vocabulary.foreign_words(notes) or next(iter(vocabulary.languages(notes)), None) == UNINFLECTED:
+        return
+    # An apostrophe joins an article in French, and an ending in Turkish.
+    for typed in (each for token in word.tokens for each in (token.word, *token.parts) if each not in STOP_WORDS):
+        # In a sentence, an English word is English, and the forms of a very common word tell nothing.
+        if asked.is_worth_a_guess(typed) or 0 < notes.frequency("foreign", typed) < max(notes.size * _COMMON, _MOST):
+            for each in dict.fromkeys((typed, without_umlauts(typed))):
+                yield from (
+                    form for term, form in vocabulary.recalled(notes, _other_forms, each) if term not in word.terms
+                )
+
+
+def _other_forms(notes: TermTable, word: str) -> list[tuple[str, Alternative]]:
+    """The likest first, each after its term."""
+    if not word[:1].isalpha() or len(word) > _LONGEST:
+        return []
+    alike = []
+    for other, run in _sharing_a_run(word, vocabulary.foreign_words(notes)).items():
+        likeness = 2 * run / (len(word) + len(other))
+        is_alike = other != word and (likeness >= LEAST_LIKENESS or run >= max(len(word) - 1, 4))
+        # `ring` is no part of "bringen". The word list is slow to look through, so it is asked last.
+        if is_alike and (other[:3] == word[:3] or not _is_english_here(word, notes)):
+            alike.append((-likeness, other))
+    found = []
+    for likeness, other in sorted(alike)[:_MOST]:
+        if not notes.dead or notes.has("foreign", other):
+            form = Alternative("ending", (other,), -likeness)
+            # An English note may have a word of the same letters.
+            is_shared = notes.frequency("all", term := stem(other)) > notes.frequency("foreign", other)
+            found.append((term, form._replace(needs=(("foreign", (other,)),)) if is_shared else form))
+    return found
+
+
+def compounds_with(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
+    """The words of any note that end in this one, if neither is English: a note of a few words hides its language."""
+    typed, notes = word.tokens[0].word, asked.notes
+    if not word.is_plain or not _SHORTEST_HEAD <= len(typed) <= _LONGEST or dictionary.is_real(typed):
+        return
+    by_length = sorted(vocabulary.by_length(notes, "words").items())
+    longer = (words for size, words in by_length if size >= len(typed) + _SHORTEST_MODIFIER and typed in words)
+    for other in [other for words in longer for other in words.split() if other.endswith(typed)][:_MOST]:
+        if notes.has("words", other) and not dictionary.is_real(other):
+            yield Alternative("ending", (other,), 2 * len(typed) / (len(typed) + len(other)))
+
+
+def _is_english_here(word: str, notes: TermTable) -> bool:
+    return notes.has("words", word) and not notes.has("foreign", word) and dictionary.is_real(word)
+
+
+def _sharing_a_run(word: str, lines: str) -> dict[str, int]:
+    """The words that have half of this one in them, each with the length of the longest common run."""
+    # Hebrew and Arabic write few vowels, so three letters are a word there, as they are in a short word elsewhere.
+    shortest = 3 if "\u0590" < word[0] < "\u0700" or (len(word) <= 4 and not word.isascii()) else 4
+    length = max(shortest, math.ceil(len(word) / 2))
+    if len(word) == 3 < length:  # three Latin letters lie inside too many words, but may take an ending
+        return dict.fromkeys(re.findall(rf"(?m)^{re.escape(word)}.+", lines), 3)
+    runs: dict[str, int] = {}
+    for start in range(len(word) - length + 1):
+        end = 0
+        for _ in range(_MOST_LOOKED_AT):
+            if (at := lines.find(word[start : start + length], end)) < 0:
+                break
+            end = lines.find("\n", at)
+            other = lines[lines.rfind("\n", 0, at) + 1 : end]
+            runs[other] = max(runs.get(other, 0), len(commonprefix([word[start:], lines[at:end]])))  # noqa: RUF071
+    return runs
