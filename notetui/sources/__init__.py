@@ -64,7 +64,7 @@ def _notes(file: Source, source: Source, ids: dict[str, int]) -> Iterator[Note]:
     """`file` is `source`, or lies in that archive. `ids` counts the uses of each id, so that none is used twice."""
     if (name := _READERS.get("." + file.path.rpartition(".")[2].lower())) is None:
         return
-    from notetui.sources.task_items import with_tasks
+    from notetui.sources.statements import with_tasks
 
     try:
         for found in _reader(name)(file):

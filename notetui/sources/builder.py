@@ -5,12 +5,12 @@ from io import StringIO
 from typing import NamedTuple
 
 from notetui.note import Aside, Block, BlockKind, Inline, InlineKind
-from notetui.sources import links, tasks
+from notetui.sources import flows, links
 from notetui.sources.draft import Draft
 from notetui.sources.source import MAX_NOTE_BYTES, too_large
 
 OPEN_BOX, TICKED_BOX = "☐", "☒"
-_BOX = re.compile(rf"\s*+(?:([☐☒☑])\s*+|{tasks.CHECKBOX.pattern})")
+_BOX = re.compile(rf"\s*+(?:([☐☒☑])\s*+|{flows.CHECKBOX.pattern})")
 
 
 class TextRun(NamedTuple):

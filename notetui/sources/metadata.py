@@ -8,7 +8,6 @@ from typing import TypeVar
 from notetui.sources.decoding import PLACEHOLDER, label, readable
 from notetui.sources.markdown.front_matter import ListedValue, Properties
 from notetui.sources.source import Source
-from notetui.text.tokens import fold
 
 T = TypeVar("T")
 
@@ -24,21 +23,16 @@ _DATE_KEYS = (
     *("publishdate", "pubdate"),
 )
 _WORD_BREAK = re.compile("[-_ ]")
-_WORD = re.compile(r"[^\W_]+")
 # Zettlr's and The Archive's, Denote's, and obsidian.nvim's.
 _ID_IN_NAME = re.compile(r"(?:\d{8}T\d{6}|\d{10}-[A-Z]{4}|\d{10,14})(?![^\W_])")
 _DENOTE = re.compile(r"\d{8}T\d{6}(?:==[^-_]+)?(?:--(?P<title>.+?))?(?:__(?P<tags>.+))?")
 
 
 class Metadata:
-    def __init__(self, properties: Properties) -> None:
-        self._values: dict[str, list[str]] = {}
-        for key, value in properties:
-            self._values.setdefault(key, []).append(value)
-
-    @property
-    def properties(self) -> tuple[tuple[str, str], ...]:
-        return tuple((key, str(value)) for key, values in self._values.items() for value in values)
+    def __init__(self, properties: Properties, meant: Properties | None = None) -> None:
+        """`meant` is what they say in the keys of front matter, where a format has keys of its own."""
+        self.properties = tuple((key, str(value)) for key, values in _by_key(properties).items() for value in values)
+        self._values = _by_key(properties if meant is None else meant)
 
     def all(self, *keys: str) -> list[str]:
         return [value for key in keys for value in self._values.get(key, ())] if self._values else []
@@ -68,18 +62,25 @@ class Metadata:
         return self.all(*(keys[key] for key in _DATE_KEYS if key in keys))
 
     def tags(self, stem: str) -> list[str]:
-        return [*self.names("tags", "tag", split_at_spaces=True), *self.keywords(stem)]
-
-    def keywords(self, stem: str) -> list[str]:
-        """Pandoc's, and those that Denote puts in a file's name."""
+        """With pandoc's keywords, and those that Denote puts in a file's name."""
         in_name = named["tags"] if (named := _DENOTE.fullmatch(stem)) else None
-        return [*self.names("keywords"), *(in_name or "").split("_")]
+        return [*self.names("tags", "tag", split_at_spaces=True), *self.names("keywords"), *(in_name or "").split("_")]
 
     def ids(self, stem: str) -> list[str]:
         """As in `Note.handles`."""
         in_name = _ID_IN_NAME.match(stem)
-        ids = [*map(self.first, ("id", "identifier", "uid")), in_name and in_name[0]]
+        ids = [
+            *(label(each) for each in self.all("id", "identifier", "uid") if not is_placeholder(each)),
+            in_name and in_name[0],
+        ]
         return [f"id:{each}" for each in dict.fromkeys(ids) if each]
+
+
+def _by_key(properties: Properties) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for key, value in properties:
+        found.setdefault(key, []).append(value)
+    return found
 
 
 def at_commas(value: str) -> list[str]:
@@ -98,19 +99,6 @@ def unlinked(value: str) -> str:
     return inner[2:-2] if inner.startswith("[[") and inner.find("]]") == len(inner) - 2 else value
 
 
-def is_title(heading: str, declared: str, stem: str, *, is_alone: bool) -> bool:
-    """Of a top heading that opens a note. The first of several is a section, unless the file is named after it."""
-    if declared:
-        return declared.casefold() == heading.casefold()
-    if is_alone:
-        return True
-    said, named = (_WORD.findall(fold(each)) for each in (heading, readable(stem)))
-    # A file's name may have an id or a date before the title, or be cut short.
-    shared = set(said) & set(named)
-    has_all = len(shared) == len(set(said)) or len(shared) >= max(2, len(set(named)) / 2)
-    return bool(said) and (has_all or "".join(said) == "".join(named))
-
-
 def name_title(stem: str) -> str:
     if (named := _DENOTE.fullmatch(stem)) and named["title"]:
         stem = named["title"].replace("-", " ")
@@ -119,10 +107,6 @@ def name_title(stem: str) -> str:
 
 def tags_of(names: Iterable[str], source: Source) -> tuple[str, ...]:
     return distinct((label(name.strip().lstrip("#"), MAX_TAG_LENGTH) for name in names), MAX_TAGS, "tags", source)
-
-
-def aliases_of(names: Iterable[str], source: Source) -> tuple[str, ...]:
-    return distinct(map(label, names), MAX_TAGS, "aliases", source)
 
 
 def distinct(names: Iterable[str], limit: int, what: str, source: Source) -> tuple[str, ...]:

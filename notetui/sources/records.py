@@ -14,13 +14,12 @@ from notetui.sources.dates import AmbiguousDate, dated, parse_date
 from notetui.sources.decoding import label, tidy
 from notetui.sources.draft import Draft
 from notetui.sources.flows import joined, sections_of
-from notetui.sources.markdown.dialogue import dialogue_flow
-from notetui.sources.markdown.flow import draft_of
+from notetui.sources.markdown.flow import dialogue_flow, draft_of
 from notetui.sources.markdown.front_matter import MAX_PROPERTIES
-from notetui.sources.markdown.reader import title_of
-from notetui.sources.metadata import MAX_ITEMS, Metadata, bounded, distinct, name_title, tags_of
+from notetui.sources.metadata import MAX_ITEMS, bounded, distinct, name_title, tags_of
 from notetui.sources.source import MAX_NOTE_BYTES, Source, Unreadable, fault_of, too_large
-from notetui.sources.task_items import with_tasks
+from notetui.sources.statements import with_tasks
+from notetui.sources.text_note import title_of, warn_if_partial
 
 MAX_PARTS = 50_000
 _TITLE_LENGTH = 80
@@ -126,12 +125,11 @@ def _note(record: Record, source: Source) -> Note:
 
 def note_of_draft(text: str, draft: Draft, record: Record, source: Source) -> Note:
     """For a reader that has built the text's draft itself."""
-    if draft.is_partial:
-        source.warn("it has too much markup to read it all; the rest is searched as plain text")
-    declared = Metadata([("title", record.title)])
-    title, heading = title_of(declared, draft, source.stem) if record.has_title_heading else (label(record.title), None)
-    if heading:
-        draft.edit([(heading.start, heading.end, "")])
+    warn_if_partial(draft, source)
+    title, heading = (
+        title_of(draft, label(record.title), source) if record.has_title_heading else (label(record.title), [])
+    )
+    draft.edit(heading)
     flow = draft.flow()
     record = record._replace(tags=[*record.tags, *(inline.target for inline in flow.inlines if inline.kind == "tag")])
     return replace(

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from notetui.note import Aside, Block, Inline
-from notetui.sources import links, tasks
+from notetui.sources import flows, links
 from notetui.sources.draft import MAX_MARKS, Draft, Edit
 from notetui.sources.markdown import logseq
 
-_KEYWORD = re.compile(rf"({'|'.join(tasks.KEYWORDS)}) ++(?:\[#[A-C]\] ++)?")
+_KEYWORD = re.compile(rf"({'|'.join(flows.TASK_KEYWORDS)}) ++(?:\[#[A-C]\] ++)?")
 _CALLOUT = re.compile(r"\[!([^\[\]\n\0]{1,60}+)\][-+]?[ \t]*+")
 _HIGHLIGHT = re.compile(
     r"(==|\^\^)(?<![=^]..)(?![\s=^])"
@@ -60,9 +60,9 @@ def _read_signs(draft: Draft, masked: str, path: str) -> Iterator[Edit]:
 def _marked(block: Block, draft: Draft, edits: list[Edit]) -> Iterator[Block]:
     """The block as what its first words make it: a task, or a callout's title and its first paragraph."""
     prose, (kind, start, end) = draft.prose, block[:3]
-    if kind == "item" and (box := tasks.CHECKBOX.match(prose, start, end)):
+    if kind == "item" and (box := flows.CHECKBOX.match(prose, start, end)):
         edits.append((start, box.end(), ""))
-        yield block._replace(kind="task", start=box.end(), detail=tasks.mark_of(box))
+        yield block._replace(kind="task", start=box.end(), detail=flows.mark_of(box))
     elif kind == "item" and (keyword := _KEYWORD.match(prose, start, end)):
         yield block._replace(kind="task", start=keyword.end(), detail=keyword[1])
     elif kind == "quote" and (callout := _CALLOUT.match(prose, start, end)):

@@ -25,7 +25,7 @@ def read_inlines(draft: Draft, path: str) -> list[Edit]:
         edits += _marked(draft, "code", match, 1 if match[1] else 2)
     for match in islice(_LINK.finditer(draft.masked()), MAX_MARKS):
         note = _target(match[1], path)
-        edits += _marked(draft, "link", match, 2 if match[2] else 1, note or match[1])
+        edits += _marked(draft, "link", match, 2 if match[2] else 1, note or _as_address(match[1]))
         draft.literal.append(match.span(1))
         if note:
             draft.wiki_links.append(draft.inlines[-1])
@@ -49,6 +49,11 @@ def _marked(draft: Draft, kind: InlineKind, match: re.Match[str], words: int, ta
     draft.inlines.append(Inline(kind, *match.span(words), target))
     yield match.start(), match.start(words), ""
     yield match.end(words), match.end(), ""
+
+
+def _as_address(written: str) -> str:
+    """What leads to no note must never be taken for one."""
+    return written if re.match(r"[a-z]+://|file:|mailto:|doi:", written) else f"file:{written}"
 
 
 def _target(address: str, path: str) -> str:

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from notetui.note import Aside, Block
-from notetui.sources import lines, tasks
+from notetui.sources import flows
 from notetui.sources.draft import MAX_MARKS, Draft, Edit
 from notetui.sources.org.inlines import read_inlines
 
@@ -64,7 +64,7 @@ class Outline:
     def _between(self, start: int, end: int) -> None:
         if end - start > 1 or self._text[start:end].strip():
             known = len(self.draft.blocks)
-            self._edits += lines.add_blocks(self.draft, start, end)
+            self._edits += flows.add_blocks(self.draft, start, end)
             if self._quoted:
                 self.draft.blocks[known:] = [
                     each._replace(kind="quote" if each.kind == "paragraph" else each.kind, quoted=self._quoted)
@@ -158,7 +158,7 @@ class Outline:
 
 def _states(text: str) -> dict[str, str]:
     """Each keyword that makes a headline a task, and the task's detail: a file's own word for done is `DONE`."""
-    states = {keyword: keyword for keyword in tasks.KEYWORDS}
+    states = {keyword: keyword for keyword in flows.TASK_KEYWORDS}
     for line in islice(_STATES_LINE.finditer(text), 100):
         words = [word.partition("(")[0] for word in line[1].split()]
         last_open = words.index("|") if "|" in words else len(words) - 1

@@ -1,7 +1,6 @@
 import pytest
 
-from notetui.sources.markdown.dialogue import dialogue_flow
-from notetui.sources.markdown.flow import flow_of
+from notetui.sources.markdown.flow import dialogue_flow, flow_of
 
 
 def blocks(flow):
