@@ -11,9 +11,10 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from notetui.library import Library
+    from notetui.search.results import Hit
 
 
-def _browse(library: "Library", query: str, pick: bool) -> str | None:
+def _browse(library: "Library", query: str, pick: bool) -> "list[Hit]":
     from notetui import tui
 
     return tui.run(library, query=query, pick=pick)

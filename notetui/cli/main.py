@@ -8,39 +8,46 @@ from typing import NamedTuple
 import click
 
 import notetui
-from notetui.cli import evaluate, grep, indexing, model, passages, search, show, status, tune
+from notetui.cli import evaluate, formats, grep, indexing, model, passages, search, show, status, tune
 from notetui.cli.assistant import print_settings
 from notetui.cli.options import folders, notes_argument
 from notetui.cli.terminal import tell, write
 from notetui.errors import NotetuiError, reason
 from notetui.folders import Named
 from notetui.library import Library
+from notetui.search.results import Hit
 from notetui.text.display import printable
 
 _COMPLETE = "_NOTETUI_COMPLETE"
-_TAKES_A_VALUE = ("--notes", "--folder", "--index", "--query")
+_TAKES_A_VALUE = ("--notes", "--folder", "--index", "--query", "--format")
 
 
 class FrontEnds(NamedTuple):
-    browse: Callable[[Library, str, bool], str | None]
+    browse: Callable[[Library, str, bool], list[Hit]]
     serve: Callable[[Library], None]
 
 
 @click.command(hidden=True)
 @notes_argument
 @click.option("--query", default="", help="Start with this query.")
-@click.option("--pick", is_flag=True, help="Print the chosen note's path and exit.")
+@click.option("--pick", is_flag=True, help="Print the path of the chosen note, or of each marked one, and exit.")
+@click.option("--format", "form", type=click.Choice(["paths", "grep"]), help="With --pick: grep prints file:line:text.")
 @folders
 @click.pass_obj
-def browse(ends: FrontEnds, query: str, pick: bool, notes: Named | None, index: str | None) -> int:
+def browse(ends: FrontEnds, query: str, pick: bool, form: str | None, notes: Named | None, index: str | None) -> int:
     """Open the terminal UI."""
     first = next(iter(click.get_current_context().params["places"]), "")
     if first and set(first).isdisjoint(("/", os.sep, "=", "~")) and not os.path.exists(first):  # noqa: PTH110
         raise click.UsageError(f"{first} is neither a folder nor a command ({', '.join(_names())}).")
+    if form and not pick:
+        raise click.UsageError("--format goes with --pick, or with a command such as `notetui search`.")
     with Library(notes, index) as library:
         picked = ends.browse(library, query, pick)
-    if picked:
-        write(os.fsencode(printable(picked) if sys.stdout.isatty() else picked) + b"\n")
+    if form == "grep":
+        formats.piped(picked, "grep")
+    else:
+        for file in filter(formats.fits_a_line, dict.fromkeys(hit.file for hit in picked)):
+            write(os.fsencode(printable(file) if sys.stdout.isatty() else file) + b"\n")
     return 1 if pick and not picked else 0
 
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import groupby, islice, pairwise
+from itertools import dropwhile, groupby, islice, pairwise, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -195,6 +195,25 @@ def as_drawn(note: Note, block: Block) -> Block:
     """An Org headline with a keyword is a task to a search, but a heading to the eye."""
     is_headline = note.format == "org" and block.kind == "task" and len(block.detail) > 1
     return block._replace(kind="heading") if is_headline else block
+
+
+def block_at(note: Note, line: int, *, code: bool = False) -> Block | None:
+    """The block at a line or after it. A title or a heading stands for its section's first code, or its first block.
+
+    With `code`, the first code from there on.
+    """
+    start = len(note.prose) - len(note.prose.split("\n", line - 1)[-1])
+    blocks = [block for block in note.blocks if block.end >= start and block.start < block.end]
+    if code:
+        return next((block for block in blocks if block.kind == "code"), None)
+    body = list(takewhile(_is_body, dropwhile(lambda block: not _is_body(block), blocks)))
+    if body and note.line_at(body[0].start) > line:
+        return next((block for block in body if block.kind == "code"), body[0])
+    return body[0] if body else None
+
+
+def _is_body(block: Block) -> bool:
+    return block.kind not in ("heading", "speaker")
 
 
 def indent_of(block: Block) -> int:

@@ -1,11 +1,12 @@
 """The terminal UI. Textual is imported only when it runs."""
 
 from notetui.library import Library
+from notetui.search.results import Hit
 from notetui.tui.system import process
 
 
-def run(library: Library, *, query: str = "", pick: bool = False) -> str | None:
-    """Shows the UI until the user quits. With `pick`, Enter ends it, and the note's full path is returned."""
+def run(library: Library, *, query: str = "", pick: bool = False) -> list[Hit]:
+    """Shows the UI until the user quits. With `pick`, Enter returns the marked hits or the selected one."""
     from notetui.tui.app import NotesApp
 
     app = NotesApp(library, query=query, pick=pick)
@@ -16,4 +17,4 @@ def run(library: Library, *, query: str = "", pick: bool = False) -> str | None:
         app.close()
     if app.failure:
         raise app.failure
-    return picked
+    return picked or []

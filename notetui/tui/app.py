@@ -13,6 +13,7 @@ from textual.theme import BUILTIN_THEMES
 from notetui import locations
 from notetui.errors import NotetuiError
 from notetui.library import Library
+from notetui.search.results import Hit
 from notetui.tui.input.acting import Acting
 from notetui.tui.input.controls import Controls
 from notetui.tui.model.actions import key_named
@@ -38,7 +39,7 @@ class Replied(Message):
     reply: Reply
 
 
-class NotesApp(App[str]):
+class NotesApp(App[list[Hit]]):
     """A wrong key, theme or editor in the settings raises NotetuiError here, before anything is drawn.
 
     For benchmarks: `on_text_painted(query, seconds)` is called when the frame that holds a query's text hits has been
@@ -128,8 +129,7 @@ class NotesApp(App[str]):
     def _update(self) -> None:
         """One drawing serves a whole burst of keys and replies."""
         if self._follower:
-            self._search_screen.measure(self.size)
-            self._controls.drain()
+            self._controls.drain(lambda: self._search_screen.measure(self.size))
             if self.state.panes.answers(TEXT):
                 self._draw_soon()
             elif not self._echo:

@@ -117,11 +117,9 @@ class User:
 
     def matches_snapshot(self, name, *, hiding=None):
         """UPDATE_SNAPSHOTS=1 rewrites it. Figures that tuning or the processor may change are masked."""
-        screen = re.sub(r" +(\d+ notes) · \d+ ms", r" \1 · N ms", self.screen)
-        screen = re.sub(r" *[ -]\d*\.\d+", " N", screen)
+        screen = re.sub(r" *[ -]\d*\.\d+", " N", self.screen)
         screen = re.sub(r"(─ Help ─+) \d+%", r"\1 N%", screen)  # it ends with the config's path
         screen = re.sub(r"N = text.*?(?=│|$)", "N = sum", screen, flags=re.MULTILINE)
-        screen = re.sub(r"(content|title|headings|tags|nearness|text) N( \+ \w+ N)*( …)? *", "sum ", screen)
         screen = re.sub(r"[█▒+]*[█▒][█▒+]* *", "█ ", screen) + "\n"
         screen = re.sub(hiding, "…", screen) if hiding else screen
         file = SNAPSHOTS / f"{name}-{self.app.size.width}x{self.app.size.height}.txt"

@@ -2,13 +2,14 @@
 
 import time
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 from notetui.tui.input import menus, moving, searching
 from notetui.tui.input.acting import Acting, follow
 from notetui.tui.input.completion import completions
 from notetui.tui.model import filters
-from notetui.tui.model.actions import ACTIONS, Action
+from notetui.tui.model.actions import ACTIONS, READER_KEYS, Action
 from notetui.tui.model.filters import TOGGLES
 from notetui.tui.model.layout import Target
 from notetui.tui.model.picker import Picker
@@ -46,7 +47,7 @@ class Controls:
         elif action and action.id == "back" and self.held and at - self.held[0].at > _PATIENCE_SECONDS:
             self.held.clear()
         else:
-            edits = not action and (text or key == "backspace") and not self._state.picker
+            edits = not action and (text or key == "backspace") and not (picker or self._state.preview.is_being_read)
             if edits and all(each.action and each.action.looks for each in self.held):
                 self.held.clear()
             if action and action.needs != "nothing" and not (self.held or self._state.picker):
@@ -57,18 +58,32 @@ class Controls:
         """As if its key were pressed, ahead of any that wait."""
         self.held.appendleft(Stroke(action=action, at=time.monotonic()))
 
-    def drain(self) -> None:
+    def drain(self, measure: Callable[[], object]) -> None:
+        """Any key may change the layout, and with it the size of a page, so the window is measured after each."""
+        measure()
         self._advance()
-        while self.held and self._is_ready(self.held[0]):
+        while self.held and self._is_ready(self._next()):
             self._state.messages.hush()
             with self._state.messages.reporting():
                 self._handle(self.held.popleft())
+            measure()
             self._advance()
+
+    def _next(self) -> Stroke:
+        """What a letter or Tab means is known only when its turn comes."""
+        state, stroke = self._state, self.held[0]
+        if not state.picker and state.toggle is None:
+            if state.preview.is_being_read and stroke.key and stroke.text in READER_KEYS:
+                self.held[0] = stroke._replace(text="", action=ACTIONS[READER_KEYS[stroke.text]])
+            elif stroke.key == "tab" and state.ghost:
+                self.held[0] = stroke._replace(key="right", action=None)
+        return self.held[0]
 
     def _advance(self) -> None:
         self._scheduler.advance()
         state, survey = self._state, self._state.index.survey
         is_at_end = not state.picker and state.toggle is None and state.prompt.is_at_end
+        is_at_end &= not state.preview.is_being_read
         state.completions = completions(state.prompt.text, survey.facets if survey else {}) if is_at_end else []
 
     def _is_ready(self, stroke: Stroke) -> bool:
@@ -107,7 +122,7 @@ class Controls:
 
     def _in_prompt(self, stroke: Stroke) -> None:
         state = self._state
-        if stroke.key == "right" and state.completions:
+        if stroke.key == "right" and state.ghost:
             state.prompt.set(state.completions[0].query)
         else:
             _edit(state.prompt, stroke)

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from notetui import locations
 from notetui.query import OPERATORS
 from notetui.rendering.document import HeadedText
-from notetui.tui.model.actions import ACTIONS, Keymap
+from notetui.tui.model.actions import TASKS, Action, Keymap
 from notetui.tui.model.state import State
 
 _WORDS = {
@@ -30,14 +30,17 @@ _FILTERS = {
     "modified:7d": "The file was changed since then",
     "[status:draft]": "Any front matter property",
 }
+_READER = {"j k g G n N o q": "There: down, up, top, end, next and previous match, outline, back"}
 _PROMPT = {
-    "right": "At the end of the line, accept the completion",
+    "tab right": "At the end of the line, accept the completion",
     "ctrl+a ctrl+e": "Go to the start; the end",
     "ctrl+w ctrl+u": "Delete a word; to the start",
     "ctrl+d ctrl+k": "Within the line, delete a letter; to the end",
 }
 _LEGEND = {
-    "▌ ▸": "The selected hit; the same note in another pane",
+    "Text Vector Hybrid": "Notes ranked by your words; by meaning; by both",
+    "╌ nearest others ╌": "The matches end here, and the dim hits below are only the nearest of the rest",
+    "▌ ▸ ●": "The selected hit; the same note in another pane; a marked hit",
     "███▒▒+": "A hybrid score's shares: text, vector, and + or - for all others, such as an exact match",
     "↑3 ↓2 new": "How far hybrid moved a hit from its text rank",
     "#3 –": "In a wide pane, the hit's rank in another; not ranked there",
@@ -58,13 +61,18 @@ def _operator(examples: str, meaning: str) -> list[str]:
 
 
 def help_page(keymap: Keymap) -> HeadedText:
-    keys = [f"{' '.join(keymap.keys(id)) or '(palette)':<20}  {action.help}" for id, action in ACTIONS.items()]
+    def keys(action: Action) -> str:
+        return f"{' '.join(keymap.keys(action.id)) or '(palette)':<20}  {action.help}"
+
+    tasks = {task: list(map(keys, actions)) for task, actions in TASKS.items()}
+    tasks["Read a note"].insert(1, *_table(_READER))
     return HeadedText(
-        ("Keys", [*keys, *_table(_PROMPT)]),
-        ("Words", _table(_WORDS)),
-        ("Filters", _table(_FILTERS)),
-        ("Operators", [line for each in OPERATORS for line in _operator(each.example, each.meaning)]),
-        ("The panes", _table(_LEGEND)),
+        ("Find a note", _table(_WORDS)),
+        *tasks.items(),
+        ("Filter as you type", _table(_FILTERS)),
+        ("Look inside notes", [line for each in OPERATORS for line in _operator(each.example, each.meaning)]),
+        ("Edit the query", _table(_PROMPT)),
+        ("What the signs mean", _table(_LEGEND)),
         ("Settings", [f"Keys, theme, editor and history are set in {locations.config_file()}"]),
     )
 

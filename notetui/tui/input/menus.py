@@ -5,10 +5,13 @@ from functools import partial
 from typing import Any
 
 from notetui.library.history import SearchTerms
+from notetui.note import Note
+from notetui.rendering import parts
 from notetui.tui.model import filters
 from notetui.tui.model.actions import ACTIONS, Action
 from notetui.tui.model.picker import Option, Picker
 from notetui.tui.model.state import State
+from notetui.tui.model.viewport import Viewport
 
 _TIMES = {
     filters.DATE: {
@@ -68,11 +71,24 @@ def _time(state: State, toggle: filters.Toggle) -> Picker:
 
 def palette(state: State, run: Callable[[Action], None]) -> Picker:
     options = [
-        Option(action.help, f"{action.id}  {state.keymap.hint(action.id):>10}", partial(run, action))
-        for action in ACTIONS.values()
-        if action.id != "palette"
+        Option(each.help, state.keymap.hint(id), partial(run, each)) for id, each in ACTIONS.items() if id != "palette"
     ]
     return Picker("Actions", lambda: options)
+
+
+def outline(state: State, viewport: Viewport, note: Note) -> Picker:
+    def go_to(line: int) -> None:
+        state.preview.explaining, state.preview.overlay = False, None
+        viewport.go_to(line, state.layout.preview_size)
+
+    headings = parts.outline(note)
+    if not (headings and note.titled_by_heading):
+        headings.insert(0, parts.Heading(note.title, min((each.level for each in headings), default=1) - 1, 1, 1))
+    top, line = headings[0].level, viewport.line(state.layout.preview_size)
+    options = [
+        Option("  " * (each.level - top) + each.text, str(each.line), partial(go_to, each.line)) for each in headings
+    ]
+    return Picker("Outline", lambda: options, row=sum(each.line <= line for each in headings) - 1)
 
 
 def why_not(state: State) -> Picker:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from notetui.library import preferences
+from notetui.tui.input import menus
 from notetui.tui.model.state import State
 
 
@@ -42,6 +43,26 @@ def step(state: State, by: int) -> None:
         viewport.step(by)
 
 
+def go_to_end(state: State, by: int) -> None:
+    if viewport := state.preview.viewport:
+        viewport.scroll_to_end(by, state.layout.preview_size)
+
+
+def outline(state: State) -> None:
+    if (viewport := state.preview.note) and viewport.document.note:
+        state.panes.keep_selection()
+        state.picker = menus.outline(state, viewport, viewport.document.note)
+
+
+def mark(state: State) -> None:
+    if hit := state.panes.hit:
+        if state.marked.pop(hit.id, None) is None:
+            state.marked[hit.id] = hit
+        state.remember(used=True)
+        if not state.preview.fills_window:
+            move(state, 1)
+
+
 def full_screen(state: State) -> None:
     state.panes.keep_selection()
     state.preview.full ^= True
@@ -61,9 +82,12 @@ _BOTH_WAYS = {
     ("next_pane", "previous_pane"): go_on,
     ("scroll_down", "scroll_up"): scroll,
     ("next_match", "previous_match"): step,
+    ("bottom", "top"): go_to_end,
 }
 COMMANDS: dict[str, Callable[[State], None]] = {
     **{id: partial(do, by=by) for ids, do in _BOTH_WAYS.items() for id, by in zip(ids, (1, -1), strict=True)},
+    "outline": outline,
+    "mark": mark,
     "full_screen": full_screen,
     "source": lambda state: state.preview.switch_source(state.layout.preview_size),
     "wide": wide,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from notetui.library.history import SearchTerms
 from notetui.library.judgements import Judgements
 from notetui.search.results import SORTS
 from notetui.tui.input import help, menus
@@ -20,16 +21,22 @@ def back(state: State) -> bool:
     if state.preview.close():
         pass
     elif state.trail:
-        state.panes = state.trail.pop()
+        state.panes, state.preview = state.trail.pop()
     elif state.terms.query:
         state.remember()
         state.look_for(state.terms._replace(query=""))
-    elif state.terms.filters:
-        state.filter(())
+    elif state.is_narrowed:
+        clear_filters(state)
+    elif state.marked:
+        state.marked = {}
     else:
         state.messages.say(f"{state.keymap.keys('quit')[0]} quits.")
         return False
     return True
+
+
+def clear_filters(state: State) -> None:
+    state.look_for(SearchTerms(state.terms.query))
 
 
 def enter_filters(state: State) -> None:
@@ -92,8 +99,7 @@ def _has_query(state: State, purpose: str) -> bool:
 def related(state: State) -> None:
     visited = state.preview.visited
     if hit := state.use_hit():
-        while state.preview.close():
-            pass
+        state.preview.overlay = None
         state.go_to_related((visited or hit).id)
 
 
@@ -125,7 +131,7 @@ def show_help(state: State) -> None:
 COMMANDS: dict[str, Callable[[State], None]] = {
     **{each.__name__: each for each in (next_folder, sort, rerank, explain, why_not, judge, related, recall, save)},
     "filters": enter_filters,
-    "clear_filters": lambda state: state.filter(()),
+    "clear_filters": clear_filters,
     "status": status,
     "help": show_help,
 }

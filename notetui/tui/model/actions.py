@@ -20,61 +20,111 @@ class Action(NamedTuple):
     """It only moves about in the results, so more typing makes it pointless."""
 
 
-ACTIONS = {
-    action.id: action
-    for action in (
-        Action("open", "enter,ctrl+j", "Open the note in your editor, at the match", "hits"),
+TASKS = {
+    "Choose a hit": (
         Action("down", "down", "Select the next hit", "hits", looks=True),
         Action("up", "up", "Select the previous hit", "hits", looks=True),
         Action("next_page", "pagedown", "Turn to the next page", "hits", looks=True),
         Action("previous_page", "pageup", "Turn to the previous page", "hits", looks=True),
-        Action("next_pane", "tab", "Go to the next pane, or on the full screen the next link"),
+        Action("next_pane", "tab", "Complete, or go to the next pane or link"),
         Action("previous_pane", "shift+tab", "Go to the previous pane or link"),
         Action("wide", "f9", "Give the pane the full width, or show all three"),
-        Action("back", "escape", "Go back, or clear the query, then the filters"),
-        Action("filters", "ctrl+f", "Enter or leave the filter row"),
-        Action("clear_filters", "ctrl+x", "Clear the filters"),
+        Action("back", "escape", "Go back, or clear the query, the filters, the marks"),
+    ),
+    "Open and copy": (
+        Action("open", "enter,ctrl+j", "Open the note in your editor, at the match", "hits"),
+        Action("copy_block", "ctrl+e,alt+c", "Copy the block at the match; again, the next code", "note"),
+        Action("mark", "shift+right,insert", "Mark the hit, to copy or pick several", "hits"),
+        Action("copy_path", "ctrl+y", "Copy the path of the note, or of each marked one", "hits"),
+        Action("copy_link", "f6", "Copy a wiki link to the note, or to each marked one", "hits"),
+        Action("new_note", "alt+n,ctrl+^", "Write a new note, named by the query"),
+        Action("obsidian", "f7", "Open the note in Obsidian", "hits"),
+    ),
+    "Read a note": (
+        Action("full_screen", "ctrl+v,f4", "Read the note on the full screen"),
+        Action("outline", "ctrl+/,alt+o", "Jump to a heading of the note's outline", "note"),
+        Action("next_match", "ctrl+n", "Go to the next match in the note", "matches", looks=True),
+        Action("previous_match", "ctrl+b,f12", "Go to the previous match in the note", "matches", looks=True),
+        Action("scroll_down", "shift+down,ctrl+d", "Scroll the note down", "note", looks=True),
+        Action("scroll_up", "shift+up,ctrl+k", "Scroll the note up", "note", looks=True),
+        Action("top", "ctrl+home", "Go to the top of the note", "note", looks=True),
+        Action("bottom", "ctrl+end", "Go to the end of the note", "note", looks=True),
+        Action("source", "f10,ctrl+\\", "Show the note's source, or render it"),
+        Action("related", "ctrl+l,f5", "Show similar notes, links and backlinks", "hits"),
+    ),
+    "Narrow and sort": (
+        Action("filters", "ctrl+f", "Filter by tag, folder, link, property, state or date"),
+        Action("clear_filters", "ctrl+x", "Clear the filters and the sort"),
         Action("next_folder", "ctrl+space,ctrl+]", "Narrow to the next folder"),
         Action("sort", "ctrl+o", "Sort by relevance, newest, oldest or last changed"),
         Action("rerank", "ctrl+r", "Turn the reranker on or off"),
+    ),
+    "Ask why": (
         Action("explain", "f2", "Explain why the hit is here"),
         Action("why_not", "f3", "Why not: see where any note ranks"),
         Action("judge", "ctrl+g", "Judge the hit: relevant, not relevant, unjudged", "hits"),
-        Action("full_screen", "ctrl+v,f4", "View the preview on the full screen"),
-        Action("source", "f10,ctrl+\\", "Show the note's source, or render it"),
-        Action("next_match", "ctrl+n", "Go to the next match in the note", "matches", looks=True),
-        Action("previous_match", "ctrl+b,f12", "Go to the previous match in the note", "matches", looks=True),
-        Action("scroll_down", "shift+down,ctrl+d", "Scroll the preview down", "note", looks=True),
-        Action("scroll_up", "shift+up,ctrl+k", "Scroll the preview up", "note", looks=True),
-        Action("related", "ctrl+l,f5", "Show similar notes, links and backlinks", "hits"),
-        Action("copy_path", "ctrl+y", "Copy the note's path", "hits"),
-        Action("copy_link", "f6", "Copy a wiki link to the note", "hits"),
-        Action("obsidian", "f7", "Open the note in Obsidian", "hits"),
+    ),
+    "Search again": (
         Action("recall", "ctrl+t", "Recall a saved or past search"),
         Action("save", "ctrl+s", "Save this search, or unsave it"),
+    ),
+    "Help and leave": (
         Action("status", "f8", "Show the index's state and every warning"),
         Action("palette", "ctrl+p", "List every action"),
         Action("help", "f1", "Show the keys and the query syntax"),
         Action("suspend", "ctrl+z", "Suspend to the shell"),
         Action("quit", "ctrl+c,ctrl+q", "Quit"),
-    )
+    ),
+}
+ACTIONS = {action.id: action for actions in TASKS.values() for action in actions}
+READER_KEYS = {
+    "j": "down",
+    "k": "up",
+    "g": "top",
+    "G": "bottom",
+    "q": "back",
+    "n": "next_match",
+    "N": "previous_match",
+    "o": "outline",
+}
+"""What letters do while a text fills the window."""
+_FZF_KEYS = {
+    "down": "down,ctrl+j,ctrl+n",
+    "up": "up,ctrl+k,ctrl+p",
+    "open": "enter",
+    "next_match": "alt+m,ctrl+down",
+    "scroll_up": "shift+up,alt+u",
+    "palette": "alt+p,ctrl+space",
+    "next_folder": "ctrl+]",
 }
 
 _NAMED = "enter|escape|tab|space|backspace|delete|insert|home|end|pageup|pagedown|up|down|left|right|f(1?[1-9]|[12]0)"
 _MODIFIERS = ("alt", "ctrl", "shift", "super")
 # Terminals send these as Backspace, Tab and Enter.
 _UNHEARD = ("ctrl+h", "ctrl+i", "ctrl+m")
-_TEXTUAL_NAMES = {"ctrl+@": "ctrl+space", "ctrl+right_square_bracket": "ctrl+]", "ctrl+backslash": "ctrl+\\"}
-# These delete what follows the cursor, so at the end of the prompt they are free for other work.
-_FORWARD_EDITS = ("ctrl+d", "ctrl+k")
-SWALLOWED = {"tmux": ("ctrl+b",), "Apple_Terminal": ("shift+up", "shift+down", "ctrl+space")}
+_TEXTUAL_NAMES = {
+    "ctrl+@": "ctrl+space",
+    "ctrl+right_square_bracket": "ctrl+]",
+    "ctrl+backslash": "ctrl+\\",
+    "ctrl+underscore": "ctrl+/",
+    "ctrl+slash": "ctrl+/",
+    "ctrl+circumflex_accent": "ctrl+^",
+    "ctrl+6": "ctrl+^",
+}
+# These act on what follows the cursor, so at the end of the prompt they are free for other work.
+_FORWARD_EDITS = {"ctrl+d": "scroll_down", "ctrl+k": "scroll_up", "ctrl+e": "copy_block"}
+SWALLOWED = {
+    "tmux": ("ctrl+b",),
+    "Apple_Terminal": ("shift+up", "shift+down", "ctrl+space", "alt+n", "alt+m"),
+    "iTerm.app": ("alt+n",),
+}
 """By the value of $TERM_PROGRAM, the keys that may never arrive."""
 
 
 class Keymap:
     """The table's keys with the user's changes. A key that the user gives to one action is taken from any other."""
 
-    def __init__(self, changes: Mapping[str, str]) -> None:
+    def __init__(self, changes: Mapping[str, str], preset: str = "default") -> None:
         chosen: dict[str, Action] = {}
         for id, keys in changes.items():
             where = f"{locations.config_file()}: keys.{id}"
@@ -83,7 +133,8 @@ class Keymap:
             for key in (_key(written, where) for written in keys.replace(",", " ").split()):
                 if chosen.setdefault(key, ACTIONS[id]).id != id:
                     raise NotetuiError(f"{where} takes {key}, which keys.{chosen[key].id} has. Give it to one of them.")
-        usual = {key: each for each in ACTIONS.values() if each.id not in changes for key in each.keys.split(",")}
+        table = {id: each.keys for id, each in ACTIONS.items()} | (_FZF_KEYS if preset == "fzf" else {})
+        usual = {key: ACTIONS[id] for id, keys in table.items() if id not in changes for key in keys.split(",")}
         self._actions, self._chosen = usual | chosen, set(chosen)
         if not self.keys("quit"):
             raise NotetuiError(f"{locations.config_file()}: keys.quit is left without a key. Give it one.")
@@ -98,10 +149,13 @@ class Keymap:
         """The action's first key that this terminal lets through, in short, or nothing if it has none."""
         swallowed = SWALLOWED.get(os.environ.get("TERM_PROGRAM", ""), ())
         key = min(self.keys(id), key=lambda key: key in swallowed, default="")
-        return key.replace("ctrl+", "^").replace("escape", "esc")
+        return re.sub(r"ctrl\+(?=[^^]$)", "^", key).replace("escape", "esc").replace("+right", "+→")
 
     def is_for_editing(self, key: str, prompt: TextField) -> bool:
-        return key in _FORWARD_EDITS and key not in self._chosen and not prompt.is_at_end
+        action = self._actions.get(key)
+        return bool(
+            action and action.id == _FORWARD_EDITS.get(key) and key not in self._chosen and not prompt.is_at_end
+        )
 
 
 def key_named(name: str) -> str:

@@ -16,10 +16,9 @@ class Layout(NamedTuple):
     preview_width: int
     preview_height: int
     """Its heading included. 0 where there is no room for it."""
-
-    @property
-    def page_size(self) -> int:
-        return max((self.pane_height - PANE_FRAME) // self.hit_height, 1)
+    page_size: int
+    has_spare_lines: bool
+    """For the rule above the filler and, where a hit has one line, for the selected hit's snippet."""
 
     @property
     def preview_size(self) -> tuple[int, int]:
@@ -32,15 +31,15 @@ def layout_of(width: int, height: int, filter_lines: int, *, wide: bool, full: b
     room = max(height - _STATUS_LINES - filter_lines, PANE_FRAME + 1)
     rows = max(height - _STATUS_LINES - max(filter_lines, 1) - PANE_FRAME, 1)
     beside = width >= 160
-    if beside:
-        pane_height, hit_height = room, min(max(rows // 9, 1), 3 if wide else 4)
-        preview = (min(width * 41 // 100, 100), room + 1)
-    else:
-        hit_height = 3 if rows >= 42 else 2 if rows >= 23 or (wide and rows >= 14) else 1
-        rows = rows if rows < 10 else rows // 2 if hit_height == 1 else rows * 3 // 5
-        pane_height = rows - rows % hit_height + PANE_FRAME
-        preview = (width, room - pane_height)
-    return Layout(wide or width < 72, beside, pane_height, hit_height, *((width, room + 1) if full else preview))
+    # In a wide pane one line holds a snippet.
+    hit_height = 3 if rows >= 36 and not wide else 2 if rows >= (14 if wide or beside else 23) else 1
+    rows = rows if beside or rows < 10 else rows * 3 // 5 - (hit_height == 1)
+    spare = 0 if rows < 5 else 1 + (hit_height == 1)
+    page_size = (rows - spare) // hit_height
+    pane_height = room if beside else page_size * hit_height + spare + PANE_FRAME
+    preview = (min(width * 41 // 100, 100), room + 1) if beside else (width, room - pane_height)
+    preview = (width, room + 1) if full else preview
+    return Layout(wide or width < 72, beside, pane_height, hit_height, *preview, page_size, spare > 0)
 
 
 class Target(NamedTuple):

@@ -35,7 +35,8 @@ class Ask:
 
     def request(self, mode: Mode, *, rerank: bool = False) -> Request:
         query, filters, sort = self.terms
-        return Request(query, mode, self.page, self.page_size, as_typed(filters), sort, rerank, typing=True)
+        page, size = self.page, self.page_size
+        return Request(query, mode, page, size, as_typed(filters), sort, rerank, typing=True, matches_first=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,8 +105,9 @@ class Listing:
         return math.ceil(self.total / self.ask.page_size)
 
     @property
-    def weak(self) -> bool:
-        return self.page is not None and self.page.verdict == "weak"
+    def matches(self) -> int:
+        """They stand before the filler."""
+        return self.page.matches if self.page else self.total
 
 
 def blended(shares: Mapping[str, float]) -> float:
@@ -164,6 +166,12 @@ class Panes:
     def is_current(self) -> bool:
         """Whether the selection is among the answers to the latest ask."""
         return self.answers(0 if self.kind == "list" else self.wanted)
+
+    @property
+    def is_unanswered(self) -> bool:
+        """Whether the query has words, and no note seems to answer them."""
+        listing = self.listing
+        return bool(listing and listing.is_ranked and listing.page and listing.page.verdict in ("weak", "none"))
 
     @property
     def took_ms(self) -> float:

@@ -28,6 +28,7 @@ class Picker:
     options: list[Option] | None = None
     shown: list[Option] = field(default_factory=list)
     row: int = 0
+    """Until something is typed, it stays as it was given."""
     just_ticked: bool = False
     """Nothing has been typed since a tick, so Enter only closes, and typing starts afresh."""
     _narrowed: str | None = None
@@ -44,8 +45,10 @@ class Picker:
         for word in text.casefold().split():
             shown = [option for option in shown if word in f"{option.label} {option.detail}".casefold()]
         if wanted := text.casefold().strip():
-            shown = sorted(shown, key=lambda option: _distance(option.label.casefold(), wanted))
-        self.shown, self.row, self._narrowed = [*shown, *(self.typed(text) if self.typed else [])], 0, text
+            shown = sorted(shown, key=lambda option: _distance(option.label.strip().casefold(), wanted))
+        self.shown = [*shown, *(self.typed(text) if self.typed else [])]
+        self.move(-self.row if self._narrowed is not None or text else 0)
+        self._narrowed = text
 
     def move(self, by: int) -> None:
         self.row = max(min(self.row + by, len(self.shown) - 1), 0)

@@ -8,9 +8,9 @@ from notetui.tui.model.viewport import Size, Viewport
 
 
 class Preview:
-    def __init__(self) -> None:
+    def __init__(self, *, source: bool = False) -> None:
         self.full = False
-        self.source = False
+        self.source = source
         """Whether notes are shown as they are written."""
         self.explaining = False
         self.other: str | None = None
@@ -39,6 +39,11 @@ class Preview:
     @property
     def fills_window(self) -> bool:
         return self.full or self.overlay is not None
+
+    @property
+    def is_being_read(self) -> bool:
+        """Whether letters are the reader's keys. Under a "why not" they go on changing the query."""
+        return self.fills_window and (self.other is None or self.overlay is not None)
 
     def show(self, title: str, document: Document) -> None:
         """Or closes it, if it is showing."""

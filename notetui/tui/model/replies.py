@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from notetui.indexing.events import Event
 from notetui.note import Problem, Span
-from notetui.search.results import Mode
 from notetui.tui.model.filters import Facets
 from notetui.tui.model.panes import Ask, Listing
 from notetui.tui.model.picker import Option, Picker
@@ -51,9 +50,7 @@ class Explained(Reply):
     ask: Ask
     id: str
     title: str
-    summary: str
     lines: list[str]
-    ranks: dict[Mode, int | None]
 
 
 @dataclass

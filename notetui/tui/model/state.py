@@ -24,14 +24,16 @@ _REACTION_SECONDS = 0.25
 class State:
     def __init__(self, library: Library, query: str, *, pick: bool) -> None:
         self.library, self.pick = library, pick
-        self.keymap = Keymap(library.settings.keys)
+        self.keymap = Keymap(library.settings.keys, library.settings.ui.keys)
         self.history = History(library.notes, library.settings.ui.history)
         self.prompt = TextField(query)
         self.completions: list[Completion] = []
         self.panes = Panes(Ask(SearchTerms(self.prompt.text), library.settings.ranking.rerank))
         self.grades: dict[str, int] = {}
-        self.trail: list[Panes] = []
+        self.trail: list[tuple[Panes, Preview]] = []
         """Where the user was before each step to a note's related notes."""
+        self.marked: dict[str, Hit] = {}
+        """By id, in the order of marking. They outlast the query."""
         self.slow: Ask | None = None
         """The latest that took a noticeable time."""
         self.preview = Preview()
@@ -50,10 +52,21 @@ class State:
     def terms(self) -> SearchTerms:
         return self.panes.ask.terms
 
+    @property
+    def ghost(self) -> str:
+        """What the first completion would add to the prompt."""
+        return self.completions[0].query[len(self.prompt.text) :] if self.completions else ""
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether there is a filter or a sort that is not in the prompt."""
+        return self.terms != SearchTerms(self.terms.query)
+
     def look_for(self, terms: SearchTerms) -> None:
         if terms.query != self.prompt.text:
             self.prompt.set(terms.query)
-        self.panes, self.trail = self.trail[0] if self.trail else self.panes, []
+        if self.trail:
+            (self.panes, self.preview), self.trail = self.trail[0], []
         self.panes.restart(replace(self.panes.ask, terms=terms._replace(query=self.prompt.text)))
         self.preview.overlay = None
         # A "why not" stays, to be watched as the query changes.
@@ -63,7 +76,8 @@ class State:
         self.look_for(self.terms._replace(filters=filters))
 
     def go_to_related(self, id: str) -> None:
-        self.trail.append(self.panes)
+        self.trail.append((self.panes, self.preview))
+        self.preview = Preview(source=self.preview.source)
         self.panes = Panes(replace(self.panes.ask, around=id, page=1), wanted=0)
 
     def take_what_is_seen(self, at: float) -> None:
@@ -101,9 +115,23 @@ class State:
             return viewport.document.line_at(viewport.focus)
         return hit.line if hit else 1
 
+    def use_hits(self) -> list[Hit]:
+        """The marked hits, or else the note that shows, at the line that the user is at."""
+        if self.marked:
+            self.remember(used=True)
+            return list(self.marked.values())
+        note, hit = self.use_note(), self.panes.hit
+        if not note or not hit:
+            return []
+        if self.preview.visited:
+            hit = replace(hit, id=note.id, path=note.path, title=note.title, file=str(self.library.file(note.path)))
+        if self.preview.visited or self.line != hit.line:
+            hit = replace(hit, line=self.line, snippet=note.prose.split("\n")[self.line - 1].strip())
+        return [hit]
+
     def remember(self, *, used: bool = False) -> None:
         """A search enters the history when it is used or left, and not at every key."""
-        panes = self.trail[0] if self.trail else self.panes
+        panes = self.trail[0][0] if self.trail else self.panes
         listing = panes.listing
         if panes.ask.kind != "rankings" or self.terms == self._remembered or not panes.is_current:
             return

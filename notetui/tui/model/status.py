@@ -22,11 +22,11 @@ class Messages:
         self._said_until = 0.0
         self._is_about_waiting = False
 
-    def say(self, text: str, ink: str = "good") -> None:
+    def say(self, text: str, ink: str = "") -> None:
         self.said, self._said_until, self._is_about_waiting = (text, ink), 0, False
 
-    def complain(self, text: str) -> None:
-        self.say(text, "warning")
+    def complain(self, text: str, ink: str = "error") -> None:
+        self.say(text, ink)
         if text not in self.notices:
             self.notices.append(text)
 
@@ -39,7 +39,8 @@ class Messages:
             self.complain(str(error))
 
     def announce(self, notice: Notice) -> None:
-        self.complain(notice.text)
+        """What indexing tells of itself is seldom a fault, so it does not look like one."""
+        self.complain(notice.text, "dim")
         self._said_until, self._is_about_waiting = time.monotonic() + _NOTICE_SECONDS, notice.kind == "waiting"
 
     def stop_waiting(self) -> None:

@@ -33,6 +33,8 @@ class Viewport:
     """The offset of the match that the user went to."""
     link: Styled | None = None
     """The one that Enter would follow."""
+    copied: Span | None = None
+    """The block that was last copied."""
 
     @classmethod
     def at_line(cls, note: Note, line: int, *, source: bool) -> "Viewport":
@@ -109,6 +111,15 @@ class Viewport:
             below = list(islice(self.document.rows_from(rows[0].place, width), max(by, 0) + 1))
             self.top = below[-1][0] if by > 0 else self.document.back(rows[0].place, -by, width)
 
+    def scroll_to_end(self, by: int, size: Size) -> None:
+        """The last row, or for a negative `by` the first."""
+        self.top, self.link = self.document.place_of(self.document.end * (by > 0), self.text_width(size)), None
+
+    def go_to(self, line: int, size: Size) -> None:
+        """It becomes the focus, and the first row."""
+        self.stepped, self.link = self.document.offset_of(line), None
+        self.top = self.document.place_of(self.stepped, self.text_width(size))
+
     def step(self, by: int) -> None:
         """To the next or previous match, round the ends."""
         if self.marks:
@@ -135,7 +146,7 @@ class Viewport:
         if old.document.text != self.document.text:
             self.top = old.top and RowPosition(min(old.top.block, max(self.document.block_count - 1, 0)))
         elif old.anchor == self.anchor:
-            self.top, self.stepped = old.top, old.stepped
+            self.top, self.stepped, self.copied = old.top, old.stepped, old.copied
             self.link = old.link if old.link and old.link in self.document.links else None
             self.marks = self.marks if self.complete else old.marks
 

@@ -3,8 +3,9 @@
 import json
 import os
 import subprocess
+from collections import Counter
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from urllib.parse import quote
 
 from notetui import operating_system
@@ -62,11 +63,15 @@ def _hand_over(url: str) -> None:
         raise NotetuiError(f"The desktop can't open the link ({reason(error)}).") from error
 
 
-def wiki_link(library: Library, note: Note) -> str:
+def wiki_links(library: Library, notes: list[Note]) -> list[str]:
     """By the file's name, or by its path where another note in its folder has that name."""
-    if note.format == "conversation":
-        return f"[[{note.title}]]"
-    name, top = PurePosixPath(note.path).name, library.folders.top(note.path)
-    ending = f"/{name}".casefold()
-    namesakes = sum(id.startswith(top) and f"/{id}".casefold().endswith(ending) for id, _ in library.titles())
-    return f"[[{(note.path.removeprefix(top) if namesakes > 1 else name).removesuffix('.md')}]]"
+
+    def name_in_folder(path: str) -> tuple[str, str]:
+        return library.folders.top(path), path.rpartition("/")[2].casefold()
+
+    def target(note: Note) -> str:
+        top, _ = key = name_in_folder(note.path)
+        return (note.path.removeprefix(top) if counts[key] > 1 else note.path.rpartition("/")[2]).removesuffix(".md")
+
+    counts = Counter(name_in_folder(id) for id, _ in library.titles())
+    return [f"[[{note.title if note.format == 'conversation' else target(note)}]]" for note in notes]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from notetui import locations, operating_system
 from notetui.errors import NotetuiError, reason
+from notetui.folders import Folders
 from notetui.note import Note
 from notetui.text.display import printable
 
@@ -21,6 +22,10 @@ _AT_LINE = {
     _VS_CODE: ["--goto", "{file}:{line}"],
     "notepad++": ["-n{line}", "{file}"],
 }
+# What some system forbids in a file's name, or what would end a wiki link to it.
+_NOT_IN_A_NAME = re.compile(r'[/\\:*?"<>|#^\[\]\ufffd]')
+_LONGEST_NAME = 200
+"""In bytes."""
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish", "cmd", "powershell", "pwsh")
 
 
@@ -29,9 +34,10 @@ class Editor:
         self._configured = _words(configured, f"{locations.config_file()}: ui.editor") if configured else None
         self._copies: Path | None = None
 
-    def command(self, file: Path, note: Note, line: int) -> list[str]:
-        file = file if note.is_file_text else self._copy(note)
-        if not file.exists():
+    def command(self, file: Path, note: Note | None, line: int) -> list[str]:
+        """Without a note, the file is one for the editor to make."""
+        file = self._copy(note) if note and not note.is_file_text else file
+        if note and not file.exists():
             raise NotetuiError(f"{note.path} has been moved or deleted. The results will follow in a moment.")
         words = self._configured or _from_environment()
         program = Path(words[0]).stem.lower()
@@ -66,6 +72,19 @@ class Editor:
         except OSError as error:
             raise NotetuiError(f"Can't write a readable copy ({reason(error)}). Check $TMPDIR.") from error
         return file
+
+
+def new_file(folders: Folders, chosen: str, words: str) -> Path:
+    """For a note named by the words: in the `chosen` folder of the notes, or else at the top of the first."""
+    name = _NOT_IN_A_NAME.sub(" ", printable(words)).encode()[:_LONGEST_NAME].decode(errors="ignore")
+    if not (name := " ".join(name.split()).strip(". ").removesuffix(".md")):
+        raise NotetuiError("Type the new note's name first.")
+    top = folders.top(chosen)
+    root, folder = (folders.root(chosen), folders.file(chosen)) if top in dict(folders) else (folders.roots[0],) * 2
+    file = (folder if folder.is_dir() else root) / f"{name}.md"
+    if not file.resolve().is_relative_to(root.resolve()):
+        raise NotetuiError(f"{file} leads out of the notes folder, through a link. Choose another name.")
+    return file
 
 
 def _from_environment() -> list[str]:

@@ -22,7 +22,12 @@ class Cell(NamedTuple):
 Line = list[Cell]
 
 # Harmless and one column wide: most Latin text, and the UI's own signs. Measuring the rest is slow.
-_NARROW = re.compile("[ -~À-ɏ·–—‘’“”…‹›↑↓─-▓▸•◦]*")
+_NARROW = re.compile("[ -~À-ɏ·–—−●‘’“”…‹›↑↓─-▓▸•◦]*")
+_LIGHTER = {
+    **dict.fromkeys(("mark", "faint-mark"), "selected-mark"),
+    **dict.fromkeys(("text", "accent", "key"), "selected-text"),
+    "vector": "selected-vector",
+}
 
 
 def width_of(line: Iterable[Cell]) -> int:
@@ -74,6 +79,16 @@ def joined(parts: Iterable[Line], between: str = " · ") -> Line:
 def inked(line: Line, ink: str = "", target: Target | None = None) -> Line:
     """With an ink beneath each cell's own, and a target for those that have none."""
     return [Cell(cell.text, f"{ink} {cell.ink}", cell.target or target) for cell in line]
+
+
+def selected(line: Line) -> Line:
+    """On the selection's background, where nothing is dim and a colour needs a lighter shade."""
+    return [
+        Cell(
+            text, " ".join([ink.replace("dim", ""), "selected", *(_LIGHTER.get(each, "") for each in ink.split())]), to
+        )
+        for text, ink, to in line
+    ]
 
 
 def marked(text: str, at: int, marks: Sequence[Span], ink: str = "", mark_ink: str = "mark") -> Line:

@@ -1,10 +1,9 @@
-"""The numbers beside a hit: its score, its bar, how far it moved, and its ranks in the other panes."""
+"""The numbers of a hit: its score, what that is made of, how far it moved, and its ranks in the other panes."""
 
 from notetui.search.results import Hit
-from notetui.tui.model.panes import HYBRID, TEXT, VECTOR, Listing, Order, blended
-from notetui.tui.views.cells import Cell, Line, fit, joined, width_of
+from notetui.tui.model.panes import Listing, Order, blended
+from notetui.tui.views.cells import Cell, Line, fit, width_of
 
-INKS = ("text", "vector", "hybrid")
 RANK_WIDTH = 7
 _SIGNS = {"text": ("█", "text"), "vector": ("▒", "vector"), "feedback": ("▒", "vector"), "estimate": ("░", "vector")}
 
@@ -13,10 +12,15 @@ def score_text(score: float, *, bm25: bool) -> str:
     return f"{score:.1f}" if bm25 and score >= 0.1 else f"{score:.2f}"
 
 
+def date_text(hit: Hit) -> str:
+    """A note that states no date has its file's, which a copy or a checkout changes."""
+    return f"file {hit.date}" if hit.date_source == "file" else hit.date
+
+
 def score(hit: Hit, listing: Listing) -> Line:
-    """Or the date, where that made the order."""
+    """Or what else made the order."""
     if listing.order_by != "relevance":
-        return [Cell(f" {hit.modified if listing.order_by == 'modified' else hit.date}", "dim")]
+        return [Cell(f" {hit.modified if listing.order_by == 'modified' else date_text(hit)}", "dim")]
     if not hit.score and listing.ask.kind == "related":
         return []
     return [Cell(f" {score_text(hit.score, bm25=listing.is_text_only):>4}", "dim")]
@@ -31,42 +35,41 @@ def bar(hit: Hit, listing: Listing, width: int) -> Line:
             length = min(max(round(reached / listing.full_bar * width), 1), width)
             cells.append(Cell(sign * (length + 1 - width_of(cells)), ink))
     rest = hit.score - blended(shares)
-    return fit([*cells, Cell("" if abs(rest) < 1e-4 else "+" if rest > 0 else "-", INKS[HYBRID])], width + 2)
+    return fit([*cells, Cell("" if abs(rest) < 1e-4 else "+" if rest > 0 else "-", "dim")], width + 2)
 
 
 def moved(hit: Hit, text: Order) -> Line:
     """From its place in the text ranking."""
     rank = text.ranks.get(hit.id)
-    if rank is None and (not hit.components.text or text.is_whole):
-        return [Cell(" new", INKS[VECTOR])]
     by = (rank or len(text.ranks) + 1) - hit.rank
-    size = str(abs(by)) if abs(by) < 100 else "↑↑" if by > 0 else "↓↓"
-    if by == 0:
-        return [Cell("   =", "dim")]
-    return [Cell(f"↑{size}".rjust(4), "good") if by > 0 else Cell(f"↓{size}".rjust(4), "dim")]
+    if rank is None and (not hit.components.text or text.is_whole):
+        return [Cell(" new", "dim")]
+    arrow = "↑" if by > 0 else "↓"
+    return [Cell((f"{arrow}{abs(by) if abs(by) < 100 else arrow * 2}" if by else "").rjust(4), "dim")]
 
 
-def rank_in(hit: Hit, pane: int, order: Order | None) -> Cell:
+def rank_in(hit: Hit, order: Order | None) -> Cell:
     """Blank until that ranking has come."""
-    if order and (rank := order.ranks.get(hit.id)):
-        return Cell(f"#{rank}".rjust(RANK_WIDTH), INKS[pane])
-    return Cell(("" if not order else "–" if order.is_whole else f">{len(order.ranks)}").rjust(RANK_WIDTH), "dim")
+    rank = order and order.ranks.get(hit.id)
+    text = f"#{rank}" if rank else "" if not order else "–" if order.is_whole else f">{len(order.ranks)}"
+    return Cell(text.rjust(RANK_WIDTH), "dim")
 
 
-def terms(hit: Hit, pane: int, width: int) -> Line:
-    """What the score is made of: as many whole terms as fit."""
-    parts = hit.components
-    shares = sorted(parts.shares.items(), key=lambda share: share[0] not in _SIGNS)
-    named = [(f"{name} {share:.2f}", _SIGNS.get(name, ("", INKS[HYBRID]))[1]) for name, share in shares if share]
-    lifts = [term for term in named if term[1] == INKS[HYBRID]]
-    if pane == TEXT:
-        fields = sorted(parts.fields.items(), key=lambda field: -field[1])
-        named = [*((f"{name} {score:.1f}", "dim") for name, score in fields if score >= 0.05), *lifts]
-    elif pane == VECTOR:
-        named = [(f"cosine {parts.vector or 0:.2f}", "dim"), *lifts]
-    cells = [[Cell(*term)] for term in named]
-    for kept in range(len(cells), 0, -1):
-        line = joined(cells[:kept], " + ")
-        if width_of(line) <= width:
-            return [*line, Cell(" …" * (kept < len(cells) and width_of(line) + 2 <= width), "dim")]
-    return joined(cells, " + ")
+def score_as_sum(hit: Hit, listing: Listing) -> Line:
+    """The text and the vector share come first, in the bar's colours."""
+    shares, is_bm25 = dict(hit.components.shares), listing.is_text_only
+    if is_bm25:
+        shares = {**hit.components.fields, **{name: share for name, share in shares.items() if name != "text"}}
+    terms = [
+        [
+            Cell(f" {'−' if share < 0 else '+'} ", "dim"),
+            Cell(name, _SIGNS.get(name, ("", "dim"))[1]),
+            Cell(f" {size}", "dim"),
+        ]
+        for name, share in sorted(shares.items(), key=lambda each: each[0] not in _SIGNS)
+        if float(size := score_text(abs(share), bm25=is_bm25))
+    ]
+    if len(terms) == 1:
+        return terms[0][1:]
+    line = [Cell(f"{score_text(hit.score, bm25=is_bm25)} = ", "dim"), *[cell for term in terms for cell in term][1:]]
+    return line if terms else []

@@ -24,7 +24,7 @@ def draw(state: State, width: int) -> list[Line]:
         rows[-1].append(toggle)
     lines = [[Cell(" "), *joined(row)] for row in rows]
     if at is None and not state.picker and lines and width_of(lines[-1]) <= width // 2:
-        return [*lines[:-1], [*lines[-1], Cell(" ·", "dim")]]
+        return [*lines[:-1], [*lines[-1], Cell(" ")]]
     return [*lines, []]
 
 

@@ -7,15 +7,14 @@ from notetui.tui.views.cells import Cell, Line, spread, width_of
 Hints = list[tuple[str, str]]
 """An action's id, or a fixed key after a colon, with its label."""
 
-_BACK, _VIEW, _COPY = ("back", "back"), ("full_screen", "view"), ("copy_path", "copy")
-_PANE, _RELATED, _ACTIONS = ("next_pane", "pane"), ("related", "related"), ("palette", "actions")
-_SCROLL = [(":↑↓", "scroll"), ("next_page", "page")]
+_BACK, _VIEW, _COPY = ("back", "back"), ("full_screen", "read"), ("copy_block", "copy")
+_PANE, _FILTER, _ACTIONS = ("next_pane", "pane"), ("filters", "filter"), ("palette", "actions")
 
 
 def draw(state: State, width: int) -> Line:
     if state.messages.said:
         text, ink = state.messages.said
-        more = hint(state, "status", "more") if ink == "warning" and len(text) >= width else []
+        more = hint(state, "status", "more") if text in state.messages.notices and len(text) >= width else []
         return spread([Cell(f" {text}", ink)], more, width)
     if (viewport := state.preview.viewport) and viewport.link:
         return [*hint(state, "open", "follow"), Cell(f" {viewport.link.link}")]
@@ -31,7 +30,7 @@ def draw(state: State, width: int) -> Line:
 
 def hint(state: State, id: str, label: str) -> Line:
     key, target = (id[1:], None) if id.startswith(":") else (state.keymap.hint(id), Target("action", id))
-    return [Cell(f" {key}", "accent", target), Cell(f" {label} ", "dim", target)] if key else []
+    return [Cell(f" {key}", "", target), Cell(f" {label} ", "dim", target)] if key else []
 
 
 def _hints(state: State) -> Hints:
@@ -43,29 +42,26 @@ def _hints(state: State) -> Hints:
     if state.toggle is not None:
         return [(":←→", "move"), (":space", "change"), (":backspace", "clear"), ("back", "done")]
     opens = ("open", "pick" if state.pick else "open")
-    source = ("source", "rendered" if state.preview.source else "source")
     if state.preview.fills_window:
-        return _on_full_screen(state, opens, source)
-    if state.preview.visited:
-        return [_BACK, opens, _VIEW, _RELATED, _COPY]
-    wide = ("wide", "panes" if state.wide else "wide")
-    if state.panes.kind == "related":
-        return [_BACK, opens, _PANE, ("related", "go on"), wide, _VIEW, _COPY, _ACTIONS]
-    folder = [("next_folder", "folder")] * (len(state.library.folders.names) > 1)
+        return _on_full_screen(state, opens)
+    if state.marked:
+        return [opens, ("mark", "mark"), ("copy_link", "copy links"), ("copy_path", "copy paths"), _ACTIONS]
+    if state.preview.visited or state.panes.kind == "related":
+        return [_BACK, opens, _PANE, ("related", "go on"), _VIEW, _ACTIONS]
+    own = [("mark", "mark")] * state.pick + [("clear_filters", "clear")] * state.is_narrowed
     if state.panes.kind == "list":
-        return [opens, ("filters", "filters"), *folder, ("recall", "recall"), _VIEW, _ACTIONS, _RELATED, _COPY]
-    return [
-        *(opens, _PANE, wide, *folder, _VIEW, ("explain", "why"), _ACTIONS, _RELATED, ("next_match", "next match")),
-        *(source, ("why_not", "why not"), ("rerank", "rerank"), ("judge", "judge"), _COPY, ("recall", "recall")),
-    ]
+        return [opens, *own, _FILTER, ("sort", "sort"), ("recall", "recall"), _VIEW, _ACTIONS]
+    own += [("new_note", "new note")] * state.panes.is_unanswered
+    return [opens, *own, _PANE, _FILTER, _ACTIONS, _COPY, _VIEW, ("explain", "why")]
 
 
-def _on_full_screen(state: State, opens: tuple[str, str], source: tuple[str, str]) -> Hints:
+def _on_full_screen(state: State, opens: tuple[str, str]) -> Hints:
     preview, note = state.preview, state.preview.note
+    moves = [(":q", "back"), (":j k", "scroll")] if preview.is_being_read else [_BACK, (":↑↓", "scroll")]
     if preview.overlay or not note:
-        return [_BACK, *_SCROLL]
+        return moves
     if preview.explaining:
-        return [_BACK, *_SCROLL, ("full_screen", "with the panes"), ("why_not", "why not")]
-    links = [] if note.is_source else [("next_pane", "link")]
-    matches = [("next_match", "next match"), ("previous_match", "previous")] if note.marks else []
-    return [_BACK, opens, *links, *matches[:1], source, *_SCROLL, *matches[1:]]
+        return [*moves, ("full_screen", "with the panes"), ("why_not", "why not")]
+    links = [("next_pane", "link")] * (not note.is_source)
+    source = ("source", "rendered" if preview.source else "source")
+    return [*moves, opens, *[(":n", "match")] * bool(note.marks), (":o", "outline"), *links, _COPY, source]

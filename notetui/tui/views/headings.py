@@ -1,4 +1,7 @@
-"""A pane's heading: its name, what is amiss with it, and its page. A pane that is alone also names the others."""
+"""A pane's heading: its name, its matches, and its page. A pane that is alone also names the others."""
+
+import math
+from collections.abc import Iterator
 
 from notetui.search.results import MODES
 from notetui.tui.model.filters import ORDER_NAMES
@@ -13,42 +16,25 @@ _NAMES: dict[Kind, tuple[str, ...]] = {
     "related": ("Similar", "Links", "Backlinks"),
     "list": ("Notes",),
 }
-_ABOUT = {
-    "rankings": (
-        [Cell(" by words ", "dim")],
-        [Cell(" by meaning ", "dim")],
-        [Cell(" █", "text"), Cell(" text + ", "dim"), Cell("▒", "vector"), Cell(" vector ", "dim")],
-    ),
-    "related": tuple(
-        [Cell(f" {text} ", "dim")] for text in ("close in meaning", "it links to these", "these link to it")
-    ),
-}
 _RULE = Cell("─", "rule")
 
 
 def heading(state: State, pane: int, width: int, frame: hits.Frame | None) -> Line:
     """The least useful parts are left out first."""
-    panes, listing = state.panes, state.panes.listings[pane]
+    panes, listing, is_active = state.panes, state.panes.listings[pane], pane == state.panes.pane
     names = _NAMES[panes.kind]
     if panes.kind == "list" and frame:
         names = (f"{frame.listing.hits[0].kind.title()}s",)
-    own = [_name(names[pane], pane, active=pane == panes.pane)]
-    others = [[_RULE, _name(name, each, active=False)] for each, name in enumerate(names) if state.layout.one_pane]
-    before, after = ([cell for tab in tabs for cell in tab] for tabs in (others[:pane], others[pane + 1 :]))
-    faults = [Cell(f" {text} ", ink) for text, ink in _faults(state, pane, listing)] if listing else []
-    about = faults or _about(state, pane, listing)
-    count = [Cell(f"{' ' * (pane == panes.pane)}{listing.total:,} ", "dim")] if listing and not listing.error else []
-    page: Line = []
-    if listing and frame and listing.pages > 1 and pane == panes.pane:
-        page = [Cell(f" {'page ' * (width >= 36)}{listing.ask.page}/{listing.pages} ", "dim"), _RULE]
+    tabs = [[_RULE, _name(name, each, active=each == panes.pane)] for each, name in enumerate(names)]
+    own = tabs[pane]
+    before, after = ([cell for tab in part for cell in tab] for part in (tabs[:pane], tabs[pane + 1 :]))
+    about = [Cell(f"· {text} ", "dim") for text in _about(state, pane, listing)] if listing else []
+    count = [Cell(f"{_count(listing, is_active)} ", "dim")] if listing and (listing.page or listing.subject) else []
+    page = [Cell(f" {_page(listing)} ", "dim"), _RULE] if listing and frame and is_active and listing.pages > 1 else []
     right = _columns(frame) if frame and frame.ranks else page
-    page = [_RULE, *page[:1]] if right is not page and page else []
-    for parts in (
-        (before, [_RULE], own, count, after, [_RULE], about, page),
-        (before, [_RULE], own, count, after, faults, page),
-        ([_RULE], own, count, faults),
-        ([_RULE], own, faults),
-    ):
+    inner = [_RULE, *page] if right is not page else []
+    choices = [(own, count, about), (own, about)]
+    for parts in [(before, own, count, about, after, inner)] * state.layout.one_pane + choices:
         left = [cell for part in parts for cell in part]
         if width_of([*left, *right]) <= width:
             return spread(left, right, width, "─")
@@ -56,41 +42,39 @@ def heading(state: State, pane: int, width: int, frame: hits.Frame | None) -> Li
 
 
 def _name(name: str, pane: int, *, active: bool) -> Cell:
-    ink = f"{figures.INKS[pane]} bold{' cursor' * active}"
-    return Cell(f" {name.upper() if active else name} ", ink, Target("pane", place=pane))
+    return Cell(f" {name.upper() if active else name} ", "key" if active else "", Target("pane", place=pane))
+
+
+def _count(listing: Listing, is_active: bool) -> str:
+    count = f"{listing.matches:,}{'+' * bool(listing.page and listing.page.more_matches)}"
+    return f"{count} match{'es' * (count != '1')}" if is_active and listing.is_ranked else count
+
+
+def _page(listing: Listing) -> str:
+    """Of how many, only while there are more pages of matches."""
+    page, last = listing.ask.page, math.ceil(listing.matches / listing.ask.page_size)
+    return f"page {page}/{last:,}" if last > 1 and page <= last else f"page {page}"
 
 
 def _columns(frame: hits.Frame) -> Line:
     """The names of the rank columns, each above its column."""
-    names = [Cell(MODES[pane].rjust(figures.RANK_WIDTH), figures.INKS[pane]) for pane, _ in frame.ranks]
+    names = [Cell(MODES[pane].rjust(figures.RANK_WIDTH), "dim") for pane, _ in frame.ranks]
     names[0] = names[0]._replace(text=f" {names[0].text.strip()}")
     return [*names, Cell(" "), Cell("─" * width_of(hits.own_figures(frame)[0]), "rule")]
 
 
-def _about(state: State, pane: int, listing: Listing | None) -> Line:
-    if listing and listing.order_by != "relevance":
-        return [Cell(f" {ORDER_NAMES[listing.order_by]} ", "dim")]
-    kind = state.panes.kind
-    return _ABOUT[kind][pane] if kind in _ABOUT else []
-
-
-def _faults(state: State, pane: int, listing: Listing) -> list[tuple[str, str]]:
-    text, faults = state.panes.listings[TEXT], []
+def _about(state: State, pane: int, listing: Listing) -> Iterator[str]:
+    """What is not as it usually is, unless the line above says it."""
+    text = state.panes.listings[TEXT]
+    if listing.order_by != listing.ask.terms.sort:
+        yield ORDER_NAMES[listing.order_by]
     if listing.kind != "rankings":
-        return []
+        return
     if listing.error:
-        return [] if text and text.error else [("off", "error")]
-    if listing.weak:
-        faults.append(("weak", "warning"))
-    if pane == HYBRID and listing.is_text_only:
-        faults.append(("text only", "warning"))
-    elif pane != TEXT and listing.is_ranked and listing.page and listing.page.vector_coverage < 1:
-        faults.append((f"partial: {int(listing.page.vector_coverage * 100)}%", "warning"))
-    if pane == HYBRID and listing.ask.rerank:
-        if not listing.reranked:
-            faults.append(("reranking…", "accent"))
-        elif any(hit.components.rerank is not None for hit in listing.hits):
-            faults.append(("reranked", "dim"))
-        elif listing.hits and listing.ask.page == 1:
-            faults.append(("not reranked", "warning"))
-    return faults
+        yield from ["off"] * (not (text and text.error))
+    elif pane == HYBRID and listing.is_text_only:
+        yield "text only"
+    elif pane == HYBRID and listing.ask.rerank and not listing.reranked:
+        yield "reranking…"
+    elif pane == HYBRID and listing.reranked and listing.hits and listing.ask.page == 1:
+        yield "reranked" if any(hit.components.rerank is not None for hit in listing.hits) else "not reranked"

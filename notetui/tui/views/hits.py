@@ -1,4 +1,4 @@
-"""One hit in a pane, on one to four lines. Its title gets the room first, and its figures what is left."""
+"""One hit in a pane, on one to three lines. Only the active pane has snippets, marks and all the figures."""
 
 from functools import lru_cache
 from itertools import islice
@@ -9,12 +9,10 @@ from notetui.search.results import Hit
 from notetui.tui.model.layout import Target
 from notetui.tui.model.panes import HYBRID, TEXT, Listing, Order
 from notetui.tui.views import figures
-from notetui.tui.views.cells import Cell, Line, fit, inked, marked, spread, width_of
+from notetui.tui.views.cells import Cell, Line, fit, inked, marked, selected, spread, width_of
 
 SELECTED, ECHO = "▌", "▸"
-# No figure but the hybrid bar may cut a title shorter than this.
-_TITLE_ROOM = 26
-# A title that is alone on a line this long is followed by its folder.
+# From this many columns on a hit has room for all its figures, and for its folder.
 _ROOMY = 44
 
 
@@ -26,26 +24,26 @@ class Frame(NamedTuple):
     width: int
     height: int
     """Of one hit."""
+    is_active: bool
     ranks: tuple[tuple[int, Order | None], ...] = ()
     """The other panes, where they are shown as columns."""
 
 
 @lru_cache(256)
-def lines(frame: Frame, row: int, edge: Cell, grade: int | None) -> list[Line]:
+def lines(frame: Frame, row: int, height: int, edge: str, signs: tuple[Cell, ...]) -> list[Line]:
     """Most rows are as they were after a key, so they are kept. `edge` is the mark of a selection, or a space."""
-    digits = _digits(frame.listing)
-    head, *rest = _body(frame, row, grade)
-    ink = {SELECTED: "selected", ECHO: "bold"}.get(edge.text, "")
-    rank = Cell(f"{frame.listing.first_rank + row:>{digits}} ", "" if ink else "dim")
-    drawn = [inked([edge, rank, *head, Cell(" ")], ink)]
-    margin = [edge if edge.text == SELECTED else Cell(" "), Cell(" " * (digits + 1))]
-    drawn += [[*margin, *(map(_undimmed, line) if edge.text == SELECTED else line), Cell(" ")] for line in rest]
-    target, weak = Target("hit", place=frame.pane, row=row), " dim" * frame.listing.weak
-    return [[Cell(cell.text, cell.ink + weak, target) for cell in line] for line in drawn]
-
-
-def _undimmed(cell: Cell) -> Cell:
-    return cell._replace(ink="") if cell.ink == "dim" else cell
+    hit, digits = frame.listing.hits[row], _digits(frame.listing)
+    head, *rest = _body(frame, row, height, list(signs), is_full=hit.is_match or edge == SELECTED)
+    margin = Cell(edge if edge == SELECTED else " ", "accent"), Cell(" " * (digits + 1))
+    drawn = [
+        [Cell(edge, "accent"), Cell(f"{frame.listing.first_rank + row:>{digits}} ", "dim"), *head, Cell(" ")],
+        *([*margin, *line, Cell(" ")] for line in rest),
+    ]
+    if edge == SELECTED:
+        drawn = list(map(selected, drawn))
+    elif not hit.is_match:
+        drawn = [[line[0], *(Cell(cell.text, "dim") for cell in line[1:])] for line in drawn]
+    return [inked(line, target=Target("hit", place=frame.pane, row=row)) for line in drawn]
 
 
 def _digits(listing: Listing) -> int:
@@ -56,23 +54,32 @@ def _room(frame: Frame) -> int:
     return frame.width - _digits(frame.listing) - 3
 
 
-def _body(frame: Frame, row: int, grade: int | None) -> list[Line]:
-    """The title and its figures; with room for them, two lines of the snippet and what the score is made of."""
-    hit, width, count = frame.listing.hits[row], _room(frame), frame.height
-    numbers = [*(figures.rank_in(hit, *each) for each in frame.ranks), *own_figures(frame)[row]]
+def _body(frame: Frame, row: int, count: int, signs: Line, *, is_full: bool) -> list[Line]:
+    """The title and its figures, and below them the snippet, or in another pane the rest of the title."""
+    hit, width = frame.listing.hits[row], _room(frame)
+    numbers = [*(figures.rank_in(hit, order) for _, order in frame.ranks), *own_figures(frame)[row]]
     room = width - width_of(numbers)
-    title = inked(_title(frame, row, grade, room), "bold" * (count > 1))
-    if hit.kind == "note":
-        title, lead = _with_folder(frame, row, title, room)
-        beneath = _snippet(hit, lead, width, min(count - 1, 2))
-    else:  # its words stand in for the title, which many rows share
+    title = [*signs, *inked(_title(frame, row, room), "bold" * (frame.is_active and hit.is_match))]
+    if hit.kind != "note":  # its words stand in for the title, which many rows share
         title += [Cell(f" · {hit.title}", "dim")] * (count == 1)
         beneath = [[Cell(" › ".join(filter(None, (hit.title, hit.heading))), "dim")]]
-    beneath = [*beneath, [], []][:2]
-    if count > 3:
-        tags = [Cell(" ".join(f"#{tag}" for tag in hit.tags), "dim")]
-        beneath.append(figures.terms(hit, frame.pane, width) if frame.listing.is_ranked else tags)
-    return [spread(title, numbers, width), *(fit(line, width) for line in beneath[: count - 1])]
+    elif frame.is_active:
+        title, lead = _with_folder(frame, row, title, room)
+        # Filler with whole snippets would be a grey wall.
+        shown = count - 1 if is_full else min(count - 1, count > 2 or bool(frame.ranks) or not frame.listing.matches)
+        beneath = _snippet(hit, lead, width, shown) or [lead]
+    else:
+        first, *more = _broken(hit.title, 0, room - width_of(signs)) if count > 1 else [hit.title]
+        title, lead = _with_folder(frame, row, [*signs, Cell(first)], room)
+        beneath = [[*lead, *map(Cell, more)]]
+    return [spread(title, numbers, width), *(fit(line, width) for line in [*beneath, [], []][: count - 1])]
+
+
+def _broken(text: str, start: int, width: int) -> list[str]:
+    """From `start`: the words that fit one line, and all the rest."""
+    second = next(islice(wrapped(text, (start, len(text)), width), 1, None), None)
+    end = (second and second[-1].at) or len(text)
+    return [text[start:end].rstrip(), text[end:]]
 
 
 def _with_folder(frame: Frame, row: int, title: Line, room: int) -> tuple[Line, Line]:
@@ -93,32 +100,30 @@ def _with_folder(frame: Frame, row: int, title: Line, room: int) -> tuple[Line, 
 
 @lru_cache(16)
 def own_figures(frame: Frame) -> list[Line]:
-    """For each hit of the page, as many of its figures as leave the titles their room."""
+    """For each hit of the page, its figures in columns. Titles come first, but what made an order is never hidden."""
     listing, room = frame.listing, _room(frame) - figures.RANK_WIDTH * len(frame.ranks)
-    titles = (len(hit.title) + 1 if hit.kind == "note" else _TITLE_ROOM for hit in listing.hits)
-    spare = room - min(max(map(sum, zip(titles, map(len, listing.places), strict=True))), _TITLE_ROOM)
-    columns = [[figures.score(hit, listing) for hit in listing.hits]]
-    if frame.pane == HYBRID and listing.is_ranked:
-        columns.append([figures.bar(hit, listing, 8 if room >= 56 else 4) for hit in listing.hits])
-        columns += [[figures.moved(hit, listing.orders[TEXT]) for hit in listing.hits]] * (not frame.ranks)
+    has_bars = frame.is_active and frame.pane == HYBRID and listing.is_ranked and listing.order_by == "relevance"
+    has_scores = (room >= _ROOMY or not has_bars) if frame.is_active else frame.height > 1 and room >= _ROOMY // 2
+    columns = [[figures.score(hit, listing) for hit in listing.hits]] * has_scores
+    if has_bars:
+        size, text = 8 if room >= 64 else 4, listing.orders[TEXT]
+        columns.append([figures.bar(hit, listing, size) if hit.is_match else [] for hit in listing.hits])
+        if has_scores and not frame.ranks:
+            columns.append([figures.moved(hit, text) if hit.is_match else [] for hit in listing.hits])
     widths = [max(map(width_of, column)) for column in columns]
-    choices = [(0, 1, 2)[: len(columns)], (0, 1), (1,)] if len(columns) > 1 else [(0,), ()]
-    kept = next((each for each in choices if sum(widths[n] for n in each) <= spare), choices[-1])
-    return [[cell for n in kept for cell in spread([], columns[n][row], widths[n])] for row in range(len(listing.hits))]
+    return [
+        [cell for column, width in zip(columns, widths, strict=True) for cell in spread([], column[row], width)]
+        for row in range(len(listing.hits))
+    ]
 
 
-def _title(frame: Frame, row: int, grade: int | None, width: int) -> Line:
+def _title(frame: Frame, row: int, width: int) -> Line:
     listing, hit = frame.listing, frame.listing.hits[row]
     if hit.kind == "note":
-        title = marked(hit.title, 0, listing.title_marks[row] if listing.title_marks else [])
-    else:
-        start = _opening(hit, width)
-        title = [Cell("…" * (start > 0)), *marked(hit.snippet[start:], start, hit.highlights)]
-    if hit.kind == "task":
-        title.insert(0, Cell("[x] ", "good") if hit.done else Cell("[ ] ", "accent"))
-    if grade is not None:
-        title.insert(0, Cell("✓ ", "good") if grade else Cell("✗ ", "error"))
-    return title
+        return marked(hit.title, 0, listing.title_marks[row] if listing.title_marks else [])
+    start = _opening(hit, width)
+    words = [Cell("…" * (start > 0)), *marked(hit.snippet[start:], start, hit.highlights if frame.is_active else [])]
+    return [Cell("[x] " if hit.done else "[ ] ", "dim"), *words] if hit.kind == "task" else words
 
 
 def _snippet(hit: Hit, lead: Line, width: int, count: int) -> list[Line]:
@@ -127,14 +132,10 @@ def _snippet(hit: Hit, lead: Line, width: int, count: int) -> list[Line]:
         return []
     start = _opening(hit, width * count - width_of(lead))
     lead = lead + [Cell("…", "dim")] * (start > 0 and hit.snippet[start] != "…")
-    text, end = hit.snippet, len(hit.snippet)
-    if count > 1:
-        second = next(islice(wrapped(text, (start, end), width - width_of(lead)), 1, None), None)
-        end = (second and second[-1].at) or end
-    first, rest = (
-        marked(text[a:b].rstrip(), a, hit.highlights, "dim", "faint-mark") for a, b in ((start, end), (end, len(text)))
-    )
-    return [[*lead, *first], rest][:count]
+    first, rest = _broken(hit.snippet, start, width - width_of(lead)) if count > 1 else (hit.snippet[start:], "")
+    parts = ((first, start), (rest, len(hit.snippet) - len(rest)))
+    head, tail = (marked(text, at, hit.highlights, "dim", "faint-mark") for text, at in parts)
+    return [[*lead, *head], tail][:count]
 
 
 def _opening(hit: Hit, room: int) -> int:

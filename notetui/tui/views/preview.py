@@ -67,11 +67,13 @@ def _lines(viewport: Viewport, rows: list[Shown], size: Size) -> list[Line]:
     focus = document.place_of(viewport.focus, viewport.text_width(size)) if document.note else None
     for place, row in rows:
         label = "›" * (place == focus and viewport.focus > 0 and viewport.match is None)
-        if viewport.is_source:
+        if (copied := viewport.copied) and any(copied[0] <= start < copied[1] for start, _ in row.spans):
+            label = "▌"
+        elif viewport.is_source:
             label = f"{place.block + 1} " * (place == focus or place == rows[0].place or place[1:] == (0, 0))
         runs = row.runs(_marks(viewport, row))
         cells = (Cell(run.text, run.ink, Target("link", run.link) if run.link else None) for run in runs)
-        lines.append([Cell(label.rjust(viewport.gutter), "key" if place == focus else "dim"), *cells])
+        lines.append([Cell(label.rjust(viewport.gutter), "key" if place == focus or label == "▌" else "dim"), *cells])
     return lines
 
 

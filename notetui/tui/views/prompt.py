@@ -8,7 +8,7 @@ from notetui.tui.model.panes import TEXT
 from notetui.tui.model.picker import Picker
 from notetui.tui.model.state import State
 from notetui.tui.model.text_field import TextField
-from notetui.tui.views.cells import Cell, Line, fit, inked, joined, spread, width_of
+from notetui.tui.views.cells import Cell, Line, fit, inked, joined, selected, spread, width_of
 
 # Its two borders and its prompt.
 _FRAME = 3
@@ -17,12 +17,10 @@ _FRAME = 3
 def draw(state: State, width: int) -> tuple[Line, int]:
     """The line, and the cursor's column."""
     field, status = state.prompt, _status(state)
-    ghost = "" if field.text else "Search your notes"
-    if completions := state.completions:
-        ghost = completions[0].query[len(field.text) :]
+    ghost = state.ghost if field.text else 'Search by words, a question, "a phrase" or tag:work'
     if cell_len(field.text) + 5 > width - width_of(status):
         status = []
-    has_keys = state.picker is None and state.toggle is None
+    has_keys = state.picker is None and state.toggle is None and not state.preview.is_being_read
     line, cursor = typed(field, ghost, width - width_of(status), has_keys=has_keys)
     return spread(line, status, width), cursor
 
@@ -40,22 +38,19 @@ def typed(field: TextField, ghost: str, width: int, *, has_keys: bool = True) ->
 
 
 def _status(state: State) -> Line:
-    survey, took, progress = state.index.survey, state.panes.took_ms, state.index.progress
-    parts: list[Line] = []
-    if progress:
-        parts.append([Cell(progress, "accent")])
-    elif survey:
-        parts.append([Cell(f"{survey.notes:,} note{'s' * (survey.notes != 1)}", "dim")])
-        if survey.notes and survey.coverage < 1:
-            parts.append([Cell(f"vectors {int(survey.coverage * 100)}%", "warning")])
+    """Nothing, as a rule. It is the one place that shows indexing."""
+    survey, parts = state.index.survey, []
+    if state.marked:
+        parts.append([Cell(f"{len(state.marked):,} marked", "accent")])
     if state.slow == state.panes.ask and not state.panes.answers(TEXT):
-        parts.append([Cell("searching…", "accent")])
-    elif took and state.panes.kind == "rankings":
-        parts.append([Cell(f"{took:.0f} ms", "dim")])
+        parts.append([Cell("searching…", "dim")])
+    if progress := state.index.progress:
+        parts.append([Cell(progress, "dim")])
+    elif survey and survey.notes and survey.coverage < 1:
+        parts.append([Cell(f"vectors {int(survey.coverage * 100)}%", "dim")])
     if skipped := sum(problem.skipped for problem in survey.problems) if survey else 0:
-        parts.append([Cell(f"{skipped:,} skipped", "warning")])
-    target = Target("action", "status")
-    return [cell._replace(target=target) for cell in (Cell(" "), *joined(parts), Cell(" "))]
+        parts.append([Cell(f"{skipped:,} skipped", "dim")])
+    return inked([Cell(" "), *joined(parts), Cell(" ")], target=Target("action", "status"))
 
 
 def picker_size(picker: Picker, window: Size) -> tuple[int, int]:
@@ -84,10 +79,11 @@ def _framed(edges: str, line: Line) -> Line:
 
 
 def _option(picker: Picker, row: int, width: int) -> Line:
-    option, selected = picker.shown[row], row == picker.row
-    label = [Cell("▌" if selected else " ", "key"), Cell(option.label)]
+    option, is_selected = picker.shown[row], row == picker.row
+    label = [Cell("▌" if is_selected else " ", "key"), Cell(option.label)]
     if picker.ticked:
         label.insert(1, Cell("[x] ", "key") if option.label in picker.ticked() else Cell("[ ] ", "dim"))
     detail = [Cell(f" {option.detail} ", "dim")]
     detail = fit(detail, min(width_of(detail), max(width - width_of(label), width // 3)))
-    return inked(spread(label, detail, width), "selected" * selected, Target("option", row=row))
+    line = inked(spread(label, detail, width), target=Target("option", row=row))
+    return selected(line) if is_selected else line

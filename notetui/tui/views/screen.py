@@ -24,9 +24,10 @@ _VIEWS = ("prompt", "scope", *_PANES, "summary", "preview", "footer", "picker")
 
 class SearchScreen(Screen[None]):
     COMPONENT_CLASSES: ClassVar[set[str]] = {
-        *("dim", "bold", "italic", "rule", "cursor", "accent", "key", "selected", "folder"),
+        *("dim", "bold", "italic", "rule", "cursor", "accent", "key", "folder"),
+        *("selected", "selected-mark", "selected-text", "selected-vector"),
         *("mark", "faint-mark", "current"),
-        *("text", "vector", "hybrid", "good", "warning", "error"),
+        *("text", "vector", "good", "warning", "error"),
         *("title", "heading", "subheading", "quote", "link", "strike", "highlight"),
         *("code", "keyword", "string", "number", "name", "comment"),
     }

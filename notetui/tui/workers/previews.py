@@ -68,12 +68,8 @@ def explanation(library: Library, listing: Listing, id: str) -> Job:
             found = library.explain(
                 listing.search, ask.request("hybrid", rerank=listing.reranked).view, id, attrgetter("text")
             )
-            # The account is long, so what it comes to takes the place of its first line, the title.
-            ranks = " · ".join(f"{mode} {f'#{rank}' if rank else 'none'}" for mode, rank in found.ranks.items())
-            yield Explained(
-                ask, id, found.title, found.summary(), [f"ranks   {ranks}", *found.lines()[1:]], found.ranks
-            )
+            yield Explained(ask, id, found.title, found.lines()[1:])
             return
         except NotetuiError as error:
             why = str(error)
-    yield Explained(ask, id, id, why, [why], {})
+    yield Explained(ask, id, id, [why])

@@ -12,7 +12,7 @@ from notetui.library.history import History
 from notetui.library.judgements import Judgements
 from notetui.notices import Notice
 from notetui.query import parse
-from notetui.query.tree import Query
+from notetui.query.tree import And
 from notetui.search.results import MODES, Request, Sort, View
 from notetui.search.search import Search
 from notetui.tui.model.panes import HYBRID, TEXT, VECTOR, Ask, Listing, Order, blended
@@ -105,7 +105,7 @@ def _listing(search: Search, ask: Ask, pane: int, *, rerank: bool = False) -> Li
         took_ms=page.took_ms,
         order_by=_order_by(search, request),
         full_bar=_full_bar(search) if pane == HYBRID else 0.0,
-        understood=_interpretation(page.understood, search) if pane == TEXT else "",
+        understood=_interpretation(search) if pane == TEXT else "",
     )
 
 
@@ -121,15 +121,12 @@ def _full_bar(search: Search) -> float:
     return max([float(search.settings.fusion != "rank"), *(blended(row.shares) for row in rows)])
 
 
-def _interpretation(understood: str, search: Search) -> str:
+def _interpretation(search: Search) -> str:
     """How the query was read, less what the screen already says: its words, its order, and the filter row."""
-
-    def without_order(said: str, query: Query) -> str:
-        return said.removeprefix(str(Query(ranked=query.ranked, by_change=query.by_change))).removeprefix(" · ")
-
-    row = parse("", search.request.filters)
-    rest = without_order(understood, search.query)
-    return "" if rest == without_order(str(row), row) else rest
+    query, chosen = search.query, parse("", search.request.filters).required
+    typed = [node for node in query.required if node not in chosen]
+    only = f"only {And(tuple(typed)) if len(typed) > 1 else typed[0]}" if typed else ""
+    return " · ".join(filter(None, [query.time and f"lift {query.time}", only]))
 
 
 def _order(search: Search, request: Request) -> Order:

@@ -148,7 +148,7 @@ class Scheduler:
         panes, preview = self._state.panes, self._state.preview
         pane = HYBRID if panes.kind == "rankings" else TEXT
         listing, id = panes.listings[pane], preview.other or (panes.hit and panes.hit.id)
-        if not id or panes.ask.around or (pane == TEXT and not preview.explaining):
+        if not id or panes.ask.around or not preview.explaining:
             self._is_new("explain", None)
             preview.forget_explanation()
         elif listing and panes.answers(pane) and self._is_new("explain", (listing, id)):

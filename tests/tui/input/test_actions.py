@@ -7,7 +7,7 @@ import pytest
 from notetui.errors import NotetuiError
 from notetui.tui.input import moving, searching
 from notetui.tui.input.acting import Acting
-from notetui.tui.model.actions import ACTIONS, SWALLOWED, Keymap
+from notetui.tui.model.actions import ACTIONS, SWALLOWED, TASKS, Keymap
 
 GUIDE = (Path(__file__).parents[3] / "docs/guide.md").read_text(encoding="utf-8")
 
@@ -41,22 +41,33 @@ async def test_the_guide_s_config_remaps_keys_and_hints(ui):
         assert re.search(r"down ctrl\+n +Select the next hit", user.screen)
 
 
+async def test_with_fzf_s_keys_every_action_keeps_a_key_and_the_config_has_the_last_word(ui):
+    assert [id for id in ACTIONS if not Keymap({}, "fzf").keys(id)] == []
+    assert Keymap({"save": "ctrl+j"}, "fzf").keys("down") == ["down", "ctrl+n"]
+    async with ui("dog", config={"ui": {"keys": "fzf"}}) as user:
+        await user.press("left", *["ctrl+j", "ctrl+n"] * 2, "ctrl+k", "ctrl+p")
+        assert (user.lines[0], user.selected[:2]) == ("❯ dog", "3 ")
+        await user.press("alt+p")
+        assert "Actions" in user.screen
+
+
 async def test_help_lists_every_action_and_the_syntax(ui):
     async with ui("dog") as user:
         seen = ""
-        for key in ("f1", "pagedown", "pagedown", "pagedown"):
+        for key in ("f1", *["pagedown"] * 5):
             await user.press(key)
             seen += user.screen
         assert [action.id for action in ACTIONS.values() if action.help not in seen] == []
-        assert "NEAR/2" in seen
+        assert [each for each in ("NEAR/2", "[rating:>7]", *TASKS) if each not in seen] == []
         await user.press("f1")
         assert "HYBRID" in user.screen
 
 
 async def test_the_palette_has_every_action_and_runs_one_without_a_key(ui):
-    async with ui("dog", size=(100, 60), config={"keys": {"next_page": ""}}) as user:
+    async with ui("dog", size=(100, 80), config={"keys": {"next_page": ""}}) as user:
         await user.press("pagedown", "ctrl+p")
         assert [action.id for action in ACTIONS.values() if action.help not in user.screen] == ["palette"]
+        assert "_" not in user.screen
         await user.type("zzz", "enter")
         assert user.selected.startswith("1 ")
         await user.press("ctrl+p", *"next page", "enter", "ctrl+z")

@@ -82,12 +82,20 @@ async def test_one_key_clears_the_filters_and_so_does_escape_after_the_query(ui)
         assert "food" not in user.lines[1]
 
 
+async def test_escape_ends_a_sort_too(ui):
+    async with ui("dog") as user:
+        await user.press("ctrl+o", "ctrl+o", "escape")
+        assert user.selected.startswith("1 Day 01")
+        await user.press("escape")
+        assert (user.notice, titles(user)[0]) == ("", "OAuth")
+
+
 async def test_the_switches_in_the_row_and_the_keys_that_leave_it(ui):
     async with ui() as user:
         await user.press("ctrl+f", "left", "left", "space", "space", "backspace")
         assert "sort oldest" in user.lines[1]
         await user.press("pagedown")
-        assert user.selected.startswith("9 Day 09")
+        assert user.selected.startswith("8 Day 08")
         await user.press("ctrl+f", "left", *"dog")
         assert user.lines[0].startswith("❯ dog")
 
@@ -105,9 +113,9 @@ async def test_active_filters_stay_visible_however_many(ui):
 async def test_a_day_and_the_last_change_can_be_chosen(ui):
     async with ui() as user:
         await user.press("ctrl+f", *["left"] * 4, *"2020-06", "enter")
-        assert (user.notice, titles(user)) == (" date on 2020-06 · ^x to clear", ["Bread"])
+        assert (user.notice, titles(user)) == (" date on 2020-06", ["Bread"])
         await user.press("ctrl+x", "ctrl+f", *["left"] * 3, *"2021-02-01", "enter")
-        assert (user.notice, titles(user)) == (" changed 2021-02-01 · ^x to clear", ["OAuth", "Cookies"])
+        assert (user.notice, titles(user)) == (" changed 2021-02-01", ["OAuth", "Cookies"])
 
 
 async def test_a_key_steps_through_the_folders(ui):
@@ -118,7 +126,7 @@ async def test_a_key_steps_through_the_folders(ui):
             seen.append((user.notice[1:14].strip(" ·"), titles(user)[0]))
         assert seen == [
             *(("folder chats/", "Hungry cat"), ("folder home/", "Bread"), ("folder log/", "Day 20")),
-            *(("folder work/", "OAuth"), ("Try words, a", "OAuth")),
+            *(("folder work/", "OAuth"), ("", "OAuth")),
         ]
 
 
@@ -136,4 +144,4 @@ async def test_with_several_folders_each_hit_names_its_own_and_the_key_steps_thr
             assert (user.notice[:10], user.ranks(0)) == (" folder b/", [1])
             user.hurry("ctrl+@", "enter")
             await user.until(lambda: user.app.return_value)
-    assert user.app.return_value == str(folders["a"] / "deep/Two.md")
+    assert [hit.file for hit in user.app.return_value] == [str(folders["a"] / "deep/Two.md")]

@@ -49,6 +49,10 @@ async def test_a_click_follows_a_link_or_says_why_it_cannot(ui, library, monkeyp
         assert "›A block." in user.screen
         await user.press("ctrl+l")
         assert "results › Far" in user.notice
+        await user.press("escape")
+        assert "›A block." in user.screen
+        await user.press("escape")
+        assert "─ Start.md" in user.screen
 
 
 async def test_typing_leaves_the_linked_note(ui, library):

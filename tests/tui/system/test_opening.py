@@ -144,7 +144,7 @@ def test_vs_code_is_told_no_line_where_it_would_take_a_part_of_the_name_for_one(
 def test_a_link_has_the_folder_where_the_name_is_shared(make_library):
     links = {"a/Plan.md": "[[a/Plan]]", "plan.md": "[[plan]]", "b/Floor Plan.md": "[[Floor Plan]]", "b/*.md": "[[*]]"}
     library = make_library(dict.fromkeys(links, "text"))
-    assert {path: desktop.wiki_link(library, library.note(path)) for path in links} == links
+    assert desktop.wiki_links(library, list(map(library.note, links))) == list(links.values())
 
 
 async def test_opening_in_obsidian(ui, vault, program, monkeypatch):

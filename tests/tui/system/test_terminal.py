@@ -63,6 +63,16 @@ def test_pick_inside_a_substitution_uses_the_whole_terminal_and_prints_only_the_
     assert re.search(r"\x1b\[50;1H", drawn), "the footer is on the last of the terminal's 50 lines"
 
 
+def test_pick_prints_the_line_of_every_marked_hit(vault):
+    with started(vault, "--format", "grep", "--pick", "--query", "tag:auth", captured=True) as (process, keyboard):
+        read(keyboard, "Cookies")
+        os.write(keyboard, b"\x1b[1;2C\x1b[1;2C\r")
+        read(keyboard)
+        assert process.communicate(timeout=PATIENCE)[0].decode().splitlines()[1:] == [
+            f"{vault.notes}/work/Cookies.md:8:The browser keeps a cookie, never a token."
+        ]
+
+
 def test_the_editor_gets_the_terminal_and_gives_it_back(vault, program, monkeypatch):
     arguments = program("vim", "test -t 0 && test -t 1 && echo editing now")
     monkeypatch.setenv("EDITOR", "vim")

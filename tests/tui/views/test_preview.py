@@ -60,7 +60,6 @@ async def test_explain_follows_the_selection_beside_the_panes(ui):
 async def test_explain_fills_a_small_window_with_the_library_s_account(ui, vault, explain):
     async with ui("refresh token") as user:
         await user.press("f2")
-        assert "text #1 · vector #1 · hybrid #1" in user.preview[0]
         account = explain(vault, user.app.state.panes.ask.request("hybrid"), "work/OAuth.md").lines()
         assert " ".join(" ".join(account[1:6]).split()) in " ".join(user.screen.split())
         await user.press("escape")
@@ -102,10 +101,27 @@ async def test_wandering_and_the_way_back(ui):
         assert "▌1 OAuth" in user.pane(0)
 
 
+async def test_the_reader_takes_a_pager_s_letters_and_any_other_goes_on_searching(ui):
+    async with ui("valve") as user:
+        await user.press("ctrl+v", "g")
+        top = user.preview
+        assert top[0] == " Boiler"
+        await user.type("jjk")
+        assert user.preview[0] == top[1]
+        await user.type("G")
+        assert "100%" in user.lines[2]
+        await user.type("n")
+        assert "match 2/2" in user.lines[2]
+        await user.type("q")
+        assert (user.lines[0], user.selected[:8]) == ("❯ valve", "1 Boiler")
+        await user.press("ctrl+v", "s", "j")
+        assert user.lines[0] == "❯ valvesj"
+
+
 async def test_typing_ends_the_wandering(ui):
     async with ui("dog") as user:
         await user.press("ctrl+l", "pagedown", "ctrl+g")
-        assert user.ranks(0)[0] == 9
+        assert user.ranks(0)[0] == 8
         assert "Go back to the search first." in user.lines[-1]
         await user.press("ctrl+w", *"bread")
         assert "▌1 Bread" in user.pane(2)

@@ -46,12 +46,12 @@ async def test_snapshot_of_related_notes(ui):
 
 async def test_a_narrow_window_shows_one_pane_at_a_time(ui):
     async with ui("token", size=(60, 20)) as user:
-        assert re.findall("(?i)text  |vector  |hybrid  ", user.screen) == ["HYBRID  "]
+        assert re.findall(r"(\w+) \d+ match", user.screen) == ["HYBRID"]
         await user.press("tab")
-        assert re.findall("(?i)text  |vector  |hybrid  ", user.screen) == ["TEXT  "]
+        assert re.findall(r"(\w+) \d+ match", user.screen) == ["TEXT"]
 
 
-async def test_a_sum_that_is_too_wide_loses_its_details_and_no_term(ui):
+async def test_the_selected_hit_s_score_is_a_sum_that_fits_a_narrow_window(ui):
     async with ui("refresh token", size=(60, 20)) as user:
         (line,) = [line for line in user.lines if " = text" in line]
         total, *terms = map(float, re.findall(r"\d+\.\d+", re.sub(r"\(.*?\)", "", line)))
@@ -84,7 +84,7 @@ async def test_the_mouse_selects_opens_and_scrolls(ui, editor):
         await user.click("Boiler", times=2)
         assert editor()[1].endswith("Boiler.md")
         fourth = user.preview[3]
-        await user.wheel("Step", down=True)
+        await user.wheel("Boiler.md", down=True)
         assert user.preview[0] == fourth
         await user.click("2 ", line=4)
         rank = int(user.selected.split()[0])
@@ -94,7 +94,7 @@ async def test_the_mouse_selects_opens_and_scrolls(ui, editor):
 
 async def test_the_mouse_works_the_filters_the_prompt_and_the_footer(ui):
     async with ui("dog") as user:
-        await user.click("to filter")
+        await user.click("filter", line=23)
         await user.click("tags")
         await user.wheel("] log", down=True)
         await user.wheel("] log", down=False)
@@ -134,10 +134,13 @@ def colours(user):
     return {colour for style in styles for colour in (style.color, style.bgcolor) if colour and not colour.is_default}
 
 
-async def test_by_default_only_the_terminal_s_own_colours_are_used(ui):
+async def test_by_default_only_the_terminal_s_own_colours_are_used_but_for_the_selection(ui):
     async with ui("token") as user:
+        await user.press("ctrl+v")
         assert {colour.number for colour in colours(user)} <= {*range(1, 7), *range(9, 15)}
-        assert user.style_of("Cookies").bgcolor.is_default
+        await user.press("q")
+        selected = user.style_of(user.selected)
+        assert sum(selected.color.triplet) - sum(selected.bgcolor.triplet) > 300
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

@@ -12,9 +12,7 @@ async def test_a_first_run_indexes_behind_the_prompt(ui, tmp_path, one_model):
     (tmp_path / "fresh/Bread.md").write_text("Feed the sourdough starter, then bake the loaf hot.")
     with Library(tmp_path / "fresh", tmp_path / "fresh-index", settings=Settings()) as library:
         async with ui("baking", library=library, follow=True) as user:
-            await user.until(
-                lambda: user.screen.count("1 Bread") == 3 and "1 note · " in user.screen and "%" not in user.lines[0]
-            )
+            await user.until(lambda: user.screen.count("1 Bread") == 3 and user.lines[0] == "❯ baking")
             assert "partial" not in user.screen
 
 
@@ -24,7 +22,7 @@ async def test_edits_are_followed_without_moving_the_selection_or_the_page(ui, m
 
     library = make_library({f"Day {day}.md": note(day) for day in range(1, 21)}, model=no_model)
     async with ui(library=library, follow=True) as user:
-        await user.press("ctrl+o", "pagedown", "down")
+        await user.press("ctrl+o", "pagedown", "down", "down")
         assert user.selected.startswith("10 Day 11")
         (library.notes / "New.md").write_text(note(30))
         (library.notes / "Day 11.md").write_text(note(11, "freshly edited"))
@@ -33,7 +31,7 @@ async def test_edits_are_followed_without_moving_the_selection_or_the_page(ui, m
         assert "2/3" in user.screen
         for day in range(1, 18):
             (library.notes / f"Day {day}.md").unlink()
-        await user.sees("NOTES  4 ")
+        await user.sees("NOTES 4 ")
         await user.sees("1 New")
 
 
@@ -96,9 +94,8 @@ async def test_partial_vectors_are_said(ui, make_library, one_model):
     (library.notes / "Cake.md").write_text("Sourdough makes a poor cake.")
     library.sync(vectors=False)
     async with ui("sourdough", library=library) as user:
-        assert "partial: 50%" in user.pane(1)
-        assert "partial: 50%" in user.pane(2)
         assert "vectors 50%" in user.lines[0]
+        assert user.screen.count("50%") == 1
         await user.press("f8")
         assert "Vectors cover 50%" in user.screen
         assert "notetui index" not in user.screen

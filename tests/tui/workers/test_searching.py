@@ -13,7 +13,7 @@ from tests.tui.user import PATIENCE
 async def test_an_empty_prompt_lists_the_notes_last_changed(ui):
     async with ui() as user:
         assert re.findall(r"\d (OAuth|Cookies|Queue|Bread) ", user.screen) == ["OAuth", "Cookies", "Queue", "Bread"]
-        assert user.lines[0].endswith("26 notes")
+        assert "NOTES 26 " in user.screen
         await user.press("tab", "down")
         assert user.selected.startswith("2 Cookies")
         assert "The browser keeps a cookie" in user.screen
@@ -23,17 +23,15 @@ async def test_three_panes_answer_a_half_typed_word(ui):
     async with ui() as user:
         await user.type("sourdough start")
         assert ["▸1 Bread" in user.pane(0), "▸1 Bread" in user.pane(1), "▌1 Bread" in user.pane(2)] == [True] * 3
-        assert re.search(r"\d+ ms", user.lines[0])
-        assert user.notice == " all notes · ^f to filter"
+        assert user.lines[:2] == ["❯ sourdough start", ""]
         assert re.search(r"\d\.\d\d = text \d\.\d\d .*\+ vector \d\.\d\d", user.screen)
 
 
 async def test_a_hybrid_row_shows_its_shares_and_how_far_it_moved(ui):
     async with ui("sourdough loaf", size=(120, 24)) as user:
-        first, second = user.pane(2).splitlines()[1:3]
-        assert re.search(r"Bread +\d\.\d\d █+▒*\+? +=", first)
-        assert "█" not in second
-        assert second.rstrip().endswith("new")
+        assert re.search(r"Bread +\d\.\d\d █+▒+\+?$", user.selected)
+        await user.press("ctrl+u", *"puppy strolling")
+        assert re.search(r" ▒+ +new$", user.selected)
 
 
 async def test_tab_goes_round_the_panes(ui):
@@ -46,25 +44,25 @@ async def test_tab_goes_round_the_panes(ui):
 
 
 async def test_pages_count_on_and_show_their_edges(ui, vault):
-    page = vault.page(Request("dog", "text", page=2, page_size=8, typing=True))
+    page = vault.page(Request("dog", "text", page=2, page_size=7, typing=True))
     async with ui("dog") as user:
         await user.press("tab", "pageup", "pagedown")
         assert "2/3" in user.pane(0)
-        assert user.ranks(0) == user.ranks(2) == list(range(9, 17))
+        assert user.ranks(0) == user.ranks(2) == list(range(8, 15))
         edges = re.search(r"‹([\d.]+) +([\d.]+)›", user.pane(0)).groups()
         assert list(map(float, edges)) == pytest.approx([page.score_before, page.score_after], abs=0.06)
         await user.press("pagedown", "pagedown")
-        assert user.ranks(0) == [17, 18, 19, 20]
+        assert user.ranks(0) == list(range(15, 21))
         await user.type("s")
         assert user.selected.startswith("1 ")
 
 
 async def test_the_arrows_run_on_across_pages(ui):
     async with ui("dog") as user:
-        await user.press("up", *["down"] * 8)
-        assert user.selected.startswith("9 ")
-        await user.press("up")
+        await user.press("up", *["down"] * 7)
         assert user.selected.startswith("8 ")
+        await user.press("up")
+        assert user.selected.startswith("7 ")
 
 
 async def test_a_shorter_ranking_says_where_it_ended(ui):
@@ -89,7 +87,7 @@ async def test_keys_typed_in_one_burst_act_on_the_whole_query(ui, vault):
     async with ui(pick=True, settle=False) as user:
         user.hurry(*["backspace"] * 3, *"sourdough", "enter", typing="dog")
         await user.until(lambda: user.app.return_value)
-    assert user.app.return_value == str(vault.notes / "home/Bread.md")
+    assert [hit.file for hit in user.app.return_value] == [str(vault.notes / "home/Bread.md")]
 
 
 async def test_text_hits_do_not_wait_for_the_vector_side(ui, hold):
@@ -112,7 +110,7 @@ async def test_enter_takes_the_text_hit_that_the_user_sees_while_the_model_loads
         await user.sees("▌1 Bread")
         user.press_much_later("enter")
         await user.until(lambda: user.app.return_value)
-    assert user.app.return_value == str(vault.notes / "home/Bread.md")
+    assert [hit.file for hit in user.app.return_value] == [str(vault.notes / "home/Bread.md")]
 
 
 async def test_a_stale_reply_is_never_shown(ui, hold):
@@ -151,12 +149,12 @@ async def test_quitting_waits_for_no_search(ui, hold):
 
 async def test_a_weak_answer_is_said_and_dimmed(ui):
     async with ui("quantum chromodynamics lagrangian") as user:
-        assert "weak" in user.pane(1)
-        assert "weak" in user.pane(2)
+        assert "No note seems to answer" in user.notice
+        assert "HYBRID 0 matches" in user.pane(2)
         assert "Nothing matches." in user.pane(0)
-        assert user.style_of(user.pane(1).splitlines()[2][3:9]).dim
+        assert user.style_of(user.pane(1).splitlines()[3][3:9]).dim
         await user.press("escape", *"sourdough starter")
-        assert "weak" not in user.screen
+        assert user.notice == ""
         assert not user.style_of("Bread").dim
 
 
@@ -172,7 +170,7 @@ async def test_a_wrong_query_shows_its_whole_error_until_it_is_mended(ui):
 async def test_a_warning_is_shown_and_the_status_has_it_whole(ui, vault):
     (warning,) = vault.page(Request("sourdugh loaf", "text", typing=True)).warnings
     async with ui("sourdugh loaf") as user:
-        assert user.notice.startswith(f" taking sourdugh as sourdough  {warning[:20]}")
+        assert user.notice.startswith(f" {warning[:20]}")
         await user.press("f8")
         assert warning in " ".join(user.screen.split())
 
@@ -199,7 +197,7 @@ async def test_the_rerank_follows_the_plain_order_and_keeps_the_selection(ui, ho
         assert " reranked" in user.pane(2)
         assert user.selected.split()[1] == title
         await user.press("pagedown")
-        assert user.ranks(2)[0] == 9
+        assert user.ranks(2)[0] == 8
         await user.press("ctrl+r")
         assert "reranked" not in user.screen
 
@@ -215,7 +213,7 @@ async def test_a_paste_is_typed_on_one_line_and_opens_nothing(ui, editor):
     async with ui() as user:
         user.app.post_message(events.Paste("sourdough\nloaf\n"))
         await user.settle()
-        assert user.lines[0].startswith("❯ sourdough loaf ")
+        assert user.lines[0] == "❯ sourdough loaf"
     assert editor() is None
 
 
@@ -234,8 +232,8 @@ async def test_names_and_values_complete(ui):
         assert "auth 2" in user.notice
         await user.press("right")
         assert re.findall(r"\d (OAuth|Cookies|Queue)", user.screen) == ["OAuth", "Cookies"]
-        await user.press("ctrl+u", *"[ty", "right", "d", "right")
-        assert user.lines[0].startswith("❯ [type:decision] ")
+        await user.press("ctrl+u", *"[ty", "tab", "d", "tab")
+        assert user.lines[0] == "❯ [type:decision]"
         assert user.selected.startswith("1 Queue")
 
 
@@ -283,4 +281,4 @@ async def test_ctrl_d_and_ctrl_k_edit_within_the_prompt_and_scroll_at_its_end(ui
         await user.press("ctrl+k")
         assert user.preview == before
         await user.press("left", "ctrl+k")
-        assert user.lines[0].startswith("❯ valv ")
+        assert user.lines[0] == "❯ valv"
