@@ -13,7 +13,20 @@ from pathlib import Path
 import click
 
 try:
-    from benchmark import big_notes, embedding, figures, operators, processes, queries, sets, ui, vectors, versions
+    from benchmark import (
+        big_notes,
+        embedding,
+        figures,
+        operators,
+        processes,
+        queries,
+        readers,
+        sets,
+        transcripts,
+        ui,
+        vectors,
+        versions,
+    )
 except ModuleNotFoundError as absent:
     sys.exit(f"The benchmark needs {absent.name}. Run `pip install -e '.[bench]'` in the checkout.")
 from benchmark.bench import Bench
@@ -40,8 +53,10 @@ ROWS: dict[str, Callable[[Bench], Iterator[figures.Figure]]] = {
     "saved-note": ui.saved_note,
     "ui-memory": ui.memory,
     "big-notes": big_notes.big_notes,
+    "readers": readers.readers,
+    "transcripts": transcripts.transcripts,
 }
-_ONLY_BY_NAME = ("operators", "grep", "embedding", "keys-indexing", "ui-memory", "big-notes")
+_ONLY_BY_NAME = ("operators", "grep", "embedding", "keys-indexing", "ui-memory", "big-notes", "readers", "transcripts")
 """Without these, a run on 10,000 notes takes under ten minutes."""
 _USUAL_ROWS = {
     "notes": [row for row in ROWS if row not in _ONLY_BY_NAME],

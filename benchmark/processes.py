@@ -20,6 +20,7 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
     """The peak of the process, or of the largest that it started."""
+    status: int
 
 
 def first_run(bench: Bench) -> Iterator[Figure]:
@@ -80,4 +81,4 @@ def run(version: Version, notes: Path, index: Path, command: Sequence[str]) -> C
     # A search that finds nothing ends with 1, and so does a crash.
     if status not in ("0", "1") or "Traceback" in done.stderr:
         raise NotetuiError(f"`{' '.join(command)}` ended with status {status}: {done.stderr.strip()}")
-    return Cost(float(seconds), int(peak) / MB)
+    return Cost(float(seconds), int(peak) / MB, int(status))

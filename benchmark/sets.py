@@ -15,8 +15,10 @@ from notetui import sources
 from notetui.errors import NotetuiError
 from notetui.evaluation import beir
 from notetui.folders import Folders
-from notetui.indexing.scan import scan
+from notetui.indexing.exclusions import Policy
+from notetui.indexing.walk import scan
 from notetui.note import Note
+from notetui.settings import Settings
 from notetui.store.catalogue import Files
 from notetui.text.wording import Wording
 
@@ -77,7 +79,8 @@ def read(folder: Path, every: int = 1) -> Iterator[Note]:
 
 
 def _files(folder: Path) -> list[str]:
-    return sorted(scan(Folders(folder), (), Path(os.devnull), Files()).readable(""))
+    policy = Policy.of(folders := Folders(folder), Settings())
+    return sorted(scan(folders, policy, sources.ENDINGS, Path(os.devnull), Files()).readable(""))
 
 
 def _digest(values: Sequence[object]) -> str:

@@ -10,6 +10,10 @@ EMBEDDING_OF_PADDED = 1.3
 EMBEDDING_OF_MATRIX = 0.8
 UI_GROWTH_MB = 50
 BIG_NOTE_MB = 600
+TRANSCRIPTS_MB = 300
+NEW_TURN = 2000
+TENFOLD_OF_USUAL = 13
+"""A reader's time or memory for a file ten times as large, with some room for noise."""
 INDEX_OF_TEXT = 2.8
 
 TEXT_OF_FTS5 = 0.45

@@ -137,6 +137,8 @@ class Note:
     date_source: DateSource = "property"
     fields: Pairs = ()
     """The properties that stand in its prose, but for those of its tasks."""
+    digest: int = 0
+    """Of the record that it was made from, if its reader can tell by that alone that the index has it as it is."""
 
     @property
     def blocks(self) -> Sequence[Block]:

@@ -117,7 +117,8 @@ def _size(file: File) -> int:
 def _source(file: File) -> tuple[sources.Source, int]:
     root, top = file.folders.root(file.path), file.folders.top(file.path)
     status, stamp = settled(f"{root}/{file.path.removeprefix(top)}")
-    return sources.Source(root, file.path, status.st_size, status.st_mtime, top=top, gate=file.policy), stamp
+    size, modified = status.st_size, status.st_mtime
+    return sources.Source(root, file.path, size, modified, top=top, gate=file.policy, digests=file.digests), stamp
 
 
 def _read_one_note(splitting: Splitting, file: File) -> Reading | None:
@@ -133,7 +134,7 @@ def _read_one_note(splitting: Splitting, file: File) -> Reading | None:
 def _draft(splitting: Splitting, given: tuple[Note, int | None]) -> Draft:
     note, known = given
     data = stored.encoded(note)
-    digest = int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), signed=True)
+    digest = note.digest or int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), signed=True)
     if digest == known:
         return Draft(note.id, note.identity, note.revised, digest, None)
     entry, data = _packed(note, data, digest, splitting)

@@ -55,6 +55,8 @@ class Policy:
     """Where else links may lead."""
     patterns: tuple[tuple[str, str], ...]
     """Each with the folder that it counts from."""
+    also_read: tuple[str, ...]
+    """More endings, each with its dot and in lower case."""
     fault: str = ""
     """Why the config can no longer be read."""
 
@@ -68,7 +70,8 @@ class Policy:
         patterns = (
             (folder, each) for line in settings.ignore for top, folder in places for each in _from_top(top, line)
         )
-        return cls(tuple(map(folder_path, folders.roots)), tuple(map(folder_path, allowed)), tuple(patterns))
+        endings = tuple(f".{each.lower().lstrip('*.')}" for each in settings.also_read)
+        return cls(tuple(map(folder_path, folders.roots)), tuple(map(folder_path, allowed)), tuple(patterns), endings)
 
     def place_of(self, target: str) -> str | None:
         """The notes folder or allowed path by which a link may lead to this."""
@@ -102,7 +105,7 @@ class Policy:
 
     def stamps(self, files: Iterable[str]) -> dict[str, int]:
         """Of the config, and of those of the files that are there."""
-        found = {_CONFIG: zlib.crc32(ascii((self.allowed, self.patterns)).encode())}
+        found = {_CONFIG: zlib.crc32(ascii((self.allowed, self.patterns, self.also_read)).encode())}
         for file in files:
             try:
                 if (data := _from_disk(file)) is not None:

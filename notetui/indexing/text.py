@@ -56,7 +56,8 @@ class TextIndexer:
 
     def scan(self, snapshot: Snapshot | None) -> Scan:
         started, known = time.thread_time(), snapshot.text.catalogue.files if snapshot else Files()
-        found = scan(self.folders, self._reloaded(), sources.ENDINGS, self.reader.folder.path, known)
+        policy = self._reloaded()
+        found = scan(self.folders, policy, sources.ENDINGS + policy.also_read, self.reader.folder.path, known)
         self.scan_seconds = time.thread_time() - started
         return found
 

@@ -6,37 +6,12 @@ from importlib import import_module
 from typing import Any
 
 from notetui.note import Note, Problem
+from notetui.sources.formats import READERS, REVISION, reader_of
 from notetui.sources.source import Source, fault_of
 
 __all__ = ["ENDINGS", "Source", "abilities", "read"]
 
-# Named, not imported: a search that finds nothing changed loads no reader.
-# Each one's `read` gives notes, records that are to become notes, or the files of an archive.
-_READERS = {
-    ".md": "markdown.reader",
-    ".markdown": "markdown.reader",
-    ".mdx": "markdown.reader",
-    ".txt": "plain",
-    ".org": "org.reader",
-    ".json": "exports.shapes",
-    ".zip": "archives",
-    ".pdf": "documents.pdf",
-    ".canvas": "documents.canvas",
-    ".docx": "documents.word",
-    ".odt": "documents.opendocument",
-    ".epub": "documents.epub",
-    ".html": "documents.html",
-    ".htm": "documents.html",
-    ".ipynb": "documents.notebook",
-    ".rst": "documents.restructured",
-    ".adoc": "documents.asciidoc",
-    ".asciidoc": "documents.asciidoc",
-    ".enex": "exports.evernote",
-}
-ENDINGS = tuple(_READERS)
-
-# Raise this when a reader makes something else of the same bytes, so that files are read again.
-_REVISION = "6"
+ENDINGS = tuple(READERS)
 
 
 def abilities() -> str:
@@ -44,7 +19,7 @@ def abilities() -> str:
     from importlib.util import find_spec
 
     extras = {"pypdf": "pdf", "cryptography": "crypto"} if find_spec("pypdf") else {}
-    return "+".join([_REVISION, *(name for module, name in extras.items() if find_spec(module))])
+    return "+".join([REVISION, *(name for module, name in extras.items() if find_spec(module))])
 
 
 def read(source: Source) -> Iterator[Note]:
@@ -62,7 +37,7 @@ def read(source: Source) -> Iterator[Note]:
 
 def _notes(file: Source, source: Source, ids: dict[str, int]) -> Iterator[Note]:
     """`file` is `source`, or lies in that archive. `ids` counts the uses of each id, so that none is used twice."""
-    if (name := _READERS.get("." + file.path.rpartition(".")[2].lower())) is None:
+    if (name := reader_of(file)) is None:
         return
     from notetui.sources.statements import with_tasks
 
@@ -87,5 +62,6 @@ def _notes(file: Source, source: Source, ids: dict[str, int]) -> Iterator[Note]:
 
 @cache
 def _reader(name: str) -> Callable[[Source], Iterator[Any]]:
-    reader: Callable[[Source], Iterator[Any]] = import_module(f"{__name__}.{name}").read
+    module, _, function = name.rpartition(".")
+    reader: Callable[[Source], Iterator[Any]] = getattr(import_module(f"{__name__}.{module}"), function)
     return reader

@@ -1,59 +1,151 @@
-"""The files in a zip, each as a source of its own. Nothing is unpacked to disk."""
+"""The files in a zip or a tar, each as a source of its own. Nothing is unpacked to disk."""
 
 import errno
+import io
 import posixpath
 import re
+import tarfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import partial
+from itertools import islice, product
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from notetui.sources.formats import ARCHIVE, EXPORT_NAME, reader_of
+from notetui.sources.references import MemberIds
 from notetui.sources.source import MAX_EXPORT_BYTES, MB, Source, Unreadable, too_large
 
-_ENCRYPTED_FLAG = 1
-_DAMAGED = "the zip is cut short or damaged; download it again"
-_MAX_GROWTH = 20
-"""A real zip hardly shrinks when it is zipped again."""
-_READ = re.compile(r".*\.json", re.IGNORECASE)
+MAX_MEMBERS = 200_000
+MAX_GROWTH = 100
+"""How many times its size an archive may unpack to, beyond its first 64 MB."""
+_HELD = 200 * MB
+"""A member up to this size is unpacked at once, since each step back in it would start the unpacking again."""
+_STREAMED = (".json", ".jsonl", ".enex")
+_ENCRYPTED_FLAG, _UTF8_FLAG = 1, 1 << 11
+_DAMAGED = "the archive is cut short or damaged; download it again"
+_BACKUP = "a backup or a copy of notes that are in the folder, so it is passed over; unzip it elsewhere to search it"
+_SAMPLE = 12
+_COMMON_NAME = re.compile(r"(?:readme|index|license|changelog|untitled|chat)\.\w+", re.IGNORECASE)
+_MEDIA = re.compile(r"[^.]*|.*\.(?:png|jpe?g|gif|svg|webp|heic|dat|3gp|m4a|mp[34]|wav|mov|css)", re.IGNORECASE)
+
+_Listed = tuple[str, int, float, Callable[[], IO[bytes]]]
+"""A member's path, size and time, and what opens it."""
 
 
 @dataclass(kw_only=True)
 class Member(Source):
-    """Its path counts from the top of its archive."""
+    """Its path counts from the top of the outermost archive."""
 
     opener: Callable[[], IO[bytes]]
     others: dict[str, "Member"] = field(default_factory=dict, repr=False)
+    is_in_export: bool = False
+    """Whether it lies beside an export of chats."""
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         with damage_named(_DAMAGED), self.opener() as file:
-            yield file
+            yield file if self.size > _HELD or self.path.lower().endswith(_STREAMED) else io.BytesIO(file.read())
 
-    def beside(self, name: str) -> Source | None:
-        return self.others.get(posixpath.normpath(posixpath.join(posixpath.dirname(self.path), name)))
+    def at(self, path: str, *, may_appear: bool = True) -> Source | None:
+        return self.others.get(path)
 
 
 def read(source: Source) -> Iterator[Member]:
-    is_inner = isinstance(source, Member)
-    with source.open() as file, damage_named(_DAMAGED), ZipFile(file) as archive:
-        listed = [info for info in archive.infolist() if not posixpath.basename(info.filename).startswith("._")]
-        infos = [info for info in listed if _READ.fullmatch(info.filename) or (not is_inner and _is_zip(info))]
-        if sum(info.file_size for info in infos) > MAX_EXPORT_BYTES:
-            raise too_large(MAX_EXPORT_BYTES, "an export, once it is unpacked")
-        # Each step back would unpack an inner zip again from its start.
-        for info in sorted(infos, key=lambda info: info.header_offset if is_inner else info.filename):
-            if _is_zip(info) and info.file_size > 16 * MB + _MAX_GROWTH * info.compress_size:
-                source.warn(f"{info.filename}: unpacks to more than {_MAX_GROWTH} times its size; unzip it")
-                continue
-            opener = partial(member_file, archive, info)
-            yield Member(source.root, info.filename.replace("\\", "/"), info.file_size, source.modified, opener=opener)
+    room = min(64 * MB + MAX_GROWTH * source.size, MAX_EXPORT_BYTES)
+    yield from _members(source, source, {True: room, False: room})
 
 
-def _is_zip(info: ZipInfo) -> bool:
-    return info.filename.lower().endswith(".zip")
+def _members(archive: Source, source: Source, room: dict[bool, int]) -> Iterator[Member]:
+    """`archive` is `source`, or lies in it. `room` has the bytes that are left for archives, and for other files."""
+    top = "" if archive is source else f"{archive.path}/"
+    with archive.open() as file, damage_named(_DAMAGED):
+        listing = _in_tar(file, archive) if archive.path.lower().endswith(".jex") else _in_zip(file)
+        listed = list(islice(listing, MAX_MEMBERS + 1))
+        if len(listed) > MAX_MEMBERS:
+            raise Unreadable(f"has more than the limit of {MAX_MEMBERS:,} files; unzip it")
+        members = _admitted(listed, top, source)
+        readers = {path: reader_of(member) for path, member in members.items()}
+        wanted = [member for path, member in members.items() if readers[path]]
+        if _is_backup([each.path.removeprefix(top) for each in wanted], source):
+            archive.warn(_BACKUP)
+            # An export's chats are known by their ids, so a newer copy takes the place of an older.
+            wanted = [each for each in wanted if EXPORT_NAME.search(each.path)]
+        elif any(each.is_in_export or not each.path.lower().endswith(".json") for each in wanted):
+            for member in members.values():
+                if not (readers[member.path] or _MEDIA.fullmatch(member.name) or "Takeout/" in member.path):
+                    source.pass_over("files", posixpath.splitext(member.name)[1].lower())
+        for is_archive, left in room.items():
+            if (size := sum(each.size for each in wanted if (readers[each.path] == ARCHIVE) == is_archive)) > left:
+                if size > MAX_EXPORT_BYTES:
+                    raise too_large(MAX_EXPORT_BYTES, "an archive, once it is unpacked")
+                raise Unreadable(f"unpacks to more than the limit of {MAX_GROWTH} times its size; unzip it")
+            room[is_archive] -= size
+        # A large inner archive can only be read from its start to its end.
+        for member in wanted if top else sorted(wanted, key=lambda each: each.path):
+            if readers[member.path] != ARCHIVE:
+                yield member
+            elif top:
+                source.warn(f"{member.path}: past the limit of one archive inside another; unzip it")
+            else:
+                try:
+                    yield from _members(member, source, room)
+                except Unreadable as error:
+                    member.warn(str(error))
+                source.take_report(member)
+
+
+def _admitted(listed: list[_Listed], top: str, source: Source) -> dict[str, Member]:
+    every = {}
+    for name, size, modified, opener in listed:
+        path = top + posixpath.normpath(name.replace("\\", "/")).lstrip("/")
+        every[path] = Member(source.root, path, size, modified or source.modified, gate=source.gate, opener=opener)
+    members = {path: every[path] for path in source.admitted(every, lambda path: every[path].note_bytes())}
+    is_export = any(map(EXPORT_NAME.search, members))
+    ids = None if top else MemberIds(members)
+    for member in members.values():
+        member.others, member.is_in_export, member.graph = members, is_export, ids
+    return members
+
+
+def _is_backup(paths: list[str], source: Source) -> bool:
+    """Whether half of its notes are in the notes folder too, by the same paths but for their first folders."""
+    paths = sorted(path for path in paths if not _COMMON_NAME.fullmatch(posixpath.basename(path)))
+    sample = [path.split("/") for path in paths[:: len(paths) // _SAMPLE + 1] if not EXPORT_NAME.search(path)]
+    beside = source.path.removesuffix(source.name)
+    places = dict.fromkeys((source.top, beside, f"{source.top}{source.stem}/", f"{beside}{source.stem}/"))
+    for place, folders in product(places, range(min(map(len, sample), default=0))[:6]):
+        copies = {copy for parts in sample if source.at(copy := place + "/".join(parts[folders:]))}
+        if 2 * len(copies - {source.path}) >= len(sample):
+            return True
+    return False
+
+
+def _in_zip(file: IO[bytes]) -> Iterator[_Listed]:
+    archive = ZipFile(file)
+    for info in sorted(archive.infolist(), key=lambda info: info.header_offset):
+        name, modified = info.filename, 0.0
+        with suppress(ValueError):  # A Mac writes names in UTF-8, and does not say so.
+            name = name if info.flag_bits & _UTF8_FLAG else name.encode("cp437").decode()
+        with suppress(ValueError, OverflowError, OSError):
+            modified = datetime(*info.date_time).timestamp() if info.date_time[0] > 1980 else 0.0
+        if not name.endswith(("/", "\\")):
+            yield name, info.file_size, modified, partial(member_file, archive, info)
+
+
+def _in_tar(file: IO[bytes], source: Source) -> Iterator[_Listed]:
+    archive = tarfile.TarFile(fileobj=file, errors="replace")
+    with suppress(tarfile.ReadError):
+        for info in archive:
+            if info.isfile():
+                yield info.name, info.size, info.mtime, partial(archive.fileobject, archive, info)
+    # The library takes a damaged header for the end, which is a block of zeros.
+    file.seek(archive.offset)
+    if file.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+        source.warn(_DAMAGED)
 
 
 def member_file(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
@@ -70,7 +162,7 @@ def member_file(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
 def damage_named(reason: str) -> Iterator[None]:
     try:
         yield
-    except (BadZipFile, EOFError, zlib.error) as error:
+    except (BadZipFile, tarfile.TarError, EOFError, zlib.error, NotImplementedError, UnicodeDecodeError) as error:
         raise Unreadable(reason) from error
     except OSError as error:
         # A damaged directory makes the library seek to before the file's start.

@@ -16,7 +16,7 @@ _OTHER_ENDING = re.compile(
     r"\.(?:py|rb|[cm]?[jt]sx?|css|sh|[ch]|cpp|rs|go|java|php|sql|ya?ml|toml|xml|ini|lock|[ct]sv|xlsx?|pptx?|gz|exe)$"
 )
 _NOTE_ENDING = re.compile(
-    r"\.(?:md|markdown|mdx|txt|org|pdf|json|canvas|docx|odt|epub|html?|ipynb|rst|adoc)$", re.IGNORECASE
+    r"\.(?:md|markdown|mdx|txt|org|pdf|json|canvas|docx|odt|epub|html?|ipynb|rst|adoc|[qr]md|eml)$", re.IGNORECASE
 )
 _ATTACHMENT = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|heic|tiff?|ico|mp[34]|m4a|wav|ogg|flac|mov|mkv|webm|base|zip)$",

@@ -1,10 +1,12 @@
 """The one path from a record to a note: a document, or one entry of an export, whatever program wrote it."""
 
 import re
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from hashlib import sha256
+from datetime import datetime
+from hashlib import blake2b, sha256
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -14,6 +16,7 @@ from notetui.sources.dates import AmbiguousDate, dated, parse_date
 from notetui.sources.decoding import label, tidy
 from notetui.sources.draft import Draft
 from notetui.sources.flows import joined, sections_of
+from notetui.sources.formats import REVISION
 from notetui.sources.markdown.flow import dialogue_flow, draft_of
 from notetui.sources.markdown.front_matter import MAX_PROPERTIES
 from notetui.sources.metadata import MAX_ITEMS, bounded, distinct, name_title, tags_of
@@ -57,6 +60,8 @@ class Record(NamedTuple):
     """Times of change, if its key is the same in every export, so that the newest copy can be told."""
     has_title_heading: bool = True
     """Whether an opening heading may be the title."""
+    is_lasting: bool = False
+    """Whether it mostly stays the same when its file changes, as the parts of a transcript do."""
 
 
 def conversation(platform: str, id: str, title: str, turns: Sequence[Turn], times: Sequence[str]) -> Record:
@@ -91,6 +96,10 @@ def placed(found: Record | Note, file: Source, source: Source, ids: dict[str, in
     name = key or ("" if file is source else label(file.path))
     copies = ids[name] = ids.get(name, 0) + 1
     id = source.path + (f"#{name}~{copies}" if copies > 1 else name and f"#{name}")
+    digest = _digest(found, id, file) if isinstance(found, Record) and found.is_lasting else 0
+    if digest and source.digests.get(id) == digest:
+        yield Note(id, source.path, "", "", datetime.min, digest=digest)  # The index keeps what it has.
+        return
     try:
         note = with_tasks(_note(found, file) if isinstance(found, Record) else found, file)
     except Exception as error:
@@ -102,7 +111,14 @@ def placed(found: Record | Note, file: Source, source: Source, ids: dict[str, in
         # No editor can open it, and links in the archive know it by its own path.
         handles = (*note.handles, label(file.path.rpartition(".")[0]), label(file.stem))
         note = replace(note, format="document" if note.is_file_text else note.format, handles=handles)
-    yield replace(note, id=id, path=source.path)
+    yield replace(note, id=id, path=source.path, digest=digest)
+
+
+def _digest(record: Record, id: str, file: Source) -> int:
+    """Of all that its note is made from."""
+    date = None if any(map(is_date, record.dates)) else file.modified
+    made_from = ascii((REVISION, time.timezone, time.altzone, id, date, record)).encode()
+    return int.from_bytes(blake2b(made_from, digest_size=8).digest(), signed=True)
 
 
 def _note(record: Record, source: Source) -> Note:
@@ -174,9 +190,9 @@ def _shown(part: str | Turn) -> str:
 
 
 def _latest(times: Sequence[str]) -> float:
-    for time in filter(is_date, reversed(times)):
+    for written in filter(is_date, reversed(times)):
         with suppress(ValueError, OverflowError, OSError):
-            return date.timestamp() if (date := parse_date(time)) else 0.0
+            return date.timestamp() if (date := parse_date(written)) else 0.0
     return 0.0
 
 

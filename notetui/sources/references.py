@@ -3,7 +3,8 @@
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
@@ -24,6 +25,7 @@ _T = TypeVar("_T")
 _ID = r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
 _REFERENCE = re.compile(rf"(\{{\{{+embed )?\(\(({_ID})\)\)(?(1) ?\}}\}}+)")
 _DECLARATION = re.compile(rf"(?:id::|:id:|:ID:) ++({_ID})")
+_JOPLIN_JOIN = rb"note_id: ([\da-f]{32})"
 _PAGES = (".md", ".markdown", ".org")
 _MAX_DEPTH = 3
 
@@ -34,40 +36,65 @@ class BlockIds:
     def __init__(self, root: Path, stamps: Mapping[str, int], top: str = "") -> None:
         """Of one notes folder, whose paths begin with `top`."""
         self._root, self._stamps, self._top = root, stamps, top
-        self._words_in = cache(lambda path: dict(_blocks(_of_page(text_of, root, path.removeprefix(top)) or "", path)))
+        self._words_in = cache(lambda path: dict(_blocks(self._text_of_page(path), path)))
 
     @cached_property
-    def pages(self) -> dict[str, str]:
-        """The path of each id's page."""
-        return {id: path for path in sorted(self._stamps, reverse=True) for id in self.ids_in(path)}
+    def _paths(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for path in sorted(self._stamps):
+            for id in self.ids_in(path):
+                paths.setdefault(id, []).append(path)
+        return paths
+
+    def naming(self, id: str) -> Sequence[str]:
+        """The pages that declare a block with this id, or the files that join Joplin's note of this id to its tags."""
+        return self._paths.get(id, ())
 
     def ids_in(self, path: str) -> tuple[str, ...]:
-        is_page = path in self._stamps and path.lower().endswith(_PAGES)
-        return _ids(self._root, path.removeprefix(self._top), self._stamps[path]) if is_page else ()
+        return self._ids_of_page(path) if path in self._stamps and path.lower().endswith(_PAGES) else ()
+
+    def _ids_of_page(self, path: str) -> tuple[str, ...]:
+        return _ids(self._root, path.removeprefix(self._top), self._stamps[path])
+
+    def _text_of_page(self, path: str) -> str:
+        return _of_page(text_of, self._root, path.removeprefix(self._top)) or ""
 
     def words(self, id: str) -> str:
-        return self._words_in(self.pages[id]).get(id, "")
+        return self._words_in(self.naming(id)[0]).get(id, "")
 
 
-def resolve(draft: Draft, source: Source) -> list[str]:
-    """Put each block's words in the place of its id, as a link to its page. Returns those pages."""
+class MemberIds(BlockIds):
+    """The same for the files of an archive."""
+
+    def __init__(self, members: Mapping[str, Source]) -> None:
+        super().__init__(Path(), dict.fromkeys(members, 0))
+        self._members = members
+
+    def _ids_of_page(self, path: str) -> tuple[str, ...]:
+        return _ids_in(self._text_of_page(path).encode())
+
+    def _text_of_page(self, path: str) -> str:
+        with suppress(Unreadable):
+            return text_of(self._members[path])
+        return ""
+
+
+def resolve(draft: Draft, source: Source) -> None:
+    """Put each block's words in the place of its id, as a link to its page."""
     edits: list[Edit] = []
-    pages = []
     for match in islice(_REFERENCE.finditer(draft.masked()), MAX_ITEMS) if "((" in draft.prose else ():
         if (page := _page_of(match[2], source)) and (words := _words_of(match[2], source, _MAX_DEPTH)):
             edits.append((*match.span(), words))
-            pages.append(page)
             draft.inlines.append(Inline("embed" if match[1] else "link", *match.span(), page))
     for at, link in enumerate(draft.inlines):
         if link.target.endswith("))") and (labelled := _REFERENCE.search(link.target)):
             draft.inlines[at] = link._replace(target=_page_of(labelled[2], source) or link.target)
     if edits:
         draft.edit(edits)
-    return pages
 
 
 def _page_of(id: str, source: Source) -> str:
-    path = source.graph.pages.get(id) if source.graph else None
+    path = next(iter(source.graph.naming(id)), None) if source.graph else None
     source.depends_on += [need for need in (BLOCK + id, path) if need and need != source.path]
     return links.file_target(f"/{path}", source.path) if path else ""
 
@@ -80,8 +107,12 @@ def _words_of(id: str, source: Source, depth: int) -> str:
 @lru_cache(200_000)
 def _ids(root: Path, path: str, _stamp: int) -> tuple[str, ...]:
     """Every page is looked through, so none is decoded. An id is ASCII, with zeros between in UTF-16."""
-    data = _of_page(Source.note_bytes, root, path) or b""
-    return tuple(map(bytes.decode, re.findall(_DECLARATION.pattern.encode(), data.replace(b"\0", b""))))
+    return _ids_in((_of_page(Source.note_bytes, root, path) or b"").replace(b"\0", b""))
+
+
+def _ids_in(data: bytes) -> tuple[str, ...]:
+    pattern = _JOPLIN_JOIN if data[-12:].rstrip().endswith(b"type_: 6") else _DECLARATION.pattern.encode()
+    return tuple(map(bytes.decode, re.findall(pattern, data)))
 
 
 def _of_page(read: Callable[[Source], _T], root: Path, path: str) -> _T | None:

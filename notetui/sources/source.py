@@ -1,7 +1,8 @@
 """A file to read, and how a reader reports on it."""
 
+import os
 import posixpath
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +15,7 @@ MB = 1024 * 1024
 MAX_NOTE_BYTES = 20 * MB
 MAX_EXPORT_BYTES = 2048 * MB
 MAX_PROBLEMS = 20
+PASSWORDS = "looks like a list of passwords, so it is passed over; move it out of the notes"
 BLOCK = "(("
 """With a block's id after it, what a file depends on when it refers to that block: any page may come to have it."""
 DENDRON_FILE = "dendron.yml"
@@ -29,14 +31,16 @@ class Unreadable(NotetuiError):
 class BlockLookup(Protocol):
     """The blocks that have an id, in all of a folder's notes."""
 
-    @property
-    def pages(self) -> Mapping[str, str]: ...
-
     def words(self, id: str) -> str: ...
+
+    def naming(self, id: str) -> Sequence[str]: ...
 
 
 class Gate(Protocol):
     """What the user lets in."""
+
+    @property
+    def also_read(self) -> tuple[str, ...]: ...
 
     def may_read(self, file: str) -> bool: ...
 
@@ -60,6 +64,8 @@ class Source:
     top: str = ""
     """The folder's name and a slash, where there are several."""
     gate: Gate | None = None
+    digests: Mapping[str, int] = field(default_factory=dict)
+    """Of the notes that the index has from it, by id."""
     strays: dict[str, int] = field(default_factory=dict)
     """How much its reader did not understand, by what it was."""
 
@@ -83,14 +89,18 @@ class Source:
     def open(self) -> AbstractContextManager[IO[bytes]]:
         return open(self.file, "rb")  # noqa: PTH123
 
-    def beside(self, name: str) -> "Source | None":
-        """Another file, counted from this one's folder, unless it is absent, excluded or a link that is not followed."""
-        path = posixpath.normpath(posixpath.join(posixpath.dirname(self.path), name))
+    def beside(self, name: str, *, may_appear: bool = True) -> "Source | None":
+        """Another file, counted from this one's folder."""
+        return self.at(posixpath.normpath(posixpath.join(posixpath.dirname(self.path), name)), may_appear=may_appear)
+
+    def at(self, path: str, *, may_appear: bool = True) -> "Source | None":
+        """Another file, if the user lets it in. This one is read again when that changes, or if it `may_appear`."""
         if path.startswith("../") or not path.startswith(self.top):
             return None
-        self.depends_on.append(path)
-        file = self.file_at(path)
-        if not Path(file).is_file() or (self.gate and not self.gate.may_read(file)):
+        is_there = os.path.isfile(file := self.file_at(path))  # noqa: PTH113
+        if is_there or may_appear:
+            self.depends_on.append(path)
+        if not is_there or (self.gate and not self.gate.may_read(file)):
             return None
         status = Path(file).stat()
         return Source(self.root, path, status.st_size, status.st_mtime, top=self.top)

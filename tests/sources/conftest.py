@@ -8,7 +8,10 @@ from typing import NamedTuple
 import pytest
 
 from notetui import sources
+from notetui.folders import Folders
+from notetui.indexing.exclusions import Policy
 from notetui.note import Note
+from notetui.settings import Settings
 
 
 class Reading(NamedTuple):
@@ -59,9 +62,10 @@ class Folder:
         file.parent.mkdir(parents=True, exist_ok=True)
         return file.write_bytes(content.encode() if isinstance(content, str) else content)
 
-    def read(self, content, path="note.md", size=None):
+    def read(self, content, path="note.md", size=None, **settings):
         written = self.write(path, content)
         source = sources.Source(self.root, path, written if size is None else size, self.modified.timestamp())
+        source.gate = Policy.of(Folders(self.root), Settings(**settings))
         return Reading(list(sources.read(source)), source)
 
     def note(self, content, path="note.md"):

@@ -15,6 +15,8 @@ from notetui.sources.source import MAX_NOTE_BYTES, MAX_PROBLEMS
         ("a.MD", "markdown"),
         ("a.Markdown", "markdown"),
         ("a.mdx", "markdown"),
+        ("a.qmd", "markdown"),
+        ("a.Rmd", "markdown"),
         ("a.TXT", "text"),
         ("a.Org", "org"),
     ],
@@ -26,6 +28,11 @@ def test_the_ending_in_any_case_chooses_the_reader(folder, name, format):
 
 def test_a_file_of_another_kind_is_passed_over(folder):
     assert folder.read("words", "photo.png").is_passed_over
+
+
+def test_more_endings_are_read_as_plain_text_but_none_loses_its_own_reader(folder):
+    assert folder.read("# a *b*\n\nc *d*", "a.TeX", also_read=(".tex",)).note.prose.strip() == "c *d*"
+    assert folder.read('{"key": "secret"}', "a.json", also_read=("json",)).is_passed_over
 
 
 @pytest.mark.parametrize("name", ["gone.md", "gone.txt", "gone.org", "gone.json", "gone.zip", "gone.pdf"])
@@ -63,5 +70,8 @@ def test_installing_the_pdf_extra_changes_the_abilities(monkeypatch):
 def test_importing_the_package_loads_no_reader_and_no_parser():
     script = "import sys, notetui.sources; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert {name for name in loaded if name.startswith("notetui.sources.")} == {"notetui.sources.source"}
+    assert {name for name in loaded if name.startswith("notetui.sources.")} == {
+        "notetui.sources.source",
+        "notetui.sources.formats",
+    }
     assert not {"yaml", "lxml", "pypdf"} & set(loaded)

@@ -1,5 +1,6 @@
 """A web page: its title and the text that a browser shows."""
 
+import re
 from collections.abc import Iterator
 
 import webencodings
@@ -9,12 +10,16 @@ from notetui.sources.decoding import decode, tidy
 from notetui.sources.documents.elements import Elements
 from notetui.sources.records import Record
 from notetui.sources.source import Source
+from notetui.sources.streams import head_of
 
 _DATES = ("article:published_time", "date", "dcterms.date", "dc.date", "dcterms.created", "created")
+_KEEP = re.compile(r'"(?:isTrashed|\w+TimestampUsec)"')
 _NO_CODE_PAGE = ("utf-8", "utf-16le", "utf-16be", "replacement")
 
 
 def read(source: Source) -> Iterator[Record]:
+    if _repeats_export(source):
+        return
     page = Elements().read(page_text(source.note_bytes(), source))
     yield Record(
         [page.markdown()],
@@ -23,6 +28,14 @@ def read(source: Source) -> Iterator[Record]:
         keywords=[page.meta.get("keywords", "")],
         properties=[(name, page.meta.get(name, "")) for name in ("author", "description")],
     )
+
+
+def _repeats_export(source: Source) -> bool:
+    """ChatGPT and Google Keep write each note as a page too."""
+    if source.name == "chat.html":
+        return bool(source.beside("conversations.json") or source.beside("conversations-000.json"))
+    twin = source.beside(f"{source.stem}.json", may_appear=False)
+    return bool(twin and _KEEP.search(head_of(twin)))
 
 
 def page_text(data: bytes, source: Source, charset: str | None = None) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from notetui.sources.builder import Paragraph, TextRun
-from notetui.sources.decoding import label
+from notetui.sources.decoding import label, tidy
 
 BY_LABEL = "[[]]"
 """The link of a run whose words name the note that it leads to."""
@@ -15,6 +15,7 @@ _MAYBE_MARKUP = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))|&(?=#?\w*+(?:;|$))|!$|
 _OPENS_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)])|(?=[-+>=:]))", re.MULTILINE)
 _SPACES = re.compile(r"[^\S\n]+")
 _BREAK = re.compile(r" ?\n\s*")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
 _WORDS = re.compile(r"[^\W_](?:.*[^\W_])?")
 _BACKTICKS = re.compile("`+")
 _NO_NAME = re.compile(r"[\[\]|]|://")
@@ -24,6 +25,11 @@ _UNSAFE_IN_ADDRESS = re.compile(r"[\s<>()\\|]")
 def escaped(text: str) -> str:
     """Plain text as a Markdown paragraph."""
     return markdown_of([TextRun(text)])
+
+
+def plain(text: str) -> str:
+    """Plain text as Markdown paragraphs."""
+    return "\n\n".join(filter(None, map(escaped, _BLANK_LINE.split(tidy(text)))))
 
 
 def markdown_of(runs: Iterable[TextRun]) -> str:

@@ -1,0 +1,61 @@
+"""Which reader a file has, by its name."""
+
+import re
+
+from notetui.sources.source import Source
+
+REVISION = "7"
+"""Raise this when a reader makes something else of the same bytes, so that files are read again."""
+
+# Named, not imported: a search that finds nothing changed loads no reader.
+# Each gives notes, records that are to become notes, or the files of an archive.
+ARCHIVE = "archives.read"
+_MARKDOWN, _PLAIN = "markdown.reader.read", "plain.read"
+READERS = {
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), _MARKDOWN),
+    ".txt": _PLAIN,
+    ".org": "org.reader.read",
+    ".json": "exports.shapes.read",
+    **dict.fromkeys((".jsonl", ".jsonl.zst"), "exports.transcripts.read"),
+    ".enex": "exports.evernote.read",
+    **dict.fromkeys((".zip", ".jex", ".bear2bk", ".textpack"), ARCHIVE),
+    ".pdf": "documents.pdf.read",
+    ".canvas": "documents.canvas.read",
+    ".docx": "documents.word.read",
+    ".odt": "documents.opendocument.read",
+    ".epub": "documents.epub.read",
+    **dict.fromkeys((".html", ".htm"), "documents.html.read"),
+    ".ipynb": "documents.notebook.read",
+    ".rst": "documents.restructured.read",
+    **dict.fromkeys((".adoc", ".asciidoc"), "documents.asciidoc.read"),
+    ".csv": "documents.table.read",
+    ".eml": "documents.mail.read",
+}
+
+JOPLIN_ITEM = re.compile(r"[\da-f]{32}\.md")
+EXPORT_NAME = re.compile(
+    r"(?:^|/)(?:conversations(?:[-_ ]\(?\d+\)?)?|(?:projects|memories|design_chats)/[\da-f-]{36})\.json$", re.IGNORECASE
+)
+_NOTION_PAGE = re.compile(r".* [\da-f]{32}\.md")
+_NO_NOTE = re.compile(
+    # What coding assistants keep beside their transcripts, which may hold secrets.
+    r"/(?:[\da-f-]{36}/(?:tool-results|subagents)/|tool-outputs/session-|\.gemini/tmp/[^/]+/tool.outputs?/"
+    r"|\.claude/(?:debug|paste-cache|file-history)/"
+    # Google's own pages in a download.
+    r"|Takeout/(?:archive_browser\.html|[^/]+/Labels\.txt)$)"
+)
+
+
+def reader_of(source: Source) -> str | None:
+    """Its module and function."""
+    name = source.name.lower()
+    ending = ".jsonl.zst" if name.endswith(".jsonl.zst") else name[name.rfind(".") :]
+    if _NO_NOTE.search(source.file.replace("\\", "/")):
+        return None
+    if (reader := READERS.get(ending)) != _MARKDOWN:
+        return reader or (_PLAIN if source.gate and name.endswith(source.gate.also_read) else None)
+    if JOPLIN_ITEM.fullmatch(name):
+        return "exports.apps.joplin"
+    if _NOTION_PAGE.fullmatch(name):
+        return "exports.apps.notion"
+    return "exports.apps.bundle" if ".textbundle/text." in source.path else reader
