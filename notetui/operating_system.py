@@ -28,7 +28,7 @@ def flush(path: Path) -> None:
     """Put a file, or a folder's list of names, on the disk for good."""
     if sys.platform == "win32" and path.is_dir():
         return  # a folder can't be opened there, and NTFS journals its names
-    descriptor = patiently(lambda: os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY))
+    descriptor = retried_while_held(lambda: os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY))
     try:
         if sys.platform == "darwin":
             import fcntl
@@ -47,10 +47,10 @@ def flush(path: Path) -> None:
 
 def replace(source: Path, target: Path) -> None:
     """Put one file in the place of another, at one stroke."""
-    patiently(lambda: source.replace(target))
+    retried_while_held(lambda: source.replace(target))
 
 
-def patiently(work: Callable[[], _T]) -> _T:
+def retried_while_held(work: Callable[[], _T]) -> _T:
     """Windows refuses to open or replace a file for the moment that another program has it open."""
     deadline = time.monotonic() + _SCANNER_SECONDS
     while sys.platform == "win32" and time.monotonic() < deadline:

@@ -55,9 +55,9 @@ def test_only_windows_waits_for_a_file_that_another_program_holds(on):
     refusals = [PermissionError()] * 3
     on("linux")
     with pytest.raises(PermissionError):
-        operating_system.patiently(held)
+        operating_system.retried_while_held(held)
     on("win32")
-    assert operating_system.patiently(held) == "done"
+    assert operating_system.retried_while_held(held) == "done"
 
 
 @pytest.mark.parametrize(

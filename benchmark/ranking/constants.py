@@ -5,8 +5,7 @@ from importlib import import_module
 from statistics import fmean
 
 from benchmark.ranking import subject
-from notetui.evaluation.bootstrap import paired
-from notetui.evaluation.metrics import ndcg
+from notetui.evaluation.metrics import ndcg, paired
 from notetui.search.results import Mode, mode_named
 
 

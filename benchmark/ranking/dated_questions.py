@@ -14,8 +14,7 @@ from unittest.mock import patch
 
 from notetui import locations
 from notetui.evaluation import beir, datasets
-from notetui.evaluation.bootstrap import paired
-from notetui.evaluation.metrics import ndcg
+from notetui.evaluation.metrics import ndcg, paired
 from notetui.library import Library
 from notetui.query import times
 from notetui.search import search
@@ -42,7 +41,7 @@ def names_a_date(query: datasets.Query) -> bool:
     return found is not None and not found.time.relative
 
 
-def scores(library: Library, queries: list[datasets.Query], mode: Mode) -> list[float]:
+def scores(library: Library, queries: list[datasets.JudgedQuery], mode: Mode) -> list[float]:
     fresh = library.tuned(library.settings.ranking)
     ranked = ([id.removesuffix(".md") for id, _ in fresh.order(Request(query.text, mode), 10)] for query in queries)
     return [ndcg(ids, query.grades) for ids, query in zip(ranked, queries, strict=True)]
@@ -55,7 +54,7 @@ def report(label: str, found: list[float], baseline: list[float]) -> None:
     )
 
 
-def measure(library: Library, queries: list[datasets.Query], mode: Mode, *, vary: bool) -> None:
+def measure(library: Library, queries: list[datasets.JudgedQuery], mode: Mode, *, vary: bool) -> None:
     with patch.object(search, "with_time", lambda query, *_: query):
         baseline = scores(library, queries, mode)
     default = scores(library, queries, mode)

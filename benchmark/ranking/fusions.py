@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchmark.ranking.pools import Pool, Pools, loaded
-from notetui.evaluation.bootstrap import paired
+from notetui.evaluation.metrics import paired
 from notetui.search.hybrid import fusion
 from notetui.settings import RankingSettings
 from notetui.store.note_vectors import Reals

@@ -9,8 +9,7 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmark.ranking import subject
-from notetui.evaluation.bootstrap import paired
-from notetui.evaluation.metrics import ndcg
+from notetui.evaluation.metrics import ndcg, paired
 from notetui.library import Library
 from notetui.settings import Settings
 from notetui.text.passages import Splitting, split

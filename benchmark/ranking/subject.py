@@ -20,7 +20,7 @@ from notetui.settings import Settings
 class Subject:
     library: Library
     workspace: Workspace
-    queries: list[datasets.Query]
+    queries: list[datasets.JudgedQuery]
     literal: bool
 
     def request(self, text: str, *, rerank: bool = False) -> Request:

@@ -9,6 +9,7 @@ from notetui.cli.terminal import counted, say, say_json, styled, tell
 from notetui.folders import Named
 from notetui.library import Library
 from notetui.library.status import Status
+from notetui.notices import Notice
 from notetui.text.display import printable
 
 _LISTED = 20
@@ -23,7 +24,7 @@ def status(notes: Named | None, index: str | None, as_json: bool) -> int:
     with Library(notes, index) as library:
         found, census = library.status(), library.census()
     if as_json:
-        say_json({**found.to_dict(), **vars(census)})
+        say_json({**found.to_dict(), **vars(census), "warnings": list(map(str, census.warnings))})
     else:
         _overview(found)
         if census.stale:
@@ -92,6 +93,6 @@ def _list(heading: str, lines: Sequence[str]) -> None:
         say(f"  {printable(line)}")
 
 
-def _warn(warnings: Sequence[str]) -> None:
+def _warn(warnings: Sequence[Notice]) -> None:
     for warning in warnings:
         tell(f"Warning: {warning}")

@@ -12,6 +12,7 @@ from notetui.cli.options import folders, json_flag
 from notetui.cli.progress import reporting
 from notetui.cli.terminal import say, say_json, tell
 from notetui.folders import Named
+from notetui.library import user_files
 
 if TYPE_CHECKING:
     from notetui.evaluation.tuning import Tuning
@@ -39,15 +40,15 @@ def command(
       notetui tune --notes ~/notes --write
     """
     # Imported here, so that the other commands don't pay for it at every start.
-    from notetui.evaluation import datasets, experiment, tuning
+    from notetui.evaluation import datasets, tuning, workspace
 
     own = settings.load()
     data_set = datasets.locate(data, notes, index, own)
-    with reporting() as listener, experiment.work_folder(data_set, work) as folder:
+    with reporting() as listener, workspace.work_folder(data_set, work) as folder:
         found = tuning.tune(data_set, own, folder, sample, listener)
     saved_in = locations.config_file() if write and found.is_worth_saving else None
     if saved_in:
-        tuning.save(saved_in, {weight: value for weight, (_, value) in found.changes.items()})
+        user_files.configure(saved_in, "ranking", {weight: value for weight, (_, value) in found.changes.items()})
     if as_json:
         say_json({**found.to_dict(), "saved": bool(saved_in)})
     else:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from notetui.errors import QueryError
-from notetui.evaluation import identifiers, unanswerable
+from notetui.evaluation import errands, unanswerable
 from notetui.evaluation.arms import Arm
 from notetui.evaluation.errands import Errand
 from notetui.library import Library
 from notetui.search.results import Request, Verdict
 
 
-class Check(NamedTuple):
+class CheckResult(NamedTuple):
     queries: int
     failed: list[str]
 
@@ -28,7 +28,7 @@ class Probes(NamedTuple):
     errands: Mapping[str, Sequence[Errand]]
 
 
-Checks = dict[str, Check]
+Checks = dict[str, CheckResult]
 """By name: identifiers, nonsense, off_topic, kept, and each kind of errand. One that has nothing to test is absent."""
 
 
@@ -40,7 +40,7 @@ def run(libraries: Sequence[tuple[Arm, Library]], probes: Probes) -> dict[str, C
 
     def found(arm: Arm, library: Library, query: str) -> bool:
         first = library.order(Request(query, arm.mode, literal=probes.literal), 1)
-        return bool(first) and identifiers.holds(library.note(first[0][0]), query)
+        return bool(first) and errands.holds(library.note(first[0][0]), query)
 
     def done(arm: Arm, library: Library, query: str) -> bool:
         return [id for id, _ in library.order(Request(query, arm.mode), 1)] == [wanted[query]]
@@ -64,7 +64,7 @@ def run(libraries: Sequence[tuple[Arm, Library]], probes: Probes) -> dict[str, C
         # Query by query, so that the arms share its vector while it is cached.
         for query in queries:
             for arm, library in tried:
-                check = checks[arm.name].setdefault(name, Check(len(queries), []))
+                check = checks[arm.name].setdefault(name, CheckResult(len(queries), []))
                 if not _answered(passes, arm, library, query):
                     check.failed.append(query)
     return checks

@@ -15,7 +15,7 @@ from notetui.settings import Settings
 
 
 @dataclass(frozen=True)
-class Query:
+class JudgedQuery:
     id: str
     text: str
     grades: dict[str, int]
@@ -47,15 +47,15 @@ class DataSet:
         """The user's own. Those of a folder of queries are kept apart from those of the notes."""
         return Judgements(self.source if self.source and self.is_fixed else self.folder)
 
-    def queries(self) -> list[Query]:
+    def queries(self) -> list[JudgedQuery]:
         own = self.judgements.all()
         if self.source is None or not self.is_fixed:
             texts: Iterable[str] = files.queries_in(self.source) if self.source else own
-            return [Query(_id_of(text), text, own.get(text, {})) for text in texts]
+            return [JudgedQuery(_id_of(text), text, own.get(text, {})) for text in texts]
         texts_by_id = beir.queries(self.source)
         qrels = beir.qrels(self.source, texts_by_id)
         return [
-            Query(id, text, own.get(" ".join(text.split()), {}) | qrels.get(id, {}))
+            JudgedQuery(id, text, own.get(" ".join(text.split()), {}) | qrels.get(id, {}))
             for id, text in texts_by_id.items()
             # A corpus comes with the queries of all its splits in one file.
             if id in qrels or not (self.is_corpus and qrels)

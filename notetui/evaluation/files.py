@@ -3,15 +3,14 @@
 import codecs
 import io
 import json
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from notetui import operating_system
 from notetui.errors import NotetuiError, reason
+from notetui.library import user_files
 
 _LINES_ABOVE_TABLE = 10
 
@@ -84,16 +83,9 @@ def at(file: Path, line: int, message: str) -> NotetuiError:
 
 def write(file: Path, text: Iterable[str]) -> None:
     """Whole or not at all, and for the owner alone, since these files tell what is in the notes."""
-    temporary = file.with_name(f".{file.name}.{os.getpid()}.tmp")
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handle = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
-        try:
-            with os.fdopen(handle, "w", encoding="utf-8", errors="replace", newline="") as out:
-                out.writelines(text)
-            operating_system.replace(temporary, file)
-        finally:
-            temporary.unlink(missing_ok=True)
+        user_files.rewrite(file, "".join(text).encode("utf-8", "replace"))
     except OSError as error:
         raise cannot_write(file, error) from error
 

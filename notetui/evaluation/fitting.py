@@ -7,7 +7,7 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from notetui.evaluation.bootstrap import Difference, paired
+from notetui.evaluation.metrics import Difference, paired
 from notetui.settings import RankingSettings
 
 FOLDS = 5
@@ -35,7 +35,7 @@ Scores = Callable[[list[RankingSettings]], dict[RankingSettings, list[float]]]
 """Each query's score under each of some settings."""
 
 
-class Fit(NamedTuple):
+class FittedWeights(NamedTuple):
     settings: RankingSettings
     """As chosen on all the queries."""
     before: float
@@ -48,7 +48,7 @@ class Fit(NamedTuple):
         return self.gain.low > 0 and self.gain.mean >= _LEAST_GAIN
 
 
-def fit(start: RankingSettings, weights: Sequence[str], count: int, scores: Scores) -> Fit:
+def fit(start: RankingSettings, weights: Sequence[str], count: int, scores: Scores) -> FittedWeights:
     """One weight after another, for all `count` queries and for each fold's others side by side."""
     fold_of = [n % FOLDS for n in range(count)]
     random.Random(0).shuffle(fold_of)
@@ -64,7 +64,7 @@ def fit(start: RankingSettings, weights: Sequence[str], count: int, scores: Scor
         ]
     table = scores([start, *chosen])
     left_out = [table[chosen[fold]][n] for n, fold in enumerate(fold_of)]
-    return Fit(chosen[-1], fmean(table[start]), fmean(left_out), paired(left_out, table[start]))
+    return FittedWeights(chosen[-1], fmean(table[start]), fmean(left_out), paired(left_out, table[start]))
 
 
 def _variations(settings: RankingSettings, weight: str) -> list[RankingSettings]:

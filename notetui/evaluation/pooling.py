@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from notetui.errors import NotetuiError
 from notetui.evaluation import files
-from notetui.evaluation.datasets import DataSet, Query
+from notetui.evaluation.datasets import DataSet, JudgedQuery
 from notetui.evaluation.runs import Runs
 from notetui.text.display import printable
 
@@ -27,7 +27,7 @@ class _Row(NamedTuple):
     grade: int
 
 
-def write(file: Path, queries: Sequence[Query], runs: Runs) -> int:
+def write(file: Path, queries: Sequence[JudgedQuery], runs: Runs) -> int:
     """The union of the arms' first rows, less the judged ones. Returns the number of pairs."""
     pairs: dict[tuple[str, str], None] = {}
     for query in queries:

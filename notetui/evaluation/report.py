@@ -7,11 +7,12 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from notetui.evaluation import bootstrap, metrics
+from notetui.evaluation import metrics
 from notetui.evaluation.arms import Arm
 from notetui.evaluation.checks import Checks
-from notetui.evaluation.datasets import Query
+from notetui.evaluation.datasets import JudgedQuery
 from notetui.evaluation.runs import Ranking, Runs, absent
+from notetui.notices import Notice
 
 METRICS = ("ndcg", "recall", "mrr")
 _TIE = 1e-9
@@ -27,7 +28,7 @@ class Outcome:
     """By metric and then by query id."""
     unjudged: float | None
     """The share of the first k rows that have no grade."""
-    differences: dict[str, bootstrap.Difference]
+    differences: dict[str, metrics.Difference]
     """From the baseline, by metric; empty for the baseline itself."""
     changes: dict[str, float]
     """nDCG less the baseline's, for each query on which they differ."""
@@ -69,7 +70,7 @@ class Report:
     """The text, by id, of those that are measured: the ones with something judged relevant."""
     outcomes: list[Outcome]
     """The baseline's first."""
-    warnings: list[str]
+    warnings: list[Notice]
 
     def to_dict(self) -> dict[str, Any]:
         """As `eval --json` prints it."""
@@ -78,13 +79,13 @@ class Report:
             "notes": self.notes,
             "k": self.k,
             "baseline": self.outcomes[0].arm.name,
-            "warnings": self.warnings,
+            "warnings": list(map(str, self.warnings)),
             "arms": [outcome.to_dict() for outcome in self.outcomes],
             "queries": self.queries,
         }
 
 
-def build(folder: Path, arms: Sequence[Arm], queries: Sequence[Query], runs: Runs, k: int) -> Report:
+def build(folder: Path, arms: Sequence[Arm], queries: Sequence[JudgedQuery], runs: Runs, k: int) -> Report:
     measured = [query for query in queries if query.answerable]
     outcomes: list[Outcome] = []
     for arm in arms:
@@ -108,13 +109,13 @@ def _ids(ranking: Ranking) -> list[str]:
 
 def _compared(
     scores: Mapping[str, Mapping[str, float]], baseline: Mapping[str, Mapping[str, float]]
-) -> tuple[dict[str, bootstrap.Difference], dict[str, float]]:
-    differences = {name: bootstrap.paired([*scores[name].values()], [*baseline[name].values()]) for name in METRICS}
+) -> tuple[dict[str, metrics.Difference], dict[str, float]]:
+    differences = {name: metrics.paired([*scores[name].values()], [*baseline[name].values()]) for name in METRICS}
     changes = {id: score - baseline["ndcg"][id] for id, score in scores["ndcg"].items()}
     return differences, {id: change for id, change in changes.items() if abs(change) > _TIE}
 
 
-def _warnings(queries: Sequence[Query], measured: int, runs: Runs) -> list[str]:
+def _warnings(queries: Sequence[JudgedQuery], measured: int, runs: Runs) -> list[Notice]:
     orders = {arm: [_ids(ranking) for ranking in rankings.values()] for arm, rankings in runs.rankings.items()}
     warnings = [
         f"{first} and {second} give identical rankings on every query: the change never reached the results."
@@ -137,4 +138,4 @@ def _warnings(queries: Sequence[Query], measured: int, runs: Runs) -> list[str]:
             f"judged relevant, such as {min(missing)!r}."
         )
     warnings += [f"The query {id} counts as finding nothing. {why}" for id, why in runs.refused.items()]
-    return warnings
+    return [Notice(text, "advice") for text in warnings]

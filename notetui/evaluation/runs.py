@@ -1,25 +1,30 @@
-"""Putting the queries to each arm."""
+"""Putting the queries to each arm, and writing the runs as trec_eval reads them."""
 
-from collections.abc import Sequence
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 from notetui.errors import NotetuiError, QueryError
-from notetui.evaluation import checks, errands, gate, identifiers
+from notetui.evaluation import checks, errands, files
 from notetui.evaluation.arms import Arm
 from notetui.evaluation.checks import Checks
-from notetui.evaluation.datasets import Query
+from notetui.evaluation.datasets import JudgedQuery
 from notetui.evaluation.workspace import Workspace
 from notetui.library import Library
-from notetui.search.results import Request
+from notetui.search.results import Page, Request
 
 Ranking = list[tuple[str, float]]
 _OPENING_CHARACTERS = 200
+_PROBE = "notes about work, health, travel and software"
 
 
 class Plan(NamedTuple):
     arms: Sequence[Arm]
-    queries: Sequence[Query]
+    queries: Sequence[JudgedQuery]
     literal: bool
     depth: int
     pool_depth: int
@@ -51,13 +56,13 @@ def collect(plan: Plan, workspace: Workspace) -> Runs:
             require_notes(runs.ids, plan.queries, library)
             tuned = [(arm, library.tuned(arm.settings.ranking)) for arm in arms]
             for arm, each in tuned:
-                gate.admit(arm, each)
+                admit(arm, each)
             # Query by query, so that the arms share its vector while it is cached.
             for query in plan.queries:
                 for arm, each in tuned:
                     _ask(query, arm, each, plan, workspace, runs)
             if plan.off_topic is not None:
-                sampled = identifiers.sample(map(library.note, notes)) if sampled is None else sampled
+                sampled = errands.identifiers(map(library.note, notes)) if sampled is None else sampled
                 answerable = [query.text for query in plan.queries if query.answerable]
                 drawn = errands.drawn(map(library.note, notes))
                 runs.checks |= checks.run(
@@ -65,17 +70,17 @@ def collect(plan: Plan, workspace: Workspace) -> Runs:
                 )
             # Hybrid falls back on text without raising, so a side that died on the way would go unseen.
             for arm, each in tuned:
-                gate.admit(arm, each)
+                admit(arm, each)
     return runs
 
 
-def absent(queries: Sequence[Query], ids: set[str]) -> tuple[set[str], set[str]]:
+def absent(queries: Sequence[JudgedQuery], ids: set[str]) -> tuple[set[str], set[str]]:
     """The ids that are judged relevant, and those of them that name no note."""
     relevant = {id for query in queries for id, grade in query.grades.items() if grade > 0}
     return relevant, {id for id in relevant if id not in ids and id.rpartition("#^")[0] not in ids}
 
 
-def require_notes(ids: set[str], queries: Sequence[Query], library: Library) -> None:
+def require_notes(ids: set[str], queries: Sequence[JudgedQuery], library: Library) -> None:
     if not ids:
         raise NotetuiError(f"There are no notes in {library.folders}. Name their folder with --notes.")
     relevant, missing = absent(queries, ids)
@@ -94,7 +99,7 @@ def _sharing_a_library(arms: Sequence[Arm]) -> list[list[Arm]]:
     return list(groups.values())
 
 
-def _ask(query: Query, arm: Arm, library: Library, plan: Plan, workspace: Workspace, runs: Runs) -> None:
+def _ask(query: JudgedQuery, arm: Arm, library: Library, plan: Plan, workspace: Workspace, runs: Runs) -> None:
     try:
         rows = library.order(Request(query.text, arm.mode, literal=plan.literal), plan.depth)
     except QueryError as error:
@@ -105,3 +110,57 @@ def _ask(query: Query, arm: Arm, library: Library, plan: Plan, workspace: Worksp
         if (id := workspace.judged_id(row)) not in runs.descriptions:
             note = library.note(row)
             runs.descriptions[id] = note.title, " ".join(note.prose.split())[:_OPENING_CHARACTERS]
+
+
+def admit(arm: Arm, library: Library) -> None:
+    """Raises unless each signal that the arm stands for reaches its results.
+
+    A hybrid whose vector side is dead still ranks, and would be measured as if it were whole.
+    """
+    if not arm.uses_vectors:
+        return
+    library.forget()  # an answer from the cache would prove nothing
+    try:
+        fault = fault_in(library.page(Request(_PROBE, arm.mode, literal=True)), reranked=arm.reranks)
+    except NotetuiError as error:
+        fault = str(error)
+    if fault:
+        raise NotetuiError(
+            f"Refusing to measure the arm {arm.name}. {fault} Check the arm's model, or delete {library.index}."
+        )
+
+
+def fault_in(page: Page, *, reranked: bool) -> str | None:
+    cosines = [hit.components.vector for hit in page.hits]
+    why = "".join(f" {warning}" for warning in page.warnings)
+    if page.vector_coverage < 1:
+        return f"Only {math.floor(page.vector_coverage * 100)}% of the passages have vectors.{why}"
+    if not cosines or not all(cosine is not None and math.isfinite(cosine) for cosine in cosines) or not any(cosines):
+        return f"A probe came back without a vector component.{why}"
+    if reranked and page.hits[0].components.rerank is None:
+        return f"A probe came back without the reranker's score.{why}"
+    return None
+
+
+def write_trec(folder: Path, rankings: Mapping[str, Mapping[str, Ranking]], queries: Sequence[JudgedQuery]) -> None:
+    """`ARM.run` for each arm, and `judged.qrels` with the ids spelt alike."""
+    for arm, of_arm in rankings.items():
+        files.write(folder / f"{arm}.run", _trec_lines(arm, of_arm))
+    judged = ((query.id, *pair) for query in queries if query.answerable for pair in query.grades.items())
+    files.write(folder / "judged.qrels", (f"{_word(query)} 0 {_word(id)} {grade}\n" for query, id, grade in judged))
+
+
+def _trec_lines(arm: str, rankings: Mapping[str, Ranking]) -> Iterator[str]:
+    import numpy as np
+
+    for query, ranking in rankings.items():
+        last = np.float32(np.inf)
+        for rank, (id, score) in enumerate(ranking, 1):
+            # trec_eval sorts by score in single precision and breaks ties its own way, so leave it none.
+            last = min(np.float32(score), np.nextafter(last, np.float32(-np.inf)))
+            yield f"{_word(query)} Q0 {_word(id)} {rank} {float(last):.9g} {arm}\n"
+
+
+def _word(id: str) -> str:
+    """Columns are split at spaces, which the paths of notes often hold."""
+    return re.sub(r"[\s%]", lambda match: quote(match[0]), id)

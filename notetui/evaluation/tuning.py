@@ -1,4 +1,4 @@
-"""`notetui tune`: fitting the weights through the real search, and saving them."""
+"""`notetui tune`: fitting the weights through the real search."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from notetui.errors import QueryError
-from notetui.evaluation import fitting, gate, runs
+from notetui.evaluation import fitting, runs
 from notetui.evaluation.arms import Arm
-from notetui.evaluation.datasets import DataSet, Query
+from notetui.evaluation.datasets import DataSet, JudgedQuery
 from notetui.evaluation.metrics import ndcg
 from notetui.evaluation.workspace import Workspace
 from notetui.indexing.events import Listener, Progress
-from notetui.library import Library, user_files
+from notetui.library import Library
+from notetui.notices import Notice
 from notetui.search.results import Request
 from notetui.settings import RankingSettings, Settings
 
@@ -26,11 +27,11 @@ _DEPTH = 10
 class Tuning:
     queries: int
     """Those that have a note judged relevant, and were used."""
-    fit: fitting.Fit | None = None
+    fit: fitting.FittedWeights | None = None
     """None if they are too few."""
     changes: dict[str, tuple[float, float]] = field(default_factory=dict)
     """Each weight's present and better value."""
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
 
     @property
     def needed(self) -> int:
@@ -50,7 +51,7 @@ class Tuning:
             "gain": fit and fit.gain._asdict(),
             "beyond_noise": self.is_worth_saving,
             "weights": {weight: value for weight, (_, value) in self.changes.items()},
-            "warnings": self.warnings,
+            "warnings": list(map(str, self.warnings)),
         }
 
 
@@ -67,25 +68,27 @@ def tune(data: DataSet, settings: Settings, work: Path, most: int, listener: Lis
         if len(queries) < FEWEST_QUERIES:
             return Tuning(len(queries), warnings=warnings)
         if len(queries) > most:
-            warnings.append(f"Only {most:,} of the {len(queries):,} queries were used. --sample takes more.")
+            warnings.append(
+                Notice(f"Only {most:,} of the {len(queries):,} queries were used. --sample takes more.", "advice")
+            )
             queries = random.Random(0).sample(queries, most)
         # The documents of a corpus are dated by when they were copied.
         weights = [weight for weight in fitting.VALUES if weight != "recency" or not data.is_corpus]
 
-        def score(query: Query, ranking: RankingSettings) -> float:
+        def score(query: JudgedQuery, ranking: RankingSettings) -> float:
             rows = library.tuned(ranking).order(Request(query.text, literal=data.is_corpus), _DEPTH)
             return ndcg([workspace.judged_id(id) for id, _ in rows], query.grades, _DEPTH)
 
-        gate.admit(arm, library)
-        fit = fitting.fit(start, weights, len(queries), _Table(queries, score, len(weights) + 1, listener))
-        gate.admit(arm, library)
+        runs.admit(arm, library)
+        fit = fitting.fit(start, weights, len(queries), _Scores(queries, score, len(weights) + 1, listener))
+        runs.admit(arm, library)
     values = {weight: (getattr(start, weight), getattr(fit.settings, weight)) for weight in weights}
     return Tuning(len(queries), fit, {weight: pair for weight, pair in values.items() if pair[0] != pair[1]}, warnings)
 
 
 def _usable(
-    queries: list[Query], library: Library, workspace: Workspace, *, literal: bool
-) -> tuple[list[Query], list[str]]:
+    queries: list[JudgedQuery], library: Library, workspace: Workspace, *, literal: bool
+) -> tuple[list[JudgedQuery], list[Notice]]:
     """Those that some weights could answer, and what there is to say of the others."""
     ids = {workspace.judged_id(id) for id, _ in library.titles()}
     runs.require_notes(ids, queries, library)
@@ -95,19 +98,23 @@ def _usable(
         try:
             library.search(Request(query.text, "text", literal=literal))
         except QueryError as error:
-            warnings.append(f"The query {query.text!r} was left out. {error}")
+            warnings.append(error.notice("advice", f"The query {query.text!r} was left out."))
         else:
             usable += [query] if relevant - gone else []
     if lost := len(queries) - len(usable) - len(warnings):
-        warnings.append(f"Queries left out because their relevant notes are gone: {lost:,}.")
+        warnings.append(Notice(f"Queries left out because their relevant notes are gone: {lost:,}.", "advice"))
     return usable, warnings
 
 
-class _Table:
+class _Scores:
     """Each query's score under any settings, found once."""
 
     def __init__(
-        self, queries: Sequence[Query], score: Callable[[Query, RankingSettings], float], steps: int, listener: Listener
+        self,
+        queries: Sequence[JudgedQuery],
+        score: Callable[[JudgedQuery, RankingSettings], float],
+        steps: int,
+        listener: Listener,
     ) -> None:
         self._queries = queries
         self._score = score
@@ -124,8 +131,3 @@ class _Table:
             self._listener(Progress("tuning", self._done, self._total))
         self._known |= new
         return {each: self._known[each] for each in wanted}
-
-
-def save(file: Path, weights: dict[str, float]) -> None:
-    """Sets keys of `[ranking]` in the config, and leaves the rest of the file as it is."""
-    user_files.configure(file, "ranking", weights)

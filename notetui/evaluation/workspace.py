@@ -1,12 +1,16 @@
-"""The indexes of an evaluation: its own, so that the user's is never written, and kept for the next run."""
+"""The indexes of an evaluation: its own, so that the user's is never written."""
 
 import hashlib
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from filelock import FileLock
+
 from notetui import locations
+from notetui.errors import NotetuiError
 from notetui.evaluation import beir, files
 from notetui.evaluation.datasets import DataSet
 from notetui.indexing.events import Listener
@@ -51,3 +55,28 @@ def _index_name(settings: Settings) -> str:
     model = settings.model
     recipe = (model.name, model.query_prefix, model.passage_prefix, model.passage_size, model.passage_context)
     return "index-" + hashlib.sha256(ascii((recipe, settings.ignore)).encode()).hexdigest()[:12]
+
+
+@contextmanager
+def work_folder(data: DataSet, named: Path | None) -> Iterator[Path]:
+    """An index of the user's notes holds their text, so it is kept only in a folder that they named for that."""
+    work = named or locations.evaluations()
+    keep_out(data, {"--work": work})
+    if named or data.is_corpus:
+        yield work
+        return
+    own = work / locations.label(data.folder)
+    with FileLock(own.with_suffix(".lock"), mode=0o600):  # another run would find its index gone
+        try:
+            yield work
+        finally:
+            shutil.rmtree(own, ignore_errors=True)
+
+
+def keep_out(data: DataSet, written: dict[str, Path | None]) -> None:
+    """A corpus is not searched in place, so only notes and the user's index need this."""
+    guarded = [*(("notes folder", root) for root in (data.notes.roots if data.notes else ())), ("index", data.index)]
+    for flag, path in written.items():
+        for what, folder in guarded:
+            if path and folder and path.resolve().is_relative_to(folder.resolve()):
+                raise NotetuiError(f"{path} is inside the {what} {folder}. Name a place outside it with {flag}.")

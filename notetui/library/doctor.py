@@ -8,6 +8,7 @@ from notetui.errors import DamageError, NotetuiError
 from notetui.indexing.text import TextIndexer
 from notetui.library.status import Status, census, status
 from notetui.library.vector_gate import VectorGate
+from notetui.notices import Notice
 from notetui.query.lexer import has_token
 from notetui.query.parser import MAX_LENGTH
 from notetui.search.results import Mode, Request
@@ -39,7 +40,7 @@ class Checkup:
     checks: list[Check] = field(default_factory=list)
     stale: list[str] = field(default_factory=list)
     recall: float | None = None
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
@@ -47,7 +48,12 @@ class Checkup:
 
     def to_dict(self) -> dict[str, Any]:
         checks = [check._asdict() for check in self.checks]
-        found = {"stale": self.stale, "recall": self.recall, "checks": checks, "warnings": self.warnings}
+        found = {
+            "stale": self.stale,
+            "recall": self.recall,
+            "checks": checks,
+            "warnings": list(map(str, self.warnings)),
+        }
         return {"ok": self.ok, **self.status.to_dict(), **found}
 
 
@@ -136,7 +142,7 @@ class Doctor:
         snapshot, note_vectors = self._gate.current()
         if absence := hnsw.absence():
             if slowness := hnsw.slowness(snapshot.manifest.passages):
-                self._found.warnings.append(slowness.text)
+                self._found.warnings.append(slowness)
             return f"vectors are scanned exactly, without hnswlib: {absence}"
         if not note_vectors.graph:
             return "not built yet, so vectors are scanned exactly; `notetui index` builds it"

@@ -14,7 +14,7 @@ from notetui.store.folder import IndexFolder
 _ARGUMENT, _ENVIRONMENT, _CONFIG, _NOWHERE = range(4)
 
 
-class Places(NamedTuple):
+class Whereabouts(NamedTuple):
     folders: Folders
     as_named: Folders
     """The same folders, by way of any links through which the user named them."""
@@ -23,7 +23,7 @@ class Places(NamedTuple):
     """What the index is of so far."""
 
 
-def resolve(notes: Named | None, index: Place | None, settings: Settings, *, moving: bool) -> Places:
+def resolve(notes: Named | None, index: Place | None, settings: Settings, *, moving: bool) -> Whereabouts:
     """`moving` lets an index be pointed at wholly other notes."""
     if isinstance(notes, Mapping) and not notes:
         raise NotetuiError("No folder is named. Give at least one, as in {'work': '~/work'}.")
@@ -59,7 +59,7 @@ def resolve(notes: Named | None, index: Place | None, settings: Settings, *, mov
             raise NotetuiError(f"There is no folder {root}. Name the folder that holds your notes.")
     if any(map(place.resolve().is_relative_to, around)):
         raise NotetuiError(f"The index {place} would lie inside the notes folder. Name a place outside with --index.")
-    return Places(folders, named, place, former)
+    return Whereabouts(folders, named, place, former)
 
 
 def _default_index(folders: Folders, is_configured: bool) -> Path:

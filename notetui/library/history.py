@@ -8,16 +8,18 @@ A line that is damaged, or of another format, is passed over and kept.
 import json
 import math
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from notetui import locations
-from notetui.errors import NotetuiError, reason
-from notetui.library import habits, user_files
+from notetui.errors import NotetuiError
+from notetui.library import user_files
 from notetui.search.results import SORTS, Sort
+from notetui.text.tokens import fold
 
 Filters = tuple[tuple[str, tuple[str, ...]], ...]
 """Filter names with their values."""
@@ -27,6 +29,16 @@ _FORMAT = 1
 _MAX_BYTES = 512 * 1024
 # Short, as the UI waits.
 _PATIENCE_SECONDS = 2
+_HALF_LIFE_DAYS = 30
+_FAINTEST = 0.02
+_MOST_NOTES = 10
+
+
+class OpenedNote(NamedTuple):
+    query: str
+    """As `comparable` gives it."""
+    id: str
+    day: date
 
 
 class SearchTerms(NamedTuple):
@@ -43,7 +55,6 @@ class History:
         self.file = locations.data_folder(notes) / "history.jsonl"
         self.saved_file = self.file.with_name("saved.jsonl")
         self.opened_file = self.file.with_name("opened.jsonl")
-        self._openings: tuple[bytes, list[habits.Opening]] = b"", []
 
     def record(self, search: SearchTerms, *, ms: float, found: bool) -> None:
         self._log(self.file, search, ms=round(ms, 1), found=found)
@@ -59,14 +70,11 @@ class History:
         at = datetime.now().astimezone().isoformat(timespec="seconds")
         with user_files.locked(file, _PATIENCE_SECONDS):
             if _append(file, _line(search, at=at, **more)) > _MAX_BYTES:
-                _rewrite(file, _read(file)[-_MAX_BYTES // 2 :].splitlines()[1:])
+                _rewrite(file, user_files.read(file)[-_MAX_BYTES // 2 :].splitlines()[1:])
 
     def habits(self, typed: str) -> tuple[tuple[str, float], ...]:
         """For `Request.habits`. It is asked at each key press, so the file is parsed only when it has changed."""
-        data = _read(self.opened_file) if self.enabled else b""
-        if data != self._openings[0]:
-            self._openings = data, list(_openings(data))
-        return habits.strengths(self._openings[1], typed, date.today())
+        return strengths(_openings(user_files.read(self.opened_file) if self.enabled else b""), typed, date.today())
 
     def recent(self) -> list[SearchTerms]:
         """Each search once, the latest first."""
@@ -78,7 +86,7 @@ class History:
 
     def save(self, search: SearchTerms) -> None:
         with user_files.locked(self.saved_file, _PATIENCE_SECONDS):
-            if len(_read(self.saved_file)) > _MAX_BYTES:
+            if len(user_files.read(self.saved_file)) > _MAX_BYTES:
                 raise NotetuiError(f"{self.saved_file} is full. Forget some saved searches first.")
             if search not in self.saved():
                 _append(self.saved_file, _line(search))
@@ -90,7 +98,7 @@ class History:
         """Takes the search out of the history and the saved searches, and forgets what was opened for its words."""
         self.unsave(search)
         _remove(self.file, search.__eq__)
-        _remove(self.opened_file, lambda past: habits.comparable(past.query) == habits.comparable(search.query))
+        _remove(self.opened_file, lambda past: comparable(past.query) == comparable(search.query))
 
     def summary(self) -> dict[str, Any]:
         """How many searches there were, how long they took, and the latest ten that last found nothing."""
@@ -139,24 +147,16 @@ def _parsed(line: bytes) -> tuple[SearchTerms, dict[str, Any]] | None:
 
 def _entries(file: Path) -> list[tuple[SearchTerms, dict[str, Any]]]:
     """The latest first."""
-    return [entry for line in reversed(_read(file).splitlines()) if (entry := _parsed(line))]
+    return [entry for line in reversed(user_files.read(file).splitlines()) if (entry := _parsed(line))]
 
 
-def _openings(data: bytes) -> Iterator[habits.Opening]:
+@lru_cache(1)
+def _openings(data: bytes) -> list[OpenedNote]:
+    found = []
     for search, entry in filter(None, map(_parsed, data.splitlines())):
         with suppress(KeyError, TypeError, ValueError):
-            yield habits.Opening(
-                habits.comparable(search.query), str(entry["id"]), date.fromisoformat(entry["at"][:10])
-            )
-
-
-def _read(file: Path) -> bytes:
-    try:
-        return file.read_bytes()
-    except (FileNotFoundError, NotADirectoryError):
-        return b""
-    except OSError as error:
-        raise NotetuiError(f"Can't read {file} ({reason(error)}). Check its permissions.") from error
+            found.append(OpenedNote(comparable(search.query), str(entry["id"]), date.fromisoformat(entry["at"][:10])))
+    return found
 
 
 def _private(path: str, flags: int) -> int:
@@ -175,7 +175,7 @@ def _append(file: Path, line: bytes) -> int:
 
 def _remove(file: Path, is_unwanted: Callable[[SearchTerms], bool]) -> None:
     with user_files.locked(file, _PATIENCE_SECONDS):
-        lines = _read(file).splitlines()
+        lines = user_files.read(file).splitlines()
         kept = [line for line in lines if not (entry := _parsed(line)) or not is_unwanted(entry[0])]
         if kept != lines:
             _rewrite(file, kept)
@@ -183,3 +183,28 @@ def _remove(file: Path, is_unwanted: Callable[[SearchTerms], bool]) -> None:
 
 def _rewrite(file: Path, lines: list[bytes]) -> None:
     user_files.rewrite(file, b"".join(line + b"\n" for line in lines))
+
+
+def comparable(query: str) -> str:
+    return " ".join(fold(query).split())
+
+
+def strengths(openings: Iterable[OpenedNote], typed: str, today: date) -> tuple[tuple[str, float], ...]:
+    """How strongly the notes that were opened after past searches belong to what is being typed, the strongest first.
+
+    One fresh opening gives a half, and each more gives half of what is left.
+    """
+    typed = comparable(typed)
+    counts: dict[str, float] = {}
+    for query, id, day in openings if typed else ():
+        if agreement := _agreement(typed, query):
+            counts[id] = counts.get(id, 0.0) + agreement * 0.5 ** (max((today - day).days, 0) / _HALF_LIFE_DAYS)
+    found = sorted(((round(1 - 0.5**count, 2), id) for id, count in counts.items()), reverse=True)
+    return tuple((id, strength) for strength, id in found[:_MOST_NOTES] if strength >= _FAINTEST)
+
+
+def _agreement(typed: str, past: str) -> float:
+    """People open a note as soon as it shows, so a past query too may stop within its last word."""
+    if past.startswith(typed):
+        return (1 + len(typed) / len(past)) / 2
+    return len(past) / len(typed) if typed.startswith(past) and " " not in typed[len(past) :] else 0.0

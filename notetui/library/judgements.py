@@ -43,12 +43,10 @@ class Judgements:
             self._write(document)
 
     def _read(self) -> dict[str, Any]:
-        try:
-            document = json.loads(self.file.read_bytes())
-        except (FileNotFoundError, NotADirectoryError):
+        if not (data := user_files.read(self.file)) and not self.file.exists():
             return {"format": _FORMAT, "queries": {}}
-        except OSError as error:
-            raise NotetuiError(f"Can't read {self.file} ({reason(error)}). Check its permissions.") from error
+        try:
+            document = json.loads(data)
         except (ValueError, RecursionError) as error:
             raise self._damaged(reason(error)) from error
         if not isinstance(document, dict) or type(document.get("format")) is not int:

@@ -18,11 +18,10 @@ from notetui.indexing.job import Changes, Job
 from notetui.indexing.text import TextIndexer
 from notetui.library import filing, folders, indexes
 from notetui.library.lookup import row_of
-from notetui.library.overview import Property, overview, properties
+from notetui.library.overview import PropertyCount, overview, properties
 from notetui.library.recent_searches import RecentSearches
 from notetui.library.status import Census, FacetName, Status, census, facets, status
 from notetui.library.vector_gate import VectorGate
-from notetui.models.files import is_at_hand
 from notetui.models.loader import Models
 from notetui.note import Note
 from notetui.notices import Notice
@@ -222,7 +221,7 @@ class Library:
 
     def has_model(self) -> bool:
         """Whether vectors can be made without a download."""
-        return is_at_hand(self.settings.model.name)
+        return self._models.is_at_hand()
 
     def warm(self) -> None:
         """Load the vector side now. If it can't be, a search will say why."""
@@ -312,7 +311,7 @@ class Library:
         snapshot = self._reader.snapshot()
         return facets(snapshot.text, name) if snapshot else []
 
-    def properties(self) -> list[Property]:
+    def properties(self) -> list[PropertyCount]:
         snapshot = self._reader.snapshot()
         return properties(snapshot.text) if snapshot else []
 

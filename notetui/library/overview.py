@@ -20,7 +20,7 @@ _MOST = 150
 _MOST_VALUES, _SHOWN_VALUES, _LONGEST_VALUE = 100, 5, 60
 
 
-class Property(NamedTuple):
+class PropertyCount(NamedTuple):
     name: str
     notes: int
     values: list[tuple[str, int]]
@@ -43,11 +43,11 @@ def overview(text: TextIndex) -> dict[str, Any]:
     }
 
 
-def properties(text: TextIndex) -> list[Property]:
+def properties(text: TextIndex) -> list[PropertyCount]:
     """The commonest first."""
     keys = [(term.removeprefix("key:"), count) for term, count in text.notes.terms("facets", "key:", live=True)]
     keys.sort(key=lambda each: (-each[1], each[0]))
-    return [Property(key, count, _values(text, key) if n < _MOST else []) for n, (key, count) in enumerate(keys)]
+    return [PropertyCount(key, count, _values(text, key) if n < _MOST else []) for n, (key, count) in enumerate(keys)]
 
 
 def _values(text: TextIndex, key: str) -> list[tuple[str, int]]:

@@ -9,6 +9,7 @@ from notetui.folders import Folders
 from notetui.indexing.scan import ending_of
 from notetui.indexing.text import TextIndexer
 from notetui.note import KINDS, Problem
+from notetui.notices import Notice
 from notetui.store import clauses
 from notetui.store.catalogue import Catalogue
 from notetui.store.reader import Snapshot
@@ -51,7 +52,7 @@ class Census:
     """Files of a kind that is not read, by their endings; the commonest first."""
     excluded: list[str]
     stale: list[str]
-    warnings: list[str]
+    warnings: list[Notice]
 
 
 def census(indexer: TextIndexer, snapshot: Snapshot | None) -> Census:
@@ -61,7 +62,7 @@ def census(indexer: TextIndexer, snapshot: Snapshot | None) -> Census:
     without_notes = files.stamps.keys() - {*catalogue.paths, *files.problems, *files.chats, *found.unread}
     endings = found.passed_over + Counter(map(ending_of, without_notes & found.stamps.keys()))
     ordered = dict(sorted(endings.items(), key=lambda each: (-each[1], each[0])))
-    return Census(ordered, sorted(found.excluded), found.stale(files), list(map(str, found.warnings)))
+    return Census(ordered, sorted(found.excluded), found.stale(files), found.warnings)
 
 
 def status(snapshot: Snapshot | None, notes: Folders, index: Path, model: str) -> Status:

@@ -30,6 +30,16 @@ def locked(file: Path, patience: float) -> Iterator[None]:
         ) from error
 
 
+def read(file: Path) -> bytes:
+    """One that is not there holds nothing."""
+    try:
+        return file.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return b""
+    except OSError as error:
+        raise NotetuiError(f"Can't read {file} ({reason(error)}). Check its permissions.") from error
+
+
 def rewrite(file: Path, data: bytes) -> None:
     target = file.resolve()  # a link into a synced folder stays a link
     handle, temporary = tempfile.mkstemp(".tmp", target.name, target.parent)  # readable by its owner alone

@@ -17,7 +17,7 @@ _BARE_ENVIRONMENT = (
 )
 
 
-class Follower:
+class BackgroundSync:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._notices: list[str] = []

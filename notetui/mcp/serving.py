@@ -13,7 +13,7 @@ from mcp.types import CallToolResult, InputRequiredResult, Tool, ToolAnnotations
 import notetui
 from notetui.errors import NotetuiError
 from notetui.library import Library
-from notetui.mcp.following import Follower
+from notetui.mcp.following import BackgroundSync
 from notetui.mcp.replies import Reply, written
 from notetui.mcp.tools import Tools
 from notetui.text.display import printable
@@ -58,11 +58,11 @@ def _error(message: str) -> ToolError:
     return ToolError(printable(message[:_LONGEST_ERROR]))
 
 
-def _served(tool: Callable[_P, Reply | str], follower: Follower) -> Callable[_P, str]:
+def _served(tool: Callable[_P, Reply | str], background: BackgroundSync) -> Callable[_P, str]:
     @wraps(tool)
     def call(*args: _P.args, **kwargs: _P.kwargs) -> str:
         try:
-            follower.prepare_answer()
+            background.prepare_answer()
             reply = tool(*args, **kwargs)
         except NotetuiError as error:
             raise _error(str(error)) from error
@@ -74,15 +74,15 @@ def _served(tool: Callable[_P, Reply | str], follower: Follower) -> Callable[_P,
 @contextmanager
 def server(library: Library) -> Iterator[MCPServer]:
     """Follows edits for as long as it is open."""
-    follower, stop = Follower(library), threading.Event()
-    tools = Tools(library, follower.warnings)
+    background, stop = BackgroundSync(library), threading.Event()
+    tools = Tools(library, background.warnings)
     found = _Server("notetui", instructions=_INSTRUCTIONS, version=notetui.__version__, log_level="WARNING")
     register = found.tool(
         annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False), structured_output=False
     )
     for tool in tools.offered:
-        register(_served(tool, follower))
-    threading.Thread(target=follower.run, args=[stop], daemon=True).start()
+        register(_served(tool, background))
+    threading.Thread(target=background.run, args=[stop], daemon=True).start()
     try:
         yield found
     finally:

@@ -53,7 +53,7 @@ class IndexFolder:
     def manifest_bytes(self) -> bytes | None:
         """None where nothing has been published."""
         try:
-            return operating_system.patiently((self.path / manifest.NAME).read_bytes)
+            return operating_system.retried_while_held((self.path / manifest.NAME).read_bytes)
         except FileNotFoundError:
             # Vectors are written only after a first manifest, so these have lost theirs.
             if any(map(_VECTOR_FILE.fullmatch, self._names())) and not (self.path / manifest.NAME).exists():

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from notetui.evaluation import identifiers, unanswerable
+from notetui.evaluation import errands, unanswerable
 from notetui.library.judgements import Judgements
 from notetui.note import Note
 from notetui.sources.markdown.flow import flow_of
@@ -16,18 +16,18 @@ def test_identifiers_come_from_prose_and_inline_code():
     text = """Call getUserMedia with MAX_RETRY_COUNT (INC-2041) in v1.4.12, src/app.py. Then `xargs`, `run()`, std::vec.
         Plain words, e.g. well-known and/or the 2nd `two words`, `AND`, `ls`, https://a.org/some_page, naïveTest."""
     expected = {"getUserMedia", "MAX_RETRY_COUNT", "INC-2041", "v1.4.12", "src/app.py", "xargs", "run", "std::vec"}
-    assert set(identifiers.sample([note(text)])) == expected
+    assert set(errands.identifiers([note(text)])) == expected
 
 
 def test_an_identifier_needs_a_token_in_at_most_a_twentieth_of_the_notes():
     notes = [note("user_name user_zebra"), note("zebra user"), note("okapi user_okapi"), note("okapi"), note("okapi")]
-    assert identifiers.sample(notes + [note("user name")] * 35) == ["user_zebra"]
+    assert errands.identifiers(notes + [note("user name")] * 35) == ["user_zebra"]
 
 
 def test_the_sample_is_capped_and_does_not_follow_the_order_of_the_notes():
     notes = [note(f"ticket_{n}") for n in range(400)]
-    assert len(identifiers.sample(notes)) == 300
-    assert identifiers.sample(notes) == identifiers.sample(reversed(notes))
+    assert len(errands.identifiers(notes)) == 300
+    assert errands.identifiers(notes) == errands.identifiers(reversed(notes))
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_the_sample_is_capped_and_does_not_follow_the_order_of_the_notes():
     [("Set `MAX_RETRY`.", True), ("x.max_retry()", True), ("max_retry_count", False), ("max retry", False)],
 )
 def test_a_note_must_hold_the_identifier_whole(text, held):
-    assert identifiers.holds(note(text), "max_retry") is held
+    assert errands.holds(note(text), "max_retry") is held
 
 
 def test_a_folder_without_judgements_gets_the_checks(notes, cli):

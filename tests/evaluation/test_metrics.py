@@ -5,8 +5,8 @@ import sys
 import pytest
 import pytrec_eval
 
-from notetui.evaluation import bootstrap, metrics, trec
-from notetui.evaluation.datasets import Query
+from notetui.evaluation import metrics, runs
+from notetui.evaluation.datasets import JudgedQuery
 
 
 @pytest.mark.parametrize("k", [1, 3, 10, 100])
@@ -37,20 +37,20 @@ def test_the_metrics_are_light_enough_for_the_ui():
 
 def test_the_interval_is_paired_so_the_spread_of_the_queries_cancels():
     baseline = [n / 100 for n in range(90)]
-    assert bootstrap.paired([score + 0.01 for score in baseline], baseline) == pytest.approx((0.01, 0.01, 0.01))
+    assert metrics.paired([score + 0.01 for score in baseline], baseline) == pytest.approx((0.01, 0.01, 0.01))
 
 
 def test_the_interval_is_seeded_and_as_wide_as_theory_says():
     scores, baseline = [1.0, 0.0] * 200, [0.0, 1.0] * 200
-    difference = bootstrap.paired(scores, baseline)
-    assert difference == bootstrap.paired(scores, baseline)
+    difference = metrics.paired(scores, baseline)
+    assert difference == metrics.paired(scores, baseline)
     assert difference == pytest.approx((0, -1.96 / 20, 1.96 / 20), abs=0.01)
 
 
 @pytest.mark.parametrize("score", [0.0, 0.7, 12.5])
 def test_trec_eval_keeps_our_order_of_tied_rows(tmp_path, score):
     ranking = [("a 100%.md", score), ("b.md", score), ("c.md", score - 1e-12)]
-    trec.write(tmp_path, {"arm": {"q 1": ranking}}, [Query("q 1", "words", {"a 100%.md": 1})])
+    runs.write_trec(tmp_path, {"arm": {"q 1": ranking}}, [JudgedQuery("q 1", "words", {"a 100%.md": 1})])
     qrels = pytrec_eval.parse_qrel((tmp_path / "judged.qrels").read_text().splitlines())
     run = pytrec_eval.parse_run((tmp_path / "arm.run").read_text().splitlines())
     assert qrels == {"q%201": {"a%20100%25.md": 1}}

@@ -7,7 +7,8 @@ import pytest
 
 from notetui import locations
 from notetui.errors import NotetuiError
-from notetui.evaluation import beir, fitting, tuning
+from notetui.evaluation import beir, fitting
+from notetui.library import user_files
 from notetui.library.judgements import Judgements
 from notetui.settings import RankingSettings
 
@@ -86,7 +87,7 @@ def test_a_choice_that_luck_made_shows_no_gain_on_left_out_queries():
 def test_saving_keeps_the_rest_of_any_config(config, old):
     config.write_bytes(old.encode())
     mode = config.stat().st_mode
-    tuning.save(config, {"vector": 0.7})
+    user_files.configure(config, "ranking", {"vector": 0.7})
     before, new = tomllib.loads(old.lstrip("\ufeff")), config.read_bytes().decode()
     assert tomllib.loads(new) == {**before, "ranking": {**before.get("ranking", {}), "vector": 0.7}}
     assert (new.count("#"), config.stat().st_mode) == (old.count("#"), mode)
@@ -94,7 +95,7 @@ def test_saving_keeps_the_rest_of_any_config(config, old):
 
 
 def test_saving_makes_a_config_or_says_what_to_type(tmp_path):
-    tuning.save(tmp_path / "new" / "config.toml", {"vector": 0.7})
+    user_files.configure(tmp_path / "new" / "config.toml", "ranking", {"vector": 0.7})
     assert (tmp_path / "new" / "config.toml").read_text() == "[ranking]\nvector = 0.7\n"
     with pytest.raises(NotetuiError, match=r"Set vector = 0\.7 under"):
-        tuning.save(tmp_path / "new" / "config.toml" / "below", {"vector": 0.7})
+        user_files.configure(tmp_path / "new" / "config.toml" / "below", "ranking", {"vector": 0.7})

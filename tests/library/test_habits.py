@@ -3,8 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from notetui.library.habits import Opening, strengths
-from notetui.library.history import History, SearchTerms
+from notetui.library.history import History, OpenedNote, SearchTerms, strengths
 
 TODAY = date(2026, 2, 18)
 NOTES = {"a.md": "The boiler, the old boiler.", "b.md": "Booked a man to look at the boiler on the landing."}
@@ -16,7 +15,7 @@ def history(tmp_path):
 
 
 def strength(typed, past="boiler service", days=0, times=1):
-    return dict(strengths([Opening(past, "a", TODAY - timedelta(days))] * times, typed, TODAY)).get("a", 0)
+    return dict(strengths([OpenedNote(past, "a", TODAY - timedelta(days))] * times, typed, TODAY)).get("a", 0)
 
 
 def test_a_habit_grows_as_more_of_its_query_is_typed():
