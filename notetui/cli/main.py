@@ -107,6 +107,7 @@ class _Program(click.Group):
         passages.passages,
         indexing.index,
         indexing.rebuild,
+        indexing.indexes,
         search.related,
         show.show,
         status.status,
