@@ -1,11 +1,15 @@
-"""What to put in an assistant's settings, so that its server uses the same config, index and model as the shell."""
+"""`notetui mcp`, and what to put in an assistant's settings, so that its server is set up as the shell is."""
 
 import json
 import os
 import sys
 
+import click
+
 from notetui import locations
+from notetui.cli.options import FrontEnds, folders, notes_argument
 from notetui.cli.terminal import say, tell
+from notetui.folders import Named
 from notetui.library import Library
 
 _NETWORK = (
@@ -15,7 +19,26 @@ _NETWORK = (
 )
 
 
-def print_settings(library: Library, *, is_named: bool) -> None:
+@click.command(short_help="Serve search to assistants.")
+@notes_argument
+@folders
+@click.pass_obj
+def mcp(ends: FrontEnds, notes: Named | None, index: str | None) -> int:
+    """Serve search to assistants by the Model Context Protocol, over standard input and output. Read-only.
+
+    \b
+    Typed in a terminal, it prints what to put in the assistant's settings:
+      notetui mcp --notes ~/notes
+    """
+    with Library(notes, index) as library:
+        if sys.stdin.isatty():
+            _print_settings(library, is_named=bool(notes or index))
+        else:
+            ends.serve(library)
+    return 0
+
+
+def _print_settings(library: Library, *, is_named: bool) -> None:
     """An MCP client starts its server in another folder, with little more than HOME and PATH."""
     named = [f"--folder={top[:-1]}={root}" if top else f"--notes={root}" for top, root in library.folders]
     # What the config names is left to it, so that the server follows a change there.

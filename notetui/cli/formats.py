@@ -1,6 +1,5 @@
 """Hits as people and programs want them."""
 
-import csv
 import io
 import os
 import re
@@ -76,6 +75,8 @@ def piped(hits: Iterable[Hit], form: str) -> bool:
 
 def _csv_line(cells: Sequence[str]) -> bytes:
     """A spreadsheet takes what follows an apostrophe as text."""
+    import csv
+
     line = io.StringIO()
     texts = map(printable, cells)
     csv.writer(line, lineterminator="\n").writerow(f"'{text}" if _FORMULA.match(text) else text for text in texts)

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from notetui.cli import formats
-from notetui.cli.filter_flags import filter_flags, filters_given
 from notetui.cli.options import Opened, json_flag, reading
+from notetui.cli.queries import filter_flags, filters_given
 from notetui.cli.terminal import is_styled, say_json, styled, warn, write
 from notetui.search.results import Request
-from notetui.text.display import printable
+from notetui.text.display import printable_lines
 
 if TYPE_CHECKING:
-    from notetui.library.grep import Found
+    from notetui.library.grep import MatchingLines
     from notetui.text.patterns import Pattern
 
 
@@ -67,7 +67,7 @@ def grep(opened: Opened, pattern: str | None, **given: Any) -> int:
     return 0 if any_found else 1
 
 
-def _by_file(found: Iterable["Found"], *, counts: bool) -> bool:
+def _by_file(found: Iterable["MatchingLines"], *, counts: bool) -> bool:
     files: Counter[str] = Counter()
     for note in found:
         files[note.file] += len(note.matching)
@@ -76,7 +76,7 @@ def _by_file(found: Iterable["Found"], *, counts: bool) -> bool:
     return bool(files)
 
 
-def _by_line(found: Iterable["Found"], pattern: "Pattern", context: int) -> bool:
+def _by_line(found: Iterable["MatchingLines"], pattern: "Pattern", context: int) -> bool:
     is_first, is_terminal = True, sys.stdout.isatty()
     for note in found:
         if formats.fits_a_line(note.file):
@@ -93,7 +93,7 @@ def _by_line(found: Iterable["Found"], pattern: "Pattern", context: int) -> bool
     return not is_first
 
 
-def _runs(note: "Found", context: int) -> Iterator[range]:
+def _runs(note: "MatchingLines", context: int) -> Iterator[range]:
     """The matching lines with their context, joined where they touch."""
     start, stop = max(note.matching[0] - context, 0), 0
     for n in note.matching:
@@ -105,14 +105,14 @@ def _runs(note: "Found", context: int) -> Iterator[range]:
 
 
 def _for_terminal(line: str, pattern: "Pattern") -> str:
-    safe, pieces, at = "\t".join(map(printable, line.split("\t"))), [], 0
+    safe, pieces, at = printable_lines(line), [], 0
     for start, end in pattern.spans(line) if is_styled() else ():
         pieces += [safe[at:start], styled(line[start:end], fg="red", bold=True)]
         at = end
     return "".join([*pieces, safe[at:]])
 
 
-def _as_json(found: list["Found"], pattern: "Pattern", context: int | None, warnings: list[str]) -> bool:
+def _as_json(found: list["MatchingLines"], pattern: "Pattern", context: int | None, warnings: list[str]) -> bool:
     """Without `context`, the lines are only counted."""
     notes = [{"id": each.id, "path": each.path, "file": each.file, "count": len(each.matching)} for each in found]
     lines = [

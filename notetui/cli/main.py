@@ -2,29 +2,23 @@
 
 import os
 import sys
-from collections.abc import Callable
-from typing import NamedTuple
+from collections import UserDict
+from importlib import import_module
+from typing import Any
 
 import click
 
 import notetui
-from notetui.cli import evaluate, formats, grep, indexing, model, passages, search, show, status, tune
-from notetui.cli.assistant import print_settings
-from notetui.cli.options import folders, notes_argument
+from notetui.cli import formats
+from notetui.cli.options import FrontEnds, folders, notes_argument
 from notetui.cli.terminal import tell, write
 from notetui.errors import NotetuiError, reason
 from notetui.folders import Named
 from notetui.library import Library
-from notetui.search.results import Hit
 from notetui.text.display import printable
 
 _COMPLETE = "_NOTETUI_COMPLETE"
 _TAKES_A_VALUE = ("--notes", "--folder", "--index", "--query", "--format")
-
-
-class FrontEnds(NamedTuple):
-    browse: Callable[[Library, str, bool], list[Hit]]
-    serve: Callable[[Library], None]
 
 
 @click.command(hidden=True)
@@ -51,25 +45,6 @@ def browse(ends: FrontEnds, query: str, pick: bool, form: str | None, notes: Nam
     return 1 if pick and not picked else 0
 
 
-@click.command(short_help="Serve search to assistants.")
-@notes_argument
-@folders
-@click.pass_obj
-def mcp(ends: FrontEnds, notes: Named | None, index: str | None) -> int:
-    """Serve search to assistants by the Model Context Protocol, over standard input and output. Read-only.
-
-    \b
-    Typed in a terminal, it prints what to put in the assistant's settings:
-      notetui mcp --notes ~/notes
-    """
-    with Library(notes, index) as library:
-        if sys.stdin.isatty():
-            print_settings(library, is_named=bool(notes or index))
-        else:
-            ends.serve(library)
-    return 0
-
-
 @click.command(short_help="Print the script for shell completion.")
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 def completion(shell: str) -> int:
@@ -82,6 +57,16 @@ def completion(shell: str) -> int:
     from click.shell_completion import shell_complete
 
     return shell_complete(program, {}, "notetui", _COMPLETE, f"{shell}_source")
+
+
+class _Commands(UserDict[str, Any]):
+    """A command's module is imported only when the command is wanted, since start-up is most of a search's time."""
+
+    def __getitem__(self, name: str) -> Any:
+        if isinstance(command := self.data[name], str):
+            module, _, attribute = command.partition(".")
+            return getattr(import_module(f"notetui.cli.{module}"), attribute)
+        return command
 
 
 class _Program(click.Group):
@@ -100,24 +85,24 @@ class _Program(click.Group):
 
 @click.group(
     cls=_Program,
-    commands=[
-        browse,
-        search.search,
-        grep.grep,
-        passages.passages,
-        indexing.index,
-        indexing.rebuild,
-        indexing.indexes,
-        search.related,
-        show.show,
-        status.status,
-        status.doctor,
-        model.command,
-        evaluate.command,
-        tune.command,
-        mcp,
-        completion,
-    ],
+    commands=_Commands(
+        browse=browse,
+        search="search.search",
+        grep="grep.grep",
+        passages="show.passages",
+        show="show.show",
+        related="search.related",
+        index="indexing.index",
+        rebuild="indexing.rebuild",
+        indexes="indexing.indexes",
+        status="status.status",
+        doctor="status.doctor",
+        model="model.command",
+        eval="evaluate.command",
+        tune="tune.command",
+        mcp="assistant.mcp",
+        completion=completion,
+    ),
     subcommand_metavar="[NOTES]... | COMMAND [ARGS]...",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
@@ -140,7 +125,7 @@ def program() -> None:
 
 
 def _names() -> list[str]:
-    return [name for name, command in program.commands.items() if not command.hidden]
+    return [name for name in program.commands if name != "browse"]
 
 
 def run(arguments: list[str], ends: FrontEnds) -> int:

@@ -13,10 +13,17 @@ from notetui.cli.terminal import tell
 from notetui.errors import NotetuiError
 from notetui.folders import Named
 from notetui.library import Library
-from notetui.search.results import Request
+from notetui.search.results import Hit, Request
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 FOLDER = click.Path(file_okay=False, readable=False)
+notes_argument = click.argument("places", type=FOLDER, metavar="[NOTES]...", nargs=-1)
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+class FrontEnds(NamedTuple):
+    browse: Callable[[Library, str, bool], list[Hit]]
+    serve: Callable[[Library], None]
 
 
 def folders(command: _Command) -> _Command:
@@ -68,10 +75,6 @@ def reading(command: Callable[..., int]) -> Callable[..., int]:
     return click.option("--no-sync", is_flag=True, help="Answer from the index as it stands.")(folders(with_library))
 
 
-def notes_argument(command: _Command) -> _Command:
-    return click.argument("places", type=FOLDER, metavar="[NOTES]...", nargs=-1)(command)
-
-
 def _named(notes: Sequence[str], folders: Sequence[str], places: Sequence[str]) -> Named | None:
     if len(notes) > 1:
         tell(f"Warning: only the last --notes, {notes[-1]}, is searched. Use --folder for each of several folders.")
@@ -95,7 +98,3 @@ def _by_name(given: Sequence[str]) -> dict[str, str]:
         if found.setdefault(name, place) != place:
             raise NotetuiError(f"{found[name]} and {place} would both be called {name}. Name one, as in other={place}.")
     return found
-
-
-def json_flag(command: _Command) -> _Command:
-    return click.option("--json", "as_json", is_flag=True, help="Print JSON.")(command)

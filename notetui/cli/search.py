@@ -12,9 +12,16 @@ from typing import Any, cast
 import click
 
 from notetui.cli import formats
-from notetui.cli.filter_flags import filter_flags, filters_given
 from notetui.cli.options import Opened, json_flag, reading
-from notetui.cli.query_command import QueryCommand, literal_flag, mistaken_options, mode_option, query_of
+from notetui.cli.queries import (
+    QueryCommand,
+    filter_flags,
+    filters_given,
+    literal_flag,
+    mistaken_options,
+    mode_option,
+    query_of,
+)
 from notetui.cli.terminal import say, say_json, styled, tell, warn
 from notetui.errors import NotetuiError
 from notetui.library import Library
@@ -176,7 +183,7 @@ class _Printer:
                 say(styled(page.understood, dim=True))
             for hit in page.hits:
                 if hit.rank == max(page.matches + 1, page.hits[0].rank):
-                    say(styled("─── no match, only the nearest ───", dim=True))
+                    say(styled(f"─── nearest{' others' * bool(page.matches)} ───", dim=True))
                 formats.pretty(hit)
                 for line in explain(hit.id).lines()[2:] if self.explain else ():
                     say(f"      {printable(line)}")

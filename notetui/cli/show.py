@@ -1,16 +1,28 @@
-"""`notetui show`."""
+"""`notetui show` and `notetui passages`, which print what notes say."""
 
 import re
 import shutil
 import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from notetui.cli.options import Opened, reading
-from notetui.cli.terminal import say, styled, tell, warn
+from notetui.cli.options import Opened, json_flag, reading
+from notetui.cli.queries import (
+    QueryCommand,
+    filter_flags,
+    filters_given,
+    literal_flag,
+    mistaken_options,
+    mode_option,
+    query_of,
+)
+from notetui.cli.terminal import say, say_json, styled, tell, warn
 from notetui.library.lookup import note_and_part
-from notetui.text.display import printable
+from notetui.search.passages import BUDGET, LEAST_BUDGET, find_passages
+from notetui.search.results import Request, mode_named
+from notetui.text.display import printable, printable_lines
 
 if TYPE_CHECKING:
     from notetui.rendering.parts import NotePart
@@ -78,15 +90,10 @@ def show(opened: Opened, name: str, heading: str | None, lines: tuple[int, int |
             say(f"{styled(f'{each.line:>{width}}', dim=True)} {'  ' * (each.level - top)}{printable(each.text)}")
         return 0
     chosen = [parts.lines_of(note, *each) for each in ranges] or [parts.whole(note)]
-    if text := "\n\n".join(map(_rendered if sys.stdout.isatty() else _plain, chosen)):
+    plain = (printable_lines("\n".join(parts.plain_lines(each))) for each in chosen)
+    if text := "\n\n".join(map(_rendered, chosen) if sys.stdout.isatty() else plain):
         say(text)
     return 0
-
-
-def _plain(part: "NotePart") -> str:
-    from notetui.rendering.parts import plain_lines
-
-    return "\n".join("\t".join(map(printable, line.split("\t"))) for line in plain_lines(part))
 
 
 def _rendered(part: "NotePart") -> str:
@@ -100,3 +107,42 @@ def _rendered(part: "NotePart") -> str:
 def _inked(text: str, ink: str) -> str:
     style = {name: value for each in ink.split() for name, value in _STYLES[each].items()}
     return styled(text, **style) if style and text else printable(text)
+
+
+@click.command(cls=QueryCommand, short_help="Print the passages that best answer a question.")
+@click.argument("query", nargs=-1, required=True)
+@click.option(
+    "--budget",
+    type=click.IntRange(LEAST_BUDGET),
+    default=BUDGET,
+    metavar="N",
+    help=f"The most characters to print. Default: {BUDGET}.",
+)
+@mode_option
+@literal_flag
+@filter_flags
+@reading
+@json_flag
+def passages(opened: Opened, query: tuple[str, ...], **given: Any) -> int:
+    """Print the passages that best answer a question, whole, each under its path, lines and heading.
+
+    \b
+    Examples:
+      notetui passages how long does the dough rest
+      notetui passages 'why did we drop redis' --tag work --budget 2000
+    """
+    mode = mode_named(given["mode"])
+    request = Request(query_of(query), mode, filters=filters_given(given), rerank=None, literal=given["literal"])
+    warnings = opened.catch_up(vectors=mode != "text", request=request)
+    search = opened.library.search(request)
+    found = find_passages(search, request.view, given["budget"])
+    warnings += mistaken_options(query, str(search.query), "To get less, use --budget.")
+    found = replace(found, warnings=[*warnings, *found.warnings])
+    if given["as_json"]:
+        say_json(found.to_dict())
+    elif found.passages:
+        say("\n\n".join(f"{styled(each.source, fg='cyan')}\n{printable_lines(each.text)}" for each in found.passages))
+    warn(found.warnings)
+    if not found.passages:
+        tell(str(found))
+    return 0 if found.passages else 1

@@ -15,7 +15,7 @@ from notetui.text.patterns import Pattern
 _TEXT_FILES = (".md", ".markdown", ".mdx", ".txt", ".org", ".rst", ".adoc", ".asciidoc")
 
 
-class Found(NamedTuple):
+class MatchingLines(NamedTuple):
     """The matches in one note."""
 
     id: str
@@ -27,7 +27,7 @@ class Found(NamedTuple):
     """Places in `lines`."""
 
 
-def grep(search: Search, pattern: Pattern, *, invert: bool = False) -> Iterator[Found]:
+def grep(search: Search, pattern: Pattern, *, invert: bool = False) -> Iterator[MatchingLines]:
     """In the rows that the search's filters allow, by path. With `invert`, the lines that don't match."""
     text, catalogue = search.text, search.text.catalogue
     roots = {top: os.fspath(root) for top, root in text.folders}
@@ -47,7 +47,7 @@ def grep(search: Search, pattern: Pattern, *, invert: bool = False) -> Iterator[
             parts = {n for item in allowed[row] for n in part_of(lines_of(text, row), item)}
             matching = [n for n in matching if n in parts]
         if matching:
-            yield Found(id, path, file, lines, matching)
+            yield MatchingLines(id, path, file, lines, matching)
 
 
 def _in_bytes(data: bytes, pattern: Pattern) -> tuple[list[str], list[int]]:

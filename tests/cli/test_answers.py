@@ -53,7 +53,7 @@ def test_a_pipe_gets_every_match_and_the_paging_options_only_limit_them(cli, mak
 
 def test_people_see_the_filler_under_one_rule(run):
     done = run("search", "kimchi")
-    above, below = done.out.split("─── no match, only the nearest ───\n")
+    above, below = done.out.split("─── nearest others ───\n")
     ranks = [re.findall(r"^ *(\d+) \S.*  \d\.\d\d", part, re.MULTILINE) for part in (above, below)]
     assert [*ranks[0], *ranks[1]] == [str(n) for n in range(1, 11)]
     assert re.fullmatch(f"{len(ranks[0])} match(es)?.\n", done.err)

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from notetui.search.results import Verdict
-from notetui.text.display import printable
+from notetui.text.display import printable, printable_lines
 
 BETWEEN = "\n\n"
 _LONGEST_LABEL = 100
@@ -36,13 +36,8 @@ class Passage:
         label = f"{label[:_LONGEST_LABEL]}…" if len(label) > _LONGEST_LABEL else label
         return " · ".join(filter(None, (self.place, printable(label), self.date)))
 
-    @property
-    def shown(self) -> str:
-        """The text, harmless on a terminal."""
-        return "\n".join("\t".join(map(printable, line.split("\t"))) for line in self.text.split("\n"))
-
     def __str__(self) -> str:
-        return f"{self.source}\n{self.shown}"
+        return f"{self.source}\n{printable_lines(self.text)}"
 
 
 @dataclass(frozen=True)
