@@ -165,7 +165,7 @@ class HeadedText(PlainText):
     def _lay_out(self, block: int, piece: Span, width: int) -> list[TextRow]:
         label, last = _LABEL.match(self.text, *piece), self.text.rfind("  ", *piece)
         styles = (
-            [Styled(*piece, "heading")] if block in self._headings else [Styled(*label.span(), "key")] if label else []
+            [Styled(*piece, "heading")] if block in self._headings else [Styled(*label.span(), "bold")] if label else []
         )
         hanging = last + 2 - piece[0] if last > 0 else 2 * self.text.startswith("- ", piece[0])
         return [TextRow(parts, styles) for parts in wrapped(self.text, piece, width, hanging)]

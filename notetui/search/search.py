@@ -258,8 +258,11 @@ class Search:
     def _hits(self, rows: list[Row], first_rank: int, matches: filler.Matches | None) -> list[Hit]:
         matching = {row.address: row.text for row in rows if row.text}
         fields = self.by_words.fields(matching) if matching else {}
+        # A name is an exact match, but a row that was ranked by meaning does not know whether it is one.
+        exact = [row.address for row in rows if not row.words or row.words.tier] if self.query.ranked else []
+        named = self.by_words.named(exact) if exact else set()
         hits = (
-            hit(self.text, rank, row, fields.get(row.address, {}), self.finder, self.place(row.address))
+            hit(self.text, rank, row, fields.get(row.address, {}), self.finder, self.place(row.address), named)
             for rank, row in enumerate(rows, first_rank)
         )
         return [
@@ -295,11 +298,16 @@ class Search:
 
     def explain(self, address: int, view: View, word: Callable[[Notice], str] = str) -> "Explanation":
         """Where a row stands in each ranking, and why."""
-        from notetui.search.present.explanation import explain
+        from notetui.search.present.explanation import explain, reason
 
         _, given, notices, _ = self.answer(view._replace(mode="hybrid"))
         off = next((word(notice) for notice in notices if notice.kind == "text_only"), None)
         fused = self.fused if given.mode == "hybrid" else None
         found = explain(address, self.query, self.text, self.by_words, fused or off, self.ranking, given)
         found.sums |= self._lifts.reasons(address)
+        shown = given._replace(mode=view.mode, rerank=False) if fused and view.mode != "hybrid" else given
+        if rank := found.ranks[shown.mode]:
+            found.reason = reason(rank, self.ranking(shown), shown, self.text, self.by_words, self.matches(shown))
+        else:
+            found.reason = f"It is no hit: {found.absent[shown.mode]}."
         return found

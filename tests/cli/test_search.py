@@ -156,7 +156,7 @@ def test_a_terminal_gets_colour_and_links_unless_told_otherwise(library):
 
 
 def test_explain_and_why(search):
-    assert "× boost 0.3" in search("loaf", "--explain", "--mode", "text").out
+    assert "in its title: loaf" in search("loaf", "--explain", "--mode", "text").out
     assert "shut out by tag:food" in search("starter tag:food", "--why", "-flags.md").out
     page = json.loads(search("starter", "--explain", "--why", "bread.md", "--json").out)
     assert page["why"] in [hit["explanation"] for hit in page["hits"]]

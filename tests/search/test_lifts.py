@@ -218,7 +218,7 @@ def test_without_a_lift_the_ranking_is_the_very_same(house):
 
 def test_an_explanation_gives_each_lift_and_its_reason(house, explain):
     lines = "\n".join(explain(house, Request("plumber last week"), "leak.md").lines())
-    assert lines.count("time     = 3.00 × its score, since its date is in") == 3
+    assert lines.count("for its date = 3.00 × its score, since its date is in") == 3
 
 
 @pytest.fixture(scope="module")

@@ -1,10 +1,12 @@
 """Why a note stands where it does in each ranking, or why it is in none."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from notetui.query.tree import Query
+from notetui.search.filler import Matches
 from notetui.search.lexical.ranking import POOL, TermScore, TextRanker
 from notetui.search.present.hits import nearest_passage
 from notetui.search.results import MODES, Mode, View
@@ -17,12 +19,31 @@ from notetui.text.wording import Wording
 if TYPE_CHECKING:
     from notetui.search.hybrid.ranking import HybridRanker
 
+_QUOTED = 200
 _SHARES = {
-    "exact": "for an exact match",
-    "estimate": "in place of a vector that is not made yet, from its neighbours in the text ranking",
-    "feedback": "for its likeness to the first hits",
-    "mmr": "for being unlike the hits above it",
+    "text": ("for its words", "your words weigh more in it"),
+    "vector": ("for its meaning", "it is nearer in meaning"),
+    "exact": ("for an exact match", "it is a more exact match"),
+    "estimate": ("for its meaning, guessed from its neighbours until its vector is made", "it is likely to be nearer"),
+    "feedback": ("for being like the other first hits", "it is more like the other first hits"),
+    "mmr": ("for being unlike the hits above it", "it repeats less of the hits above"),
+    "rerank": ("from the reranker", "the reranker prefers it"),
+    "time": ("for its date", "it is of the time that you named"),
+    "habit": ("for your habit", "you opened it after such a search before"),
+    "recency": ("for being recent", "it is more recent"),
+    "folder": ("for its folder", "its folder weighs more"),
 }
+"""What each share is given for, and what it means to have more of it than another note."""
+_COMPONENTS = {
+    "content": ("in its text", "your words are more frequent in it, for its length"),
+    "title": ("in its title", "its title has more of your words"),
+    "headings": ("in its headings", "its headings have more of your words"),
+    "tags": ("in its tags", "its tags have more of your words"),
+    "nearness": ("for words that stand together", "your words stand closer together in it"),
+    "name": ("for what it is called", "what it is called fits your words better"),
+    "exact": _SHARES["exact"],
+}
+"""The same for the parts of the text score. Any other part is a kind of guess."""
 
 
 @dataclass
@@ -47,62 +68,48 @@ class Explanation:
     """How each share comes about."""
     lifts: dict[Mode, dict[str, float]] = field(default_factory=dict)
     """What time, habit, recency and its folder add to its text and its vector score."""
+    scores: dict[Mode, float] = field(default_factory=dict)
+    reason: str = ""
+    """One plain sentence: why it stands above the next hit of the ranking that was asked for, or is not in it."""
 
     def to_dict(self) -> dict[str, Any]:
         return {**asdict(self), "terms": [term._asdict() for term in self.terms]}
 
-    def summary(self) -> str:
-        signals = {
-            "text": f"BM25 {self.text or 0:.1f}, {self._place('text')}",
-            "vector": f"cosine {self.vector or 0:.2f}, {self._place('vector')}",
-        }
-        if self.score is not None and self.shares:
-            shares = (
-                f"{name} {share:.2f} ({signals[name]})" if name in signals else f"{name} {share:.2f}"
-                for name, share in self.shares.items()
-            )
-            return f"{self.score:.2f} = {' + '.join(shares)}"
-        known = [signals[name] for name, value in (("text", self.text), ("vector", self.vector)) if value is not None]
-        return " · ".join(known) or next(iter(self.absent.values()), f"#{self.ranks['text']}, by date")
-
-    def _place(self, mode: Mode) -> str:
-        return f"#{self.ranks[mode]}" if self.ranks[mode] else "unranked"
-
     def lines(self) -> list[str]:
-        found = [f"{self.title} ({self.id})", f"query   {self.understood}"]
-        details = {"text": self._text_lines(), "vector": self._vector_lines(), "hybrid": self._hybrid_lines()}
-        for mode in MODES:
-            place = (
-                f"#{self.ranks[mode]} of {self.totals[mode]}" if self.ranks[mode] else f"absent: {self.absent[mode]}"
-            )
-            found += [f"{mode:8}{place}", *(f"  {line}" for line in details[mode])]
-            found += [f"  {line}" for line in self._share_lines(self.lifts.get(mode, {}))]
-        return found
+        return [f"{self.title} ({self.id})", f"query   {self.understood}", self.reason, *chain(*self.accounts())]
+
+    def accounts(self) -> Iterator[list[str]]:
+        """For each ranking, a line with its place there, and then what its score is made of."""
+        parts: dict[Mode, Iterator[str]] = {
+            "hybrid": self._share_lines(self.shares),
+            "text": self._text_lines(),
+            "vector": self._vector_lines(),
+        }
+        for mode, lines in parts.items():
+            score = f", with a score of {self.scores[mode]:.2f}" if self.scores.get(mode) else ""
+            place = f"#{self.ranks[mode]}{score}" if self.ranks[mode] else f"does not have it: {self.absent[mode]}"
+            yield [f"{mode.title()} {place}", *lines, *self._share_lines(self.lifts.get(mode, {}))]
 
     def _text_lines(self) -> Iterator[str]:
-        if self.text:
-            yield f"BM25 {self.text:.2f}"
         for component in dict.fromkeys(term.component for term in self.terms):
             terms = [term for term in self.terms if term.component == component]
-            yield f"{sum(term.score for term in terms):7.2f}  {component}"
-            for term in terms:
-                how = "" if component == "exact" else f" ({term.score / term.boost:.2f} × boost {term.boost:g})"
-                yield f"         {term.score:6.2f}  {term.label}{how}"
+            each = (term.label + f" {term.score:.2f}" * (len(terms) > 1 and component != "exact") for term in terms)
+            yield f"{sum(term.score for term in terms):7.2f}  {_worded(component)[0]}: {', '.join(each)}"
 
     def _vector_lines(self) -> Iterator[str]:
         if self.vector is not None:
-            parts = f"nearest passage {self.passage_cosine:.3f}, whole note {self.note_cosine:.3f}"
-            yield f"cosine {self.vector:.3f}: {parts}"
-            yield f"line {self.line}: {self.passage}"
-
-    def _hybrid_lines(self) -> Iterator[str]:
-        if self.shares:
-            yield f"score {self.score:.3f}"
-        yield from self._share_lines(self.shares)
+            yield f"{self.note_cosine:7.2f}  is how near the whole note is in meaning, where 1 is the same"
+            yield f"{self.passage_cosine:7.2f}  is how near its best passage is, on line {self.line}: “{self.passage}”"
 
     def _share_lines(self, shares: dict[str, float]) -> Iterator[str]:
         for name, share in shares.items():
-            yield f"{share:7.3f}  {name:8} {self.sums.get(name) or _SHARES.get(name, '')}".rstrip()
+            if share:
+                digits = 2 if abs(share) >= 0.05 else 3
+                yield f"{share:7.{digits}f}  {_SHARES[name][0]} {self.sums.get(name, '')}".rstrip()
+
+
+def _worded(component: str) -> tuple[str, str]:
+    return _COMPONENTS.get(component, (f"for a guess ({component})", "it has what you probably meant"))
 
 
 def explain(
@@ -115,7 +122,7 @@ def explain(
     view: View,
 ) -> Explanation:
     """`fused` is why the vector side is off, if it is; None for a query with no words to embed."""
-    text_ranking = ranked(View("text", sort=view.sort))
+    text_ranking = ranked(View("text", sort=view.sort, matches_first=view.matches_first))
     stored = text.cached(address)
     found = Explanation(text.catalogue.id_of(address), stored.note.title, str(query))
     shut_out = _shut_out(address, query, text, by_words)
@@ -123,7 +130,7 @@ def explain(
     def place(mode: Mode, ranking: Ranking, otherwise: str) -> Row | None:
         found.totals[mode] = ranking.total
         if not shut_out and (placed := ranking.find(address)):
-            found.ranks[mode] = placed[0]
+            found.ranks[mode], found.scores[mode] = placed[0], placed[1].score
             if mode != "hybrid" and (lifts := {n: share for n, share in placed[1].shares.items() if n != mode}):
                 found.lifts[mode] = lifts
             return placed[1]
@@ -147,7 +154,7 @@ def explain(
     beyond = f"it is not among the {POOL} nearest" if near else "it has no vector yet"
     if near and near.similarity and (span := nearest_passage(stored, near)):
         found.vector, found.passage_cosine, found.note_cosine = near.vector, *near.similarity[:2]
-        found.passage = Wording(stored.note).of(*span)[:300] or stored.note.title
+        found.passage = Wording(stored.note).of(*span)[:_QUOTED] or stored.note.title
         found.line = stored.note.line_at(span[1] - len(stored.note.prose[span[0] : span[1]].lstrip()))
         if view.min_similarity is not None and near.score < view.min_similarity:
             beyond = f"its cosine is under {view.min_similarity}"
@@ -175,10 +182,47 @@ def _sums(row: Row, by_words: TextRanker, fused: "HybridRanker", ranked: Callabl
     if settings.fusion == "rank":
         sums = dict.fromkeys(("text", "vector"), "= 1 / (60 + its rank there)")
     else:
-        base = row.words.bm25 if row.words else 0.0
-        sums["text"] = f"= {fused.text_weight:.2f} × BM25 {base:.2f} / the best {by_words.best:.2f}"
-        floor = fused.by_meaning.unrelated
-        sums["vector"] = f"= {settings.vector:g} × (cosine {row.vector or 0:.3f} − {floor:.3f}) / {1 - floor:.3f}"
+        is_best = row.words is not None and row.words.bm25 >= by_words.best - 1e-3
+        part = f"= {fused.text_weight:.2f} × its part of the best note's {by_words.best:.2f}"
+        sums["text"] = "(no note gets more)" if is_best else part
+        sums["vector"] = (
+            f"= {settings.vector:.2g} × how far it is from unrelated ({fused.by_meaning.unrelated:.2f}) to 1"
+        )
     if row.rerank is not None and (before := ranked(View("hybrid")).find(row.address)):
-        sums["rerank"] = f"= {settings.rerank_weight:g} × sigmoid({row.rerank:.2f}); #{before[0]} before reranking"
+        sums["rerank"] = f"(it was #{before[0]} before)"
     return sums
+
+
+def reason(rank: int, ranking: Ranking, view: View, text: TextIndex, by_words: TextRanker, matches: Matches) -> str:
+    """Why the row of this rank stands above the next."""
+    row, *below = ranking.rows(rank - 1, rank + 1)
+    if not below:
+        return "It is the only hit." if rank == 1 else "It is the last hit."
+    other = below[0]
+    opening = f"It stands above “{text.cached(other.address).note.title}”"
+    if view.matches_first and row in matches and other not in matches and row.score <= other.score:
+        return f"{opening} because it matches, and that note is only near."
+    if view.sort != "relevance" or not row.shares:
+        return f"{opening} because of the order of the list, and not for its score."
+    if row.score <= other.score:
+        return f"{opening} only by its date or its path, since they score the same."
+    share = _greatest_lead(row.shares, other.shares)
+    why = _by_words(row, other, by_words, share) if share in ("text", "exact") else _SHARES[share][1]
+    return f"{opening} mainly because {why}."
+
+
+def _by_words(row: Row, other: Row, by_words: TextRanker, share: str) -> str:
+    own, others = (by_words.terms(each.address) for each in (row, other))
+    fields = by_words.fields({each.address: each.text for each in (row, other) if each.text})
+    component = "exact" if share == "exact" else _greatest_lead(fields[row.address], fields.get(other.address, {}))
+    if component == "exact" and row.address in by_words.named([row.address]):
+        return "your query is its name"
+    lacking = {term.label for term in own if term.component == "content"} - {term.label for term in others}
+    if component == "content" and lacking:
+        return f"it has {' and '.join(f'“{word}”' for word in sorted(lacking)[:2])}, which that note lacks"
+    return _worded(component)[1]
+
+
+def _greatest_lead(own: Mapping[str, float], other: Mapping[str, float]) -> str:
+    """A share may be negative, so a row can lead by one that it does not have."""
+    return max({**other, **own}, key=lambda name: own.get(name, 0) - other.get(name, 0))

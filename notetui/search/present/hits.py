@@ -1,8 +1,10 @@
 """A row as the user sees it."""
 
+from collections.abc import Container
+
 from notetui.note import LINKS_TO, Item, Note, Span
 from notetui.search.operators.places import Place
-from notetui.search.present.snippets import excerpt, of_properties, snippet
+from notetui.search.present.snippets import excerpt, of_properties, opening, snippet
 from notetui.search.present.word_finder import WordFinder
 from notetui.search.results import Components, Hit
 from notetui.search.rows import Row
@@ -21,8 +23,9 @@ def hit(
     fields: dict[str, float],
     finder: WordFinder | None,
     place: Place | None = None,
+    named: Container[int] = (),
 ) -> Hit:
-    """`place` is where an operator matched."""
+    """`place` is where an operator matched. A note that is `named` by the query is shown from its top."""
     stored = text.cached(row.address)
     note = stored.note
     item = None if (nth := item_of(row.address)) is None else note.items[nth]
@@ -33,6 +36,8 @@ def hit(
         shown = excerpt(note.prose, _span_of(note, item), finder)
         # A link among the properties is an item too.
         shown = (shown if shown.text else of_properties(note, finder))._replace(offset=item.start)
+    elif finder and row.address in named:
+        shown = opening(note, finder)
     else:
         shown = snippet(note, finder, nearest_passage(stored, row))
     about = item or next((i for i in note.items if i.start <= shown.offset < i.end and i.relation != LINKS_TO), None)

@@ -35,6 +35,15 @@ def snippet(note: Note, finder: WordFinder | None, nearest: Span | None = None) 
     return on_one_line(prose, pieces, marks, offset)
 
 
+def opening(note: Note, finder: WordFinder) -> Snippet:
+    """How a note begins, with the query's words marked."""
+    sentences = Sentences(note)
+    if not (first := sentences.following(0)):
+        return of_properties(note, finder)._replace(offset=0)
+    pieces = _pieces(sentences, Candidate(0, first, []), None, _FILLED)
+    return on_one_line(note.prose, pieces, finder.exactly(note.prose, pieces[0].start, pieces[-1].end), first.start)
+
+
 def excerpt(text: str, span: Span, finder: WordFinder | None, more: Sequence[Span] = ()) -> Snippet:
     """Of a span that is already chosen, in any text. `more` is marked too, and before the query's words."""
     start, end = span
@@ -102,8 +111,8 @@ def _touch(prose: str, earlier: Piece, later: Piece) -> bool:
 
 def _without_words(note: Note, finder: WordFinder | None, sentences: Sentences, nearest: Span | None) -> Snippet:
     """The words may be in the title, which is shown anyway, or among the properties, or behind a link."""
-    prose, opening = note.prose, sentences.following(0)
-    head = "\n".join(note.text[:_HEAD].split("\n")[: note.line_at(opening.start) - 1 if opening else None])
+    prose, top = note.prose, sentences.following(0)
+    head = "\n".join(note.text[:_HEAD].split("\n")[: note.line_at(top.start) - 1 if top else None])
     marks = finder.exactly(head) if finder else []
     if unseen := [mark for mark in marks if head[mark.start : mark.end] not in note.title]:
         found = of_properties(note, finder)
@@ -111,12 +120,11 @@ def _without_words(note: Note, finder: WordFinder | None, sentences: Sentences, 
             return found._replace(offset=line_start(prose, head.count("\n", 0, unseen[0].start)))
     if finder and not marks and (aside := _of_asides(note, finder, sentences)):
         return aside
-    first = (sentences.following(nearest[0]) if nearest else None) or opening
+    first = (sentences.following(nearest[0]) if nearest else None) or top
     if not first:
         return of_properties(note, finder)._replace(offset=0)
     pieces = _pieces(sentences, Candidate(0, first, []), None, _FILLED)
-    offset = line_start(prose, head.count("\n", 0, marks[0].start)) if marks and not nearest else first.start
-    return on_one_line(prose, pieces, (), offset)
+    return on_one_line(prose, pieces, (), first.start)
 
 
 def of_properties(note: Note, finder: WordFinder | None) -> Snippet:

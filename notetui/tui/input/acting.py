@@ -72,7 +72,7 @@ class Acting:
             return
         document, size = viewport.document, state.layout.preview_size
         again = viewport.copied if viewport.copied and viewport.copied[0] == viewport.offset(size) else None
-        line = document.line_at(again[1]) + 1 if again else viewport.line(size)
+        line = document.line_at(again[1]) + 1 if again else 1 if viewport.is_at_opening else viewport.line(size)
         if not (block := block_at(note, line, code=bool(again))):
             raise NotetuiError("There is no more code in this note." if again else "There is no text here to copy.")
         lines, first = note.prose[block.start : block.end].strip("\n").split("\n"), note.line_at(block.start)

@@ -1,7 +1,7 @@
 """What the preview shows: the selected or a linked note, its explanation, or an overlay such as the help."""
 
 from notetui.note import Note
-from notetui.rendering.document import Document, HeadedText
+from notetui.rendering.document import Document
 from notetui.tui.model.panes import Panes
 from notetui.tui.model.replies import Explained, Loaded
 from notetui.tui.model.viewport import Size, Viewport
@@ -104,7 +104,7 @@ class Preview:
 
     def receive_explanation(self, reply: Explained, panes: Panes) -> None:
         if reply.ask == panes.ask:
-            self._explanation, old = Viewport(HeadedText(("", reply.lines))), self._explanation
+            self._explanation, old = Viewport(reply.account), self._explanation
             if old and self.explained and self.explained.id == reply.id:
                 self._explanation.take_place_of(old)
             self.explained = reply

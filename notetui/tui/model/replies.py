@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from notetui.indexing.events import Event
 from notetui.note import Problem, Span
+from notetui.rendering.document import Document
 from notetui.tui.model.filters import Facets
 from notetui.tui.model.panes import Ask, Listing
 from notetui.tui.model.picker import Option, Picker
@@ -50,7 +51,7 @@ class Explained(Reply):
     ask: Ask
     id: str
     title: str
-    lines: list[str]
+    account: Document
 
 
 @dataclass

@@ -67,6 +67,11 @@ class Viewport:
         return self.anchor if self.stepped is None else self.stepped
 
     @property
+    def is_at_opening(self) -> bool:
+        """Whether it shows the top, and the user has gone to no match or heading."""
+        return self.top == RowPosition() and self.stepped is None
+
+    @property
     def match(self) -> int | None:
         """The index of the mark at the focus."""
         index = bisect_left(self.marks, self.focus + 1, key=lambda mark: mark[1])

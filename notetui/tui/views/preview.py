@@ -66,7 +66,7 @@ def _lines(viewport: Viewport, rows: list[Shown], size: Size) -> list[Line]:
     document, lines = viewport.document, []
     focus = document.place_of(viewport.focus, viewport.text_width(size)) if document.note else None
     for place, row in rows:
-        label = "›" * (place == focus and viewport.focus > 0 and viewport.match is None)
+        label = "›" * (place == focus and viewport.focus > 0 and viewport.match is None and not viewport.is_at_opening)
         if (copied := viewport.copied) and any(copied[0] <= start < copied[1] for start, _ in row.spans):
             label = "▌"
         elif viewport.is_source:

@@ -4,8 +4,8 @@ from operator import attrgetter
 
 from notetui.errors import NotetuiError
 from notetui.library import Library
-from notetui.note import Span
-from notetui.rendering.document import Document, PlainText, pieces
+from notetui.note import Note, Span
+from notetui.rendering.document import Document, HeadedText, PlainText, RowPosition, pieces
 from notetui.search.results import Hit
 from notetui.search.search import Search
 from notetui.tui.model.panes import Listing
@@ -26,7 +26,7 @@ def note(library: Library, listing: Listing, hit: Hit, size: Size, shown: Docume
         yield Loaded(listing.ask, hit.id, Viewport(PlainText(str(error))), source)
         return
     document = shown if shown and shown.note is found else document_of(found, source=source)
-    viewport = Viewport(document, 0 if listing.ask.kind == "list" and hit.kind == "note" else _anchor(document, hit))
+    viewport = Viewport(document, _anchor(document, hit), top=RowPosition() if _is_top(listing, hit, found) else None)
     if listing.search and listing.ask.kind == "rankings":
         whole = list(pieces(document.text, (0, len(document.text)), _MARKED_AT_ONCE))
         near = [piece for piece in whole if piece[0] - _NEAR <= viewport.anchor <= piece[1] + _NEAR]
@@ -35,6 +35,15 @@ def note(library: Library, listing: Listing, hit: Hit, size: Size, shown: Docume
     yield None
     viewport.rows(size)  # laid out here, since colouring code takes time that the next key should not wait for
     yield Loaded(listing.ask, hit.id, viewport, source)
+
+
+def _is_top(listing: Listing, hit: Hit, note: Note) -> bool:
+    """Whether the hit is the note as a whole, as one is that was listed or asked for by its name."""
+    if hit.kind != "note" or (note.blocks and hit.line > note.line_at(note.blocks[0].end)):
+        return False
+    search = listing.search
+    row = search.text.catalogue.row_of(hit.id) if search and hit.highlights else None
+    return not search or row is None or bool(search.by_words.named([row]))
 
 
 def _anchor(document: Document, hit: Hit) -> int:
@@ -64,12 +73,15 @@ def _marks(search: Search, document: Document, piece: Span) -> list[Span]:
 def explanation(library: Library, listing: Listing, id: str) -> Job:
     ask, why = listing.ask, listing.error or "There is no index yet."
     if listing.search:
+        view = ask.request(listing.page.mode if listing.page else "hybrid", rerank=ask.rerank).view
         try:
-            found = library.explain(
-                listing.search, ask.request("hybrid", rerank=listing.reranked).view, id, attrgetter("text")
-            )
-            yield Explained(ask, id, found.title, found.lines()[1:])
+            found = library.explain(listing.search, view, id, attrgetter("text"))
+            parts = [
+                ("", [found.reason]),
+                *((head, lines) if lines else ("", [head]) for head, *lines in found.accounts()),
+            ]
+            yield Explained(ask, id, found.title, HeadedText(*parts))
             return
         except NotetuiError as error:
             why = str(error)
-    yield Explained(ask, id, id, [why])
+    yield Explained(ask, id, id, PlainText(why))

@@ -17,9 +17,45 @@ def test_the_explanation_adds_up_to_what_each_pane_shows(sample, ask, explain):
     assert (why.vector, why.shares) == (hits["vector"].score, hits["hybrid"].components.shares)
     assert ("title", "oauth", 0.3) in [term[:3] for term in why.terms]
     text = "\n".join(why.lines())
-    assert f"{why.shares['text']:.3f}  text" in text
-    assert "before reranking" in text
-    assert why.summary().startswith(f"{why.score:.2f} = text")
+    assert f"{why.shares['text']:.2f}  for its words" in text
+    assert "from the reranker (it was #" in text
+    assert [word for word in ("BM25", "cosine", "sigmoid", "boost") if word in text] == []
+    assert [text.count(f" {hit.score:.2f}\n") for hit in hits.values()] == [1, 1, 1]
+
+
+@pytest.fixture(scope="module")
+def birds(build):
+    return build(
+        {
+            "Heron.md": "# Heron\n\nIt wades in the river. "
+            + "It is grey. " * 20
+            + "\n\n## Food\n\nA heron eats fish.",
+            "Walk.md": "---\ndate: 2020-01-01\n---\nA heron, and another heron, stood by the weir.",
+        },
+        vectors=True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("asked", "name", "reason"),
+    [
+        (Request("heron"), "Heron", "It stands above “Walk” mainly because your query is its name."),
+        (Request("weir heron", "text"), "Walk", "mainly because it has “weir”, which that note lacks."),
+        (Request("what birds eat", "vector"), "Heron", "mainly because it is nearer in meaning."),
+        (Request("heron", sort="oldest"), "Walk", "because of the order of the list, and not for its score."),
+        (Request("heron"), "Walk", "It is the last hit."),
+        (Request("weir", "text"), "Heron", "It is no hit: it has none of the query's words."),
+    ],
+)
+def test_one_sentence_says_why_a_hit_stands_above_the_next(birds, explain, asked, name, reason):
+    assert explain(birds, asked, name).reason.endswith(reason)
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_a_note_that_is_asked_for_by_its_name_is_shown_from_its_top(birds, ask, mode):
+    hits = {hit.title: hit for hit in ask(birds, "heron", mode).hits}
+    assert (hits["Heron"].line, hits["Heron"].heading, hits["Heron"].snippet[:8]) == (3, None, "It wades")
+    assert hits["Walk"].highlights
 
 
 @pytest.mark.parametrize(
@@ -43,7 +79,7 @@ def test_a_note_without_the_words_still_has_its_cosine_and_passage(sample, expla
 
 
 def test_a_listing_and_rank_fusion_are_explained_too(sample, explain):
-    assert "by date" in explain(sample, Request("path:work/auth"), NOTE).summary()
+    assert "order of the list" in explain(sample, Request("path:work/"), NOTE).reason
     assert "60 +" in explain(sample.tuned(RankingSettings(fusion="rank")), Request("oauth"), NOTE).sums["text"]
 
 

@@ -10,6 +10,16 @@ async def test_the_preview_opens_at_the_match_and_marks_it(ui):
         assert not user.style_of("Rotate", user.preview_top).reverse
 
 
+async def test_a_note_that_is_asked_for_by_its_name_opens_at_its_top(ui, make_library, no_model, editor, desktop):
+    head = "".join(f"key{n}: value\n" for n in range(9))
+    text = f"---\n{head}---\nA heron wades.\n\n```\nwade\n```\n\n" + "Filler.\n\n" * 20 + "The heron, a heron."
+    async with ui("heron", library=make_library({"Heron.md": text}, model=no_model)) as user:
+        assert user.preview[0] == " Heron"
+        assert "A heron wades." in user.pane(2)
+        await user.press("enter", "ctrl+e")
+        assert (editor()[0], desktop) == ("+12", ["wade"])
+
+
 async def test_stepping_through_matches_moves_where_the_editor_opens(ui, editor):
     async with ui("valve") as user:
         lines = {}
@@ -60,8 +70,9 @@ async def test_explain_follows_the_selection_beside_the_panes(ui):
 async def test_explain_fills_a_small_window_with_the_library_s_account(ui, vault, explain):
     async with ui("refresh token") as user:
         await user.press("f2")
-        account = explain(vault, user.app.state.panes.ask.request("hybrid"), "work/OAuth.md").lines()
-        assert " ".join(" ".join(account[1:6]).split()) in " ".join(user.screen.split())
+        why = explain(vault, user.app.state.panes.ask.request("hybrid"), "work/OAuth.md")
+        assert user.preview[0].startswith(" It stands above “Cookies” mainly because")
+        assert " ".join(" ".join(why.lines()[2:8]).split()) in " ".join(user.screen.split())
         await user.press("escape")
         assert user.selected.startswith("1 OAuth")
 
