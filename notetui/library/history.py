@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from notetui import locations
 from notetui.errors import NotetuiError
 from notetui.library import user_files
-from notetui.search.results import SORTS, Sort
+from notetui.search.results import Sort
 from notetui.text.tokens import fold
 
 Filters = tuple[tuple[str, tuple[str, ...]], ...]
@@ -138,7 +138,7 @@ def _parsed(line: bytes) -> tuple[SearchTerms, dict[str, Any]] | None:
     if not isinstance(entry, dict) or entry.get("format") != _FORMAT:
         return None
     query, filters, sort = entry.get("query"), entry.get("filters", {}), entry.get("sort", "relevance")
-    if not isinstance(query, str) or not isinstance(filters, dict) or sort not in SORTS:
+    if not isinstance(query, str) or not isinstance(filters, dict) or not isinstance(sort, str):
         return None
     if not all(isinstance(values, list) and all(isinstance(v, str) for v in values) for values in filters.values()):
         return None

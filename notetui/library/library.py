@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from notetui.indexing.embedding import Embedding
     from notetui.library.doctor import Checkup
     from notetui.search.present.explanation import Explanation
+    from notetui.search.related import Unsaved
 
 
 class Library:
@@ -256,28 +257,25 @@ class Library:
         """Why the note of this name stands where it does in a search."""
         return search.explain(row_of(search.text, name), view, word)
 
-    def related(self, id: str, limit: int = 10, word: Callable[[Notice], str] = str) -> Related:
+    def related(self, name: "str | Unsaved", limit: int = 10, word: Callable[[Notice], str] = str) -> Related:
         from notetui.search import related
 
-        text, note_vectors, warnings = self._text(), None, []
+        text, note_vectors, notices, nearest = self._text(), None, [], []
         try:
             snapshot, note_vectors = self._gate.current()
             text = snapshot.text
         except (ModelError, DamageError) as error:
-            warnings.append(word(error.notice("text_only", "Links only.")))
-        key = note_of(row_of(text, id))
-        similar = related.similar(text, note_vectors, key, limit) if note_vectors else []
-        if note_vectors and (similar is None or len(note_vectors.missing)):
-            lacking = "This note has" if similar is None else "Some notes have"
-            warnings.append(
-                word(
-                    Notice(f"{lacking} no vector yet, so similar notes may be missing.", "partial", needs_indexing=True)
-                )
-            )
-        links, unresolved = related.links(text, key)
-        note = text.cached(key).note
-        backlinks, mentions = related.backlinks(text, key), related.mentions(text, key, limit)
-        return Related(note.id, note.title, similar or [], links, backlinks, unresolved, warnings, mentions)
+            notices.append(error.notice("text_only", "Links only."))
+        row = note_of(row_of(text, name)) if isinstance(name, str) else None
+        note, faults = (text.cached(row or 0).note, []) if isinstance(name, str) else related.read(name, text)
+        if note_vectors:
+            embedder = self._models.embedder()
+            centroid = note_vectors.centroids([row])[0] if row else related.centroid_of(note, snapshot, embedder)
+            nearest = related.similar(text, note_vectors, centroid) if centroid.any() else []
+            if not centroid.any() or len(note_vectors.missing):
+                lacking = f"{'Some notes have' if centroid.any() else 'This note has'} no vector yet"
+                notices.append(Notice(f"{lacking}, so similar notes may be missing.", "partial", needs_indexing=True))
+        return related.related(text, note, row, nearest, limit, [word(each) for each in (*faults, *notices)])
 
     # Looking
 

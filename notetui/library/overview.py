@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from notetui.library.status import FacetName, facets
-from notetui.store.facets import value_term
+from notetui.search.operators.properties import names, values_of
 from notetui.store.schema import day_at
 from notetui.store.text import TextIndex
 
@@ -45,12 +45,10 @@ def overview(text: TextIndex) -> dict[str, Any]:
 
 def properties(text: TextIndex) -> list[PropertyCount]:
     """The commonest first."""
-    keys = [(term.removeprefix("key:"), count) for term, count in text.notes.terms("facets", "key:", live=True)]
-    keys.sort(key=lambda each: (-each[1], each[0]))
-    return [PropertyCount(key, count, _values(text, key) if n < _MOST else []) for n, (key, count) in enumerate(keys)]
+    counted = enumerate(names(text.notes).items())
+    return [PropertyCount(key, count, _values(text, key) if n < _MOST else []) for n, (key, count) in counted]
 
 
 def _values(text: TextIndex, key: str) -> list[tuple[str, int]]:
-    prefix = value_term(key, "")
-    terms = text.notes.terms("facets", prefix, _MOST_VALUES, live=True)
-    return [(term[len(prefix) :], count) for term, count in terms if 0 < len(term) - len(prefix) <= _LONGEST_VALUE]
+    commonest = values_of(text, key, _MOST_VALUES).most_common(_MOST_VALUES)
+    return [(value, count) for value, count in commonest if 0 < len(value) <= _LONGEST_VALUE]

@@ -7,7 +7,7 @@ from typing import get_args
 from notetui.errors import QueryError
 from notetui.note import KINDS
 from notetui.query import dates
-from notetui.query.tree import Dated, Field, Filter, FilterName, Node, Or, Scope, quoted
+from notetui.query.tree import STATES, Dated, Field, Filter, FilterName, Node, Or, Scope, quoted
 
 FACETS: dict[str, FilterName] = {"tag": "tag", "topic": "tag", **{name: name for name in get_args(FilterName)}}
 DATE_FILTERS = ("after", "before", "on", "date", "modified")
@@ -16,7 +16,7 @@ VALUED = (*FACETS, *DATE_FILTERS, "regex")
 PREFIXES = (*get_args(Field), *get_args(Scope), "match-case", "ignore-case")
 """The names that a query of its own follows."""
 FILTER_NAMES = (*VALUED, *PREFIXES)
-TAKE_PATTERNS = {name: facet for name, facet in FACETS.items() if name != "kind"}
+TAKE_PATTERNS = {name: facet for name, facet in FACETS.items() if name not in ("kind", "is")}
 
 
 def filter_text(name: str, values: Sequence[str]) -> str:
@@ -37,14 +37,14 @@ def filter_node(name: str, values: Sequence[str], today: date, *, unfinished: bo
     if not values:
         return None
     if name in FACETS:
-        return Filter(FACETS[name], tuple(map(_kind, values) if name == "kind" else values))
+        return Filter(FACETS[name], tuple(map(_kind if name == "kind" else _state if name == "is" else str, values)))
     days = [_dated(name, value, today) for value in values]
     return days[0] if len(days) == 1 else Or(tuple(days))
 
 
 def _is_beginning(name: str, value: str, today: date) -> bool:
-    if name == "kind":
-        return any(kind.startswith(value.lower()) for kind in KINDS) and value.lower() not in KINDS
+    if choices := {"kind": KINDS, "is": STATES}.get(name):
+        return any(each.startswith(value.lower()) for each in choices) and value.lower() not in choices
     return name not in FACETS and dates.period_of(value, today) is None and dates.is_unfinished(value)
 
 
@@ -56,6 +56,12 @@ def _kind(value: str) -> str:
             f"For a note's own type, use type:{quoted(value)}."
         )
     return kind
+
+
+def _state(value: str) -> str:
+    if (state := value.lower().removesuffix("s")) not in STATES:
+        raise QueryError(f"is: takes {', '.join(STATES)}, not {value!r}.")
+    return state
 
 
 def _dated(name: str, value: str, today: date) -> Dated:

@@ -10,7 +10,7 @@ from notetui.query import syntax
 from notetui.query.filters import PREFIXES, TAKE_PATTERNS, VALUED, filter_node
 from notetui.query.syntax import OPERATOR, QUOTED, SLASHED, Lexeme
 from notetui.query.syntax import QUOTES as _Q
-from notetui.query.tree import Node, Regex, Words
+from notetui.query.tree import STATES, Node, Regex, Words
 from notetui.text.tokens import symbols, tokens
 
 _VALUE_LIST = re.compile(rf"(?:{QUOTED}[{_Q}]?|(?:\[\[[^\[\]]*\]\]|[^\s,(){_Q}]|\([^\s()]*\))++|,)*")
@@ -24,6 +24,7 @@ _PREFIX = re.compile(rf"({'|'.join(PREFIXES)}):(?![\s:]|//)", re.IGNORECASE)
 _FILTER = re.compile(rf"({'|'.join(VALUED)}):(?![\s:]|/[:/])", re.IGNORECASE)
 # Notes use these as labels, so with nothing after them they are text, as they are before a space.
 _LABEL = re.compile(r"(?:task|line|block|section|file|regex|links|on|date|modified):\Z", re.IGNORECASE)
+_STATE = re.compile(r"is:(?![(\"])(\w*)", re.IGNORECASE)
 # But in `path:(old)/notes` the brackets are part of a name.
 _GROUP = re.compile(r"\((?![^\s()]*\)[^\s)])")
 _TAG = re.compile(r"#((?=[\w/-]*[^\W\d])[^\s()#.:;!?\"“”„]+)(?![^\s)])")
@@ -99,7 +100,7 @@ class Lexer:
         return Lexeme("(")
 
     def _operand(self) -> Iterator[Lexeme]:
-        if not self._typing and _LABEL.match(self._text, self._at):
+        if self._only_looks_like_a_filter():
             yield Lexeme("leaf", self._words())
         elif named := self._take(_PREFIX):
             self._after_name, name = self._at, named[1].lower()
@@ -125,6 +126,12 @@ class Lexer:
             node = self._slashed("", surely=True) or self._words()
             if node or not is_open_quote:
                 yield Lexeme("leaf", node)
+
+    def _only_looks_like_a_filter(self) -> bool:
+        if state := _STATE.match(self._text, self._at):
+            value, goes_on = state[1].lower().removesuffix("s"), self._typing and state.end() == len(self._text)
+            return not any(each.startswith(value) if goes_on else each == value for each in STATES)
+        return not self._typing and bool(_LABEL.match(self._text, self._at))
 
     def _to_bracket(self) -> str:
         return self._text[self._at :].partition(")")[0]

@@ -23,8 +23,11 @@ OPERATORS = (
     Operator("ignore-case", "ignore-case:/IKEA|Lidl/", "a pattern in any case"),
     Operator("regex", r'regex:"colou?r"  /\d{3}-\d{4}/', "a line matches the pattern"),
     Operator("links", "links:Note", "links to that note, written or not"),
+    Operator("is", "is:empty  is:template  is:untagged", "says nothing but its title; is a template; has no tag"),
+    Operator("is", "is:orphan  is:broken  is:duplicate", "no link to or from it; a link to nothing; has a twin"),
     Operator("", "tag:(a OR b)", "a group after any filter's name"),
     Operator("", "[status]  [status:null]", "has the property; has it empty"),
     Operator("", "[status:a OR b]  [status:/re/]", "either value, or words of it; a pattern"),
     Operator("", "[rating:>7]  [due:<=2026-01-31]", "compared as a number or a date"),
+    Operator("", "task-todo:[due:<today]", "has an open task that is overdue"),
 )

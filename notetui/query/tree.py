@@ -9,7 +9,9 @@ from notetui.notices import Notice
 from notetui.query.dates import Period, Time
 
 Field = Literal["title", "content"]
-FilterName = Literal["tag", "kind", "type", "path", "platform", "category", "file", "links"]
+FilterName = Literal["tag", "kind", "type", "path", "platform", "category", "file", "links", "is"]
+State = Literal["empty", "template", "untagged", "orphan", "broken", "duplicate"]
+STATES: tuple[State, ...] = get_args(State)
 Scope = Literal["line", "block", "section", "task", "task-todo", "task-done"]
 Case = Literal["match", "ignore", "smart"]
 """Smart ignores case unless a pattern has a capital."""
@@ -188,6 +190,12 @@ class Query:
         """Whether each of its words stands under an operator, so that a note that passes them has what was asked."""
         bound = {words for node in self.nodes() for words in _words_of(node)}
         return bool(self.ranked) and bound.issuperset(self.ranked)
+
+    @property
+    def states(self) -> set[str]:
+        """Those that it asks for with `is:`."""
+        asked = (each for node in self.required for each in wanted(node))
+        return {state for each in asked if isinstance(each, Filter) and each.name == "is" for state in each.values}
 
     def nodes(self) -> Iterator[Node]:
         for node in self.required:

@@ -6,7 +6,7 @@ from notetui.notices import Notice
 from notetui.query.lexer import is_searchable
 from notetui.query.tree import Not, Query, Words
 from notetui.search.lexical.matching import Matcher
-from notetui.search.operators.advice import unmet_filters
+from notetui.search.operators.advice import on_filters, on_lookalikes
 from notetui.search.semantic import language
 from notetui.store import hnsw
 from notetui.store.reader import Snapshot
@@ -15,14 +15,15 @@ from notetui.text import analyzer
 
 def on_query(typed: str, query: Query, snapshot: Snapshot, matcher: Matcher) -> list[Notice]:
     """The query is valid, but may not say what was meant, or find all that it should."""
-    said = [*_excluded_flags(typed, query, snapshot), *unmet_filters(query, snapshot.text, matcher)]
+    said = [*_excluded_flags(typed, query, snapshot)]
     if typed.strip() and not is_searchable(typed):
         said.append("The query has no words, and a single mark of punctuation is not indexed.")
-    found = list(dict.fromkeys([*query.warnings, *(Notice(text, "advice") for text in said)]))
+    found = [*query.warnings, *(Notice(text, "advice") for text in said)]
+    found += [*on_lookalikes(typed, query, snapshot.text), *on_filters(query, snapshot.text, matcher)]
     if snapshot.manifest.analyzer != analyzer.VERSION:
         old = "The index was made with another analyzer and may miss words."
         found.append(Notice(old, "partial", needs_indexing=True))
-    return found
+    return list(dict.fromkeys(found))
 
 
 def _excluded_flags(typed: str, query: Query, snapshot: Snapshot) -> Iterator[str]:

@@ -3,13 +3,14 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 from notetui.search.names import note_named
 from notetui.store import clauses
 from notetui.store.addresses import note_of
 from notetui.store.facets import FOLDER_NOTES, link_names, link_prefix, loosely
 from notetui.store.schema import caseless, facet
-from notetui.store.text import TextIndex
+from notetui.store.text import TermTable, TextIndex
 
 _BY_FILE_NAME, _BY_FOLDER, _BY_TITLE, _BY_OTHER_NAME, _LOOSELY = range(3, 8)
 """How well a note fits a link, the best first. Those before are the three ways to read it as a whole path."""
@@ -20,13 +21,14 @@ class Links:
 
     def __init__(self, text: TextIndex) -> None:
         self._text = text
-        self._known: dict[str, frozenset[int]] = {}
+        self.having = cache(partial(_having, text.notes))
+        """The notes that have a facet."""
 
     def resolve(self, link: str, origin: str) -> int | None:
         """`link` is one of the `Note.links` of the note at the path `origin`."""
         top, folder = self._text.folders.top(origin), posixpath.dirname(origin)
         readings = [link]
-        if self._rows(facet("file link", link)):
+        if self.is_path(link):
             # It was read from its note's folder. Failing that, it counts from the top, and then by its name alone.
             readings += [link.removeprefix(f"{folder}/"), link.rpartition("/")[2]]
         fits = (
@@ -39,9 +41,9 @@ class Links:
     def _fits(self, link: str, top: str, folder: str) -> Iterator[tuple[int, str, int]]:
         """Each note that the link may mean: how well it fits, its id and its row."""
         catalogue, wanted, last = self._text.catalogue, caseless(link), link.rpartition("/")[2]
-        named, alike = self._rows(facet("name", link)), self._rows(facet("like", loosely(link)))
+        named, alike = self.having(facet("name", link)), self.having(facet("like", loosely(link)))
         exact = [top + wanted, wanted, posixpath.join(folder, wanted)][:: 1 if "/" in link else -1]
-        for row in named | alike | self._rows(facet("name", last)) | self._rows(facet("like", loosely(last))):
+        for row in named | alike | self.having(facet("name", last)) | self.having(facet("like", loosely(last))):
             position, id = catalogue.position(row), catalogue.id_of(row)
             path = "" if catalogue.suffixes[position] else caseless(id).rpartition(".")[0]
             if path in exact:
@@ -71,6 +73,9 @@ class Links:
         link = link.removesuffix(".md")
         if row := row or self.resolve(link, ""):
             return self.to(note_of(row))
+        return self.to_unwritten(link)
+
+    def to_unwritten(self, link: str) -> dict[int, str]:
         return self._sources(
             [link.rpartition("/")[2]], lambda each, target: not target and loosely(each).endswith(loosely(link))
         )
@@ -91,18 +96,20 @@ class Links:
         for link, term in terms.items():
             # Notes of one folder agree on where a link leads.
             targets: dict[str, int | None] = {}
-            for source in self._rows(term):
+            for source in self.having(term):
                 origin = catalogue.paths[catalogue.position(source)]
                 if (folder := origin.rpartition("/")[0]) not in targets:
                     targets[folder] = self.resolve(link, origin)
                 yield source, link, targets[folder]
 
-    def _rows(self, term: str) -> frozenset[int]:
-        if term not in self._known:
-            notes = self._text.notes
-            frequency = notes.frequency("facets", term)
-            self._known[term] = frozenset(notes.rows(clauses.term("facets", term), frequency) if frequency else ())
-        return self._known[term]
+    def is_path(self, link: str) -> bool:
+        """Whether it was written as a file's path, and not as a wiki link."""
+        return bool(self.having(facet("file link", link)))
+
+
+def _having(notes: TermTable, term: str) -> frozenset[int]:
+    frequency = notes.frequency("facets", term)
+    return frozenset(notes.rows(clauses.term("facets", term), frequency) if frequency else ())
 
 
 def _distance(id: str, folder: str) -> tuple[bool, int, bool, str]:

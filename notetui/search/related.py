@@ -1,70 +1,124 @@
 """A note's neighbours: those like it, those it links to, those that link to it, and those that only name it."""
 
+import math
+import os
 import re
+import time
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from io import BytesIO
 from itertools import islice
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, NamedTuple
 
+from notetui import sources
+from notetui.errors import NotetuiError
 from notetui.note import Block, Inline, Note
+from notetui.notices import Notice
 from notetui.search.links import Links
 from notetui.search.operators.places import Place, at_link, at_span
 from notetui.search.present.hits import hit
-from notetui.search.results import Hit
+from notetui.search.results import Hit, Related
 from notetui.search.rows import Row, untied
+from notetui.sources import Source
 from notetui.store import clauses
+from notetui.store.reader import Snapshot
 from notetui.store.text import TextIndex
 from notetui.text.analyzer import analyze
+from notetui.text.passages import Splitting, split
 from notetui.text.tokens import tokens
 
 if TYPE_CHECKING:
+    from notetui.models.embedder import Embedder
     from notetui.store.note_vectors import NoteVectors
+    from notetui.store.vectors import Floats
 
+_MOST_EMBEDDED = 32
 _MOST_READ = 500
 """Notes that are read in search of mentions."""
 
 
-def similar(text: TextIndex, note_vectors: "NoteVectors", address: int, limit: int) -> list[Hit] | None:
-    """None if the note has no vector yet."""
+class Unsaved(NamedTuple):
+    """A draft that is not indexed."""
+
+    text: str | bytes
+    path: str = "draft.md"
+    """Its ending says how it is read, and its links lead from its folder."""
+
+
+@dataclass
+class _InMemory(Source):
+    data: bytes = b""
+
+    def open(self) -> IO[bytes]:
+        return BytesIO(self.data)
+
+
+def read(draft: Unsaved, text: TextIndex) -> tuple[Note, list[Notice]]:
+    data = draft.text.encode("utf-8", "replace") if isinstance(draft.text, str) else draft.text
+    path = text.folders.path_of(os.path.abspath(draft.path)) or Path(draft.path).name  # noqa: PTH100
+    path = path if path.lower().endswith(sources.ENDINGS) else f"{path}.md"
+    source = _InMemory(next(iter(text.folders.roots)), path, len(data), time.time(), data=data)
+    notes = list(islice(sources.read(source), 2))
+    faults = [f"{draft.path}: {problem.reason}." for problem in source.problems]
+    if len(notes) != 1:
+        raise NotetuiError(faults[0] if faults else f"{draft.path} is not one note. Give a file that holds just one.")
+    return notes[0], [Notice(fault, "advice") for fault in faults]
+
+
+def centroid_of(note: Note, snapshot: Snapshot, embedder: "Embedder") -> "Floats":
+    """Of a note that has no stored vectors. A long one is sampled."""
+    cut = split(note, Splitting(*snapshot.manifest.splitter[1:]), snapshot.text.boilerplate.lines)
+    texts = [each.text for each in cut.passages if each.text] or [note.title]
+    total: Floats = embedder.passages(texts[:: math.ceil(len(texts) / _MOST_EMBEDDED)]).sum(axis=0)
+    total /= max(float(total @ total) ** 0.5, 1e-9)
+    return total
+
+
+def similar(text: TextIndex, note_vectors: "NoteVectors", centroid: "Floats") -> list[Row]:
     from notetui.search.semantic.ranking import VectorRanker
 
-    [centroid] = note_vectors.centroids([address])
-    if not centroid.any():
-        return None
-    nearest = VectorRanker(text, note_vectors, centroid, [(text.notes, None)], 0.0, 1.0).nearest
-    rows = [row for row in nearest if row.address != address]
-    return [hit(text, rank, row, {}, None) for rank, row in enumerate(rows[:limit], 1)]
+    return list(VectorRanker(text, note_vectors, centroid, [(text.notes, None)], 0.0, 1.0).nearest)
 
 
-def links(text: TextIndex, address: int) -> tuple[list[Hit], list[str]]:
-    """The notes that it links to, and the links that lead to none."""
-    note, resolve = text.cached(address).note, Links(text).resolve
-    targets = {link: resolve(link, note.path) for link in note.links}
-    rows = dict.fromkeys(row for row in targets.values() if row and row != address)
-    return _hits(text, ((row, None) for row in rows)), [link for link, row in targets.items() if row is None]
+def related(
+    text: TextIndex, note: Note, address: int | None, nearest: list[Row], limit: int, warnings: list[str]
+) -> Related:
+    """A draft has no address."""
+    links = Links(text)
+    targets = {link: links.resolve(link, note.path) for link in note.links}
+    linked = [row for row in dict.fromkeys(targets.values()) if row and row != address]
+    linking = links.to(address) if address else links.to_unwritten(note.stem) | links.to_unwritten(note.title)
+    backlinks = sorted(linking.keys() - {address or 0}, key=text.catalogue.sort_key)
+    rows = [row for row in nearest if row.address != address][:limit]
+    unlinked = [row for row in rows if row.address not in linked and row.address not in linking]
+    alike, suggested = ([hit(text, n, row, {}, None) for n, row in enumerate(each, 1)] for each in (rows, unlinked))
+    return Related(
+        id=note.id,
+        title=note.title,
+        similar=alike,
+        links=_hits(text, ((row, None) for row in linked)),
+        backlinks=_hits(text, ((row, at_link(text.cached(row).note, linking[row])) for row in backlinks)),
+        unresolved=[link for link, row in targets.items() if row is None],
+        warnings=warnings,
+        mentions=_hits(text, islice(_mentions(text, note, [address or 0, *linking]), limit)),
+        suggested=suggested,
+    )
 
 
-def backlinks(text: TextIndex, address: int) -> list[Hit]:
-    """Each shown at its link."""
-    linking = Links(text).to(address)
-    rows = sorted(linking.keys() - {address}, key=text.catalogue.sort_key)
-    return _hits(text, ((row, at_link(text.cached(row).note, linking[row])) for row in rows))
-
-
-def mentions(text: TextIndex, address: int, limit: int) -> list[Hit]:
-    """The notes that have its title or an alias in their prose, and no link to it; the best match first."""
-    note = text.cached(address).note
+def _mentions(text: TextIndex, note: Note, but: list[int]) -> Iterator[tuple[int, Place]]:
+    """The notes that have its title or an alias in their prose, the best match first."""
     names = [name for name in (note.title, *note.aliases) if len(name) > 1 and analyze(name).terms]
     if not names:
-        return []
+        return
     phrases = clauses.any_of(clauses.phrase("content", analyze(name).terms.split()) for name in names)
-    others = clauses.without(clauses.rows([address, *Links(text).to(address)]))
-    best, _ = text.notes.top(clauses.all_of([phrases, clauses.worth(others, 0)]), _MOST_READ)
-    rows = untied(((round(score, 3), row) for score, row in best), text.catalogue.sort_key)
+    best, _ = text.notes.top(clauses.unless(phrases, clauses.rows(but)), _MOST_READ)
     written = re.compile("|".join(map(_as_written, sorted(names, key=len, reverse=True))), re.IGNORECASE)
-    places = ((row, _mention(text.load(row).note, written)) for _, row in rows)
-    return _hits(text, islice(((row, place) for row, place in places if place), limit))
+    for _, row in untied(((round(score, 3), row) for score, row in best), text.catalogue.sort_key):
+        if place := _mention(text.load(row).note, written):
+            yield row, place
 
 
 def _as_written(name: str) -> str:

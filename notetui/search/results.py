@@ -9,7 +9,8 @@ from notetui.note import DateSource, Kind, Span
 
 Mode = Literal["text", "vector", "hybrid"]
 MODES: tuple[Mode, ...] = ("text", "vector", "hybrid")
-Sort = Literal["relevance", "newest", "oldest", "modified"]
+Sort = str
+"""One of `SORTS`; or `title` or the name of a property, perhaps with `:desc` after it."""
 SORTS: tuple[Sort, ...] = ("relevance", "newest", "oldest", "modified")
 Verdict = Literal["match", "weak", "none", "unchecked"]
 
@@ -30,10 +31,16 @@ def mode_named(name: str) -> Mode:
 
 
 def sort_named(name: str) -> Sort:
-    for sort in SORTS:
-        if sort == name:
-            return sort
-    raise QueryError(f"There is no sort order {name!r}. Use {', '.join(SORTS)}.")
+    """As it is stored and compared. Only a search can tell whether the notes have such a property."""
+    sort = name.strip().lower()
+    if not (key := sort.removesuffix(":desc").removesuffix(":asc").strip()):
+        raise QueryError(f"There is no sort order {name!r}. Use {', '.join(SORTS)}, title or a property.")
+    return f"{key}:desc" if sort.endswith(":desc") else sort if key in SORTS else key
+
+
+def sorted_by(sort: Sort) -> tuple[str, bool] | None:
+    """The property or `title`, and whether the order is descending. None for one of `SORTS`."""
+    return None if sort in SORTS else (sort.removesuffix(":desc").removesuffix(":asc"), sort.endswith(":desc"))
 
 
 class View(NamedTuple):
@@ -198,9 +205,11 @@ class Related:
     warnings: list[str]
     mentions: list[Hit] = field(default_factory=list)
     """The notes that have its title or an alias in their text, but no link to it."""
+    suggested: list[Hit] = field(default_factory=list)
+    """Those of the similar notes that have no link to it or from it."""
 
     def to_dict(self) -> dict[str, Any]:
         """As `related --json` prints it."""
-        names = ("similar", "links", "backlinks", "mentions")
+        names = ("similar", "links", "backlinks", "mentions", "suggested")
         lists = {name: [hit.to_dict() for hit in getattr(self, name)] for name in names}
         return {**vars(self), **lists}

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from notetui.note import Aside, Inline
-from notetui.sources.decoding import label, readable
+from notetui.sources.decoding import PLACEHOLDER, label, readable
 from notetui.sources.draft import Draft
 
 WIKI_LINK = re.compile(r"\[\[(?<!\\\[\[)((?:[^\[\]\n\0]|\[[^\[\]\n\0]{0,100}+\]){1,500}+)\]\]")
@@ -27,14 +27,7 @@ _ATTACHMENT = re.compile(
 def wiki_target(inner: str, path: str) -> str:
     """The note that `[[inner]]` names. Empty for a picture, a placeholder or a place in the same note."""
     name = inner.partition("|")[0].removesuffix("\\").partition("#")[0].strip()
-    if (
-        _is_shell_test(inner)
-        or "{{" in name
-        or "<%" in name
-        or "${" in name
-        or name.startswith("^")
-        or _ATTACHMENT.search(name)
-    ):
+    if _is_shell_test(inner) or re.search(r"\{\{|<%|\$\{", name) or name.startswith("^") or _ATTACHMENT.search(name):
         return ""
     if name.startswith(("./", "../", "/")):
         return file_target(name, path)
@@ -91,6 +84,17 @@ def note_of(link: Inline) -> str:
     """The note that a link leads to, as in `Note.links`. Empty if it leads to none."""
     is_note = link.kind in ("link", "embed") and not _is_address(link.target)
     return link.target.partition("#")[0] if is_note else ""
+
+
+def attachment_of(link: Inline, path: str) -> str:
+    """The name of the picture or other file in the notes folder that a link leads to, if it leads to no note."""
+    if not link.target.startswith("file:") or link.kind not in ("link", "embed"):
+        return ""
+    file = _unquoted(_AFTER_FILE.split(link.target[5:], 1)[0].strip())
+    is_outside = posixpath.normpath(posixpath.join(posixpath.dirname(path), file)).startswith(("../", "/"))
+    if is_outside or file.startswith("~") or _SCHEME.match(file) or PLACEHOLDER.search(file):
+        return ""
+    return label(posixpath.basename(file)) if _ATTACHMENT.search(file) or _OTHER_ENDING.search(file) else ""
 
 
 def _is_address(target: str) -> bool:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 import regex
 
-from notetui.note import Item, Note
+from notetui.note import Item, Note, Pairs
 from notetui.store.schema import caseless, facet
+from notetui.text import likeness
 from notetui.text.tokens import fold
 
+ATTACHED, SKETCH = "attached:", "sketch:"
 FOLDER_NOTES = ("readme", "index", "_index")
 """A link to a folder leads to its note of such a name."""
 _LONGEST_VALUE = 4000
@@ -22,9 +24,17 @@ def of_item(item: Item) -> Iterator[str]:
         yield facet("category", item.category)
     if item.kind == "task":
         yield facet("task", "done" if item.done else "todo")
+    yield from _of_properties(item.properties)
+
+
+def _of_properties(pairs: Pairs) -> Iterator[str]:
+    for key, value in pairs:
+        yield from (facet("has", key), facet("is", f"{key}={value}"), value_term(key, value))
 
 
 def of_note(note: Note) -> Iterator[str]:
+    from notetui.sources.links import attachment_of  # a search loads no reader
+
     yield from (facet("kind", "note"), facet("type", note.type))
     if note.platform:
         yield facet("platform", note.platform)
@@ -32,8 +42,11 @@ def of_note(note: Note) -> Iterator[str]:
         yield from (facet(name, each) for each in (tag, *_above(tag)) for name in ("tag", "tagged"))
     yield facet("path", note.path)
     yield from (facet("in", folder) for folder in _above(note.path))
-    for key, value in note.properties:
-        yield from (facet("has", key), facet("is", f"{key}={value}"), facet("key", key), value_term(key, value))
+    yield from _of_properties(note.properties + note.fields)
+    yield from (facet("key", key) for key in note.properties_of())
+    yield from (ATTACHED + name for inline in note.inlines if (name := attachment_of(inline, note.path)))
+    if pairs := likeness.word_pairs(note, note.prose):
+        yield SKETCH + likeness.sketch(pairs)
     yield from (facet("titled", name) for name in {note.title, note.stem, *note.aliases} if name)
     yield from (facet("name", name) for name in note.names)
     yield from (facet("like", name) for name in set(map(loosely, link_names(note))))

@@ -47,6 +47,12 @@ def test_reads_format_1_as_first_released(history):
     assert history.summary() == {"searches": 1, "p50_ms": 12.5, "p95_ms": 12.5, "found_nothing": ["dal"]}
 
 
+def test_a_search_that_is_sorted_by_a_property_is_kept(history):
+    history.file.parent.mkdir(parents=True)
+    history.file.write_text('{"format": 1, "query": "books", "sort": "rating:desc"}\n')
+    assert history.recent() == [SearchTerms("books", (), "rating:desc")]
+
+
 def test_turned_off_it_records_and_recalls_nothing_but_still_saves(history, tmp_path):
     off = History(tmp_path / "notes", enabled=False)
     record(off, "secret")

@@ -1,5 +1,8 @@
 import pytest
 
+from notetui.errors import NotetuiError
+from notetui.search.related import Unsaved
+
 NOTES = {
     "hub.md": "[[bread]] [[Rye loaf]] [[STAFF]] [[baking/oven-notes]] [[b/Twin]] "
     "[see](deep/Far%20off.md) [[Nowhere]] [[hub]]",
@@ -49,3 +52,19 @@ def test_without_vectors_the_links_remain_and_a_warning_says_why(make_library, w
     write(library.notes, {"c.md": "three"})
     library.sync(vectors=False)
     assert "This note has no vector" in library.related("c.md").warnings[0]
+
+
+def test_the_suggested_notes_are_the_similar_ones_that_are_not_linked(library):
+    found = library.related("bread.md")
+    assert ids(found.suggested) == [id for id in ids(found.similar) if id != "hub.md"] != ids(found.similar)
+
+
+def test_a_draft_has_neighbours_as_a_note_has(library):
+    found = library.related(Unsaved("Baking sourdough bread, as in [[bread]] and [[Yeast]].", "Nowhere.md"), limit=3)
+    assert (sorted(ids(found.similar)), ids(found.suggested)) == (["bread.md", "hub.md", "r.md"], ["r.md"])
+    assert (ids(found.links), found.unresolved, ids(found.backlinks)) == (["bread.md"], ["Yeast"], ["hub.md"])
+
+
+def test_a_draft_that_is_no_text_is_refused_with_the_cause(library):
+    with pytest.raises(NotetuiError, match=r"a\.bin: not text"):
+        library.related(Unsaved(b"\0\1" * 99, "a.bin"))

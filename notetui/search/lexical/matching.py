@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from notetui.query.tree import (
     And,
     Cased,
-    Dated,
     Filter,
     Loose,
     Near,
@@ -26,7 +25,7 @@ from notetui.query.tree import (
 from notetui.search.lexical.alternatives import any_word
 from notetui.search.lexical.words import QueryWords
 from notetui.search.operators.effort import Effort
-from notetui.search.operators.filters import note_clause
+from notetui.search.operators.filters import NoteFilters
 from notetui.search.operators.near import Nearness
 from notetui.store import clauses
 from notetui.store.addresses import number_of
@@ -58,7 +57,7 @@ class Matcher:
         self._query_words = query_words
         self._effort = effort or Effort()
         self._nearness = Nearness(table, query_words)
-        self._note_clauses: dict[Node, Clause] = {}
+        self.filters = NoteFilters(text)
 
     def allowed(self, query: Query) -> Clause | None:
         """None where every row is."""
@@ -100,9 +99,13 @@ class Matcher:
             case Regex(of="") | Cased() | Within():
                 return self._confirmed(node, among)
             case Regex(of="category"):
-                return self._note_clause(node)
+                return self.filters.clause(node)
+            case Property():
+                return self.filters.property(self.table, node)
+            case Regex(of=of) if of.startswith("["):
+                return self.filters.property(self.table, node)
             case _:
-                return self._of_notes(self._note_clause(node))
+                return self._of_notes(self.filters.clause(node))
 
     def _words(self, node: Words) -> Clause:
         """The index has a phrase by its stems. So the rows that have other words with those stems too are read."""
@@ -125,11 +128,6 @@ class Matcher:
     def is_ever_met(self, node: Filter | Property) -> bool:
         matcher = self._items if isinstance(node, Filter) and node.name == "category" else self._notes
         return matcher.table.count(matcher.clause(node)) > 0
-
-    def _note_clause(self, node: Filter | Property | Dated | Regex) -> Clause:
-        if node not in self._note_clauses:
-            self._note_clauses[node] = note_clause(self._text, node)
-        return self._note_clauses[node]
 
     def _all(self, children: tuple[Node, ...], among: Clause | None) -> Clause:
         """Those that read notes come last, and read only what the others have left."""
@@ -210,10 +208,12 @@ def _tasks_in(node: Within) -> Clause:
 
 
 def _reads_notes(node: Node) -> bool:
-    """Tasks are rows of the index, which knows their words."""
+    """Tasks are rows of the index, which knows their words and properties."""
     for each in walk(node):
         if isinstance(each, Within) and each.scope.startswith("task"):
-            if each.child and not all(isinstance(n, Words | Near | And | Or | Not) for n in walk(each.child)):
+            if each.child and not all(
+                isinstance(n, Words | Near | Property | And | Or | Not) for n in walk(each.child)
+            ):
                 return True
         elif isinstance(each, Within | Cased) or (isinstance(each, Regex) and not each.of):
             return True

@@ -1,12 +1,17 @@
-"""A warning for each filter that nothing meets, with the nearest values that exist."""
+"""Warnings about filters, orders and columns that miss, with the nearest names and values that exist."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from notetui.errors import QueryError
 from notetui.note import KINDS
-from notetui.query.tree import Filter, Property, Query, quoted
+from notetui.notices import Notice
+from notetui.query import FILTER_NAMES
+from notetui.query.tree import COMPARISONS, STATES, Filter, Property, Query, Words, quoted
 from notetui.search.lexical.matching import Matcher
 from notetui.search.operators import paths, properties
+from notetui.search.results import SORTS, Sort, sorted_by
 from notetui.store.schema import caseless
 from notetui.store.text import TextIndex
 
@@ -14,15 +19,109 @@ _SHOWN = 3
 _LEAST_LIKENESS = 65
 """Of 100, by edit distance."""
 _LONGEST = 60
+_MOST_PROPERTIES = 150
+_LOOKS_LIKE_A_FILTER = re.compile(
+    r"""["“”„][^"“”„]*["“”„]|(?<![^\s(])[-+]?([^\W\d][\w-]+):("[^"]*"|[^\s:/\\)][^\s)]*)"""
+)
+_OTHER_NAMES = {
+    **dict.fromkeys(("folder", "dir", "directory", "in", "notebook"), "path"),
+    **dict.fromkeys(("label", "hashtag"), "tag"),
+    **dict.fromkeys(("name", "filename", "ext", "filetype"), "file"),
+    **dict.fromkeys(("text", "body"), "content"),
+    **dict.fromkeys(("since", "from", "newer"), "after"),
+    **dict.fromkeys(("until", "older"), "before"),
+    **dict.fromkeys(("updated", "changed", "edited"), "modified"),
+    "created": "on",
+    "todo": "task-todo",
+    "done": "task-done",
+    "intitle": "title",
+    "heading": "section",
+}
+"""What other programs call our filters."""
 
 
-def unmet_filters(query: Query, text: TextIndex, matcher: Matcher) -> Iterator[str]:
+def on_filters(query: Query, text: TextIndex, matcher: Matcher) -> Iterator[Notice]:
     for node in query.nodes():
-        if isinstance(node, Filter) and node.name != "kind":
+        # That no link is broken is an answer, and no sign of a slip.
+        if isinstance(node, Filter) and node.name not in ("kind", "is"):
             singles = (Filter(node.name, (value,)) for value in node.values)
-            yield from (_of_filter(each, text) for each in singles if not matcher.is_ever_met(each))
-        elif isinstance(node, Property) and not matcher.is_ever_met(node):
-            yield _of_property(node, text)
+            yield from (_advice(_of_filter(each, text)) for each in singles if not matcher.is_ever_met(each))
+        elif isinstance(node, Property):
+            if node.test in COMPARISONS and properties.is_property(text.notes, node.key):
+                yield from _on_comparison(node, text)
+            elif not matcher.is_ever_met(node):
+                yield _advice(_of_property(node, text))
+
+
+def on_lookalikes(typed: str, query: Query, text: TextIndex) -> Iterator[Notice]:
+    """A part such as `folder:x` stays text. Unless it stands so in a note, a filter was more likely meant."""
+    as_text = {each.text.partition(":")[0] for each in (*query.ranked, *query.nodes()) if isinstance(each, Words)}
+    for match in _LOOKS_LIKE_A_FILTER.finditer(typed) if ":" in typed else ():
+        if match[1] in as_text and (real := _real_filter(match[1].lower(), match[2], text)):
+            yield _advice(f"{match[1]}:{match[2]} is no filter, so it was read as text. The nearest: {real}.")
+
+
+def _real_filter(name: str, value: str, text: TextIndex) -> str | None:
+    if name == "is":
+        return ", ".join(f"is:{state}" for state in _nearest(value, STATES) or STATES)
+    if name in ("has", "property"):
+        return f"[{value}]"
+    if properties.is_property(text.notes, name) and name.removesuffix("s") not in FILTER_NAMES:
+        return f"[{name}:{value}]"
+    real = _OTHER_NAMES.get(name) or _OTHER_NAMES.get(name.removesuffix("s")) or name.removesuffix("s")
+    if real != name and real in FILTER_NAMES:
+        return f"{real}:{value}"
+    if name in FILTER_NAMES or text.notes.terms("joints", f"{name}:", 1) or re.match(r"\d|.*[@:]", value):
+        return None
+    keys = list(properties.names(text.notes))
+    near = next(iter(_nearest(name, [*FILTER_NAMES, *keys])), name)
+    return f"{near}:{value}" if near in FILTER_NAMES else f"[{near}:{value}]"
+
+
+def on_sort(sort: Sort, text: TextIndex) -> Iterator[Notice]:
+    """Raises QueryError if it is by nothing that the notes have."""
+    name, _ = sorted_by(sort) or ("title", False)
+    if name == "title":
+        return
+    if not properties.is_property(text.notes, name):
+        keys = list(properties.names(text.notes))
+        orders = f"Use {', '.join(SORTS)}, title or a property."
+        near = _instead(name, [*keys, *SORTS, "title"], "{}")
+        raise QueryError(f"There is no sort order {name!r}, and no note has that property. {orders}{near}")
+    values = text.derived(properties.Values.of, name)
+    kind, worth = values.scale()
+    if worth and (others := values.apart_from(worth)):
+        yield _advice(f"Sorted by {name} as {kind}. Its other values come after those: {_some(others)}.")
+
+
+def on_names(names: Iterable[str], text: TextIndex) -> Iterator[Notice]:
+    """Of those that are no properties."""
+    for name in names:
+        if not properties.is_property(text.notes, name):
+            keys = list(properties.names(text.notes))
+            yield _advice(f"No note has the property {name!r}.{_instead(name, keys, '{}')}")
+
+
+def _advice(words: str) -> Notice:
+    return Notice(words, "advice")
+
+
+def _on_comparison(node: Property, text: TextIndex) -> Iterator[Notice]:
+    kind, others = properties.incomparable(text, node)
+    if not others:
+        return
+    instead = ""
+    if len(others) == len(text.derived(properties.Values.of, properties.key_of(node)).counts):
+        keys = list(properties.names(text.notes))[:_MOST_PROPERTIES]
+        instead = _instead(
+            node.key, [key for key in keys if properties.Values.of(text, key, 10).scale()[0] == kind], "[{}]"
+        )
+    yield _advice(f"{node} compares {kind}, so it leaves out the other values of {node.key}: {_some(others)}.{instead}")
+
+
+def _some(values: list[str]) -> str:
+    more = f" and {len(values) - _SHOWN:,} more" if len(values) > _SHOWN else ""
+    return ", ".join(repr(value[:_LONGEST]) for value in values[:_SHOWN]) + more
 
 
 def _of_filter(node: Filter, text: TextIndex) -> str:
@@ -45,9 +144,9 @@ def _of_filter(node: Filter, text: TextIndex) -> str:
 
 def _of_property(node: Property, text: TextIndex) -> str:
     if properties.is_property(text.notes, node.key):
-        values = list(filter(None, properties.values_of(text.notes, node.key, live=True)))
+        values = [value for value, _ in properties.values_of(text, node.key).most_common() if value]
         return f"Nothing has {node}.{_instead(node.value, values, f'[{node.key}:{{}}]')}"
-    keys = [term.partition(":")[2] for term, _ in text.notes.terms("facets", "key:", live=True)]
+    keys = list(properties.names(text.notes))
     return f"Nothing has {node}: no note has that property.{_instead(node.key, keys, '[{}]')}"
 
 
@@ -70,15 +169,19 @@ def _folders_and_files(text: TextIndex, value: str) -> list[str]:
 
 def _instead(value: str, existing: list[str], form: str) -> str:
     """`existing` has the commonest first."""
+    near = _nearest(value, existing)
+    listed = ", ".join(form.replace("{}", quoted(each[:_LONGEST])) for each in (near or existing)[:_SHOWN])
+    return f" The {'nearest' if near else 'commonest'}: {listed}." if existing else ""
+
+
+def _nearest(value: str, existing: Sequence[str]) -> list[str]:
     from rapidfuzz import fuzz, process
 
-    wanted, names = caseless(value), paths.all_caseless(existing)
+    wanted, names = caseless(value), paths.all_caseless(list(existing))
     near = [n for n, name in enumerate(names) if wanted and wanted in name]
     ends = [name.rstrip("/").rpartition("/")[2] for name in names]
     for choices in (names, ends):
         near = near or [
             n for *_, n in process.extract(wanted, choices, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)
         ]
-    shown = list(dict.fromkeys(existing[n] for n in near) or existing)[:_SHOWN]
-    listed = ", ".join(form.replace("{}", quoted(each[:_LONGEST])) for each in shown)
-    return f" The {'nearest' if near else 'commonest'}: {listed}." if shown else ""
+    return list(dict.fromkeys(existing[n] for n in near))

@@ -7,9 +7,10 @@ from functools import cache
 from itertools import islice
 
 from notetui.note import Span
-from notetui.query.tree import And, Cased, Filter, Loose, Near, Node, Not, Or, Regex, Within, Words, walk
+from notetui.query.tree import And, Cased, Filter, Loose, Near, Node, Not, Or, Property, Regex, Within, Words, walk
 from notetui.search.lexical.alternatives import QueryWord
 from notetui.search.lexical.words import QueryWords
+from notetui.search.operators import properties
 from notetui.search.operators.lines import Lines
 from notetui.text.matcher import WordMatcher
 from notetui.text.tokens import fold, tokens
@@ -49,8 +50,23 @@ class Finders:
                 return _by_text(_near_holder(self._read(left), self._read(right), distance))
             case Filter("tag", values):
                 return _by_text(_tag_holder(values))
+            case Property():
+                return self._property(node)
             case _:
                 return lambda lines, part: [part] if lines.row in self._notes_with(node) else []
+
+    def _property(self, node: Property) -> Finder:
+        """A task answers for itself, and any other part for its note."""
+        is_met = properties.met_by(node)
+
+        def find(lines: Lines, part: range) -> list[range]:
+            items, (start, end) = lines.note.items, lines.span(part)
+            at = bisect_left(items, (True, start), key=lambda item: (item.kind == "task", item.start))
+            if part != lines.whole and at < len(items) and items[at].start <= end:
+                return [part] if is_met(lines.note.properties_of(items[at])) else []
+            return [part] if lines.row in self._notes_with(node) else []
+
+        return find
 
     def anywhere(self, node: Words) -> Finder:
         """As the index looks for words: in a note's names, tags and properties too."""

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from notetui.note import Note, Span
 from notetui.query.tree import Cased, Filter, Node, Property, Query, Regex, Within, wanted
+from notetui.search import upkeep
 from notetui.search.lexical.ranking import TextRanker
-from notetui.search.links import Links
 from notetui.search.operators import properties
 from notetui.search.operators.confirming import lines_of, part_of
 from notetui.search.operators.finding import Finder, cased_spans
@@ -21,6 +21,8 @@ from notetui.store.text import TextIndex
 _MOST = 12
 """Places in one note among which the best is chosen."""
 _SHORT = 200
+_TWINS = 3
+"""How many a hit names."""
 
 
 class Place(NamedTuple):
@@ -38,10 +40,13 @@ class Places:
         self._text = text
         self._query = query
         self._by_words = by_words
+        self._filters, self._states = by_words.branches[0].matcher.filters, query.states
         self._wanted = [each for node in query.required for each in wanted(node)]
 
     def of(self, address: int, words: WordFinder | None) -> Place | None:
         """The place that has the most of the query's words. None leaves the choice to those words."""
+        if place := self._of_state(address):
+            return place
         if self._finders:
             lines = lines_of(self._text, address)
             row = part_of(lines, address)
@@ -85,22 +90,22 @@ class Places:
         return Place(read, marks, start)
 
     def _of_filter(self, node: Node, address: int) -> Place | None:
-        match node:
-            case Property(key):
-                return _at_property(self._text.cached(address).note, key, properties.test_of(node))
-            case Regex(source, of, case) if of.startswith("["):
-                from notetui.text.patterns import compiled
-
-                among = compiled(source, case).among
-                return _at_property(self._text.cached(address).note, of[1:-1], lambda value: bool(among([value])))
-            case Filter("links", values):
-                link = next(filter(None, (self._linking(value).get(address) for value in values)), None)
-                return at_link(self._text.cached(address).note, link) if link else None
+        if isinstance(node, Property) or (isinstance(node, Regex) and node.of.startswith("[")):
+            return _at_property(self._text.cached(address).note, properties.key_of(node), properties.test_of(node))
+        if isinstance(node, Filter) and node.name == "links":
+            link = next(filter(None, (self._filters.linking(value).get(address) for value in node.values)), None)
+            return at_link(self._text.cached(address).note, link) if link else None
         return None
 
-    @cached_property
-    def _linking(self) -> Callable[[str], dict[int, str]]:
-        return cache(Links(self._text).to_named)
+    def _of_state(self, address: int) -> Place | None:
+        """A note's first broken link, or its twins."""
+        if "broken" in self._states and (links := self._filters.broken().get(address)):
+            return at_link(self._text.cached(address).note, *links)
+        if "duplicate" in self._states and (twins := self._text.derived(upkeep.twins).get(address)):
+            named = [self._text.catalogue.id_of(row) for row in twins[: _TWINS + 1] if row != address][:_TWINS]
+            more = f" and {len(twins) - 1 - _TWINS:,} more" if len(twins) - 1 > _TWINS else ""
+            return Place(f"Nearly the same as {', '.join(named)}{more}", [], 0, is_prose=False)
+        return None
 
 
 def _best(places: list[Place], words: WordFinder) -> Place:
@@ -114,12 +119,15 @@ def _best(places: list[Place], words: WordFinder) -> Place:
     return place._replace(marks=[(mark.start, mark.end) for mark in words.exactly(place.text)])
 
 
-def at_link(note: Note, link: str) -> Place | None:
-    """The line that has the link, with its label marked."""
+def at_link(note: Note, *links: str) -> Place | None:
+    """The first line that has one of the links, with its label marked."""
+    from notetui.sources.links import attachment_of, note_of
+
+    wanted = set(map(caseless, links))
     for inline in note.inlines:
-        if inline.kind in ("link", "embed") and caseless(inline.target.partition("#")[0]) == caseless(link):
+        if caseless(note_of(inline) or attachment_of(inline, note.path)) in wanted:
             return at_span(note, inline.start, inline.end)
-    return _as_written(note, link)
+    return next(filter(None, (_as_written(note, link) for link in links)), None)
 
 
 def at_span(note: Note, start: int, end: int) -> Place:
@@ -129,8 +137,12 @@ def at_span(note: Note, start: int, end: int) -> Place:
 
 
 def _at_property(note: Note, key: str, passes: Callable[[str], bool]) -> Place | None:
-    value = next((value for name, value in note.properties if name == key.lower() and passes(value)), "")
-    named = re.search(rf"^\W*({re.escape(key)})[\"']?[ \t]*[:=]", note.text, re.IGNORECASE | re.MULTILINE)
+    values = [value for name, value in note.properties + note.fields if name == key]
+    value = next(filter(passes, values), "")
+    for task in () if value else note.items:
+        if any(name == key and passes(own) for name, own in task.properties):
+            return Place(note.prose[task.start : task.end], [], task.start)
+    named = re.search(rf"(?:^\W*|[\[(]\**)({re.escape(key)})[\"'*]*[ \t]*[:=]", note.text, re.IGNORECASE | re.MULTILINE)
     if not named:
         return None
     line = f"{named[1]}: {' '.join(value.split())}"

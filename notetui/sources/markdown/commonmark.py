@@ -170,7 +170,7 @@ class _BlockReader(InlineReader):
         self._lines, self._language = [], None
         if isinstance(kind, dict):
             words = kind["Fenced"].split()
-            self._language = words[0][:40] if words else ""
+            self._language = words[0][:40].strip("{},.") if words else ""
             self.out.aside(kind["Fenced"] if len(words) > 1 else "")
 
     def _raw(self) -> str:
