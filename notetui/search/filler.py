@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _THIRD, _HALF, _ALL = 0.333, 0.499, 0.999
 """Of the query's words, by their rarity."""
-_DEEPER = 6
+_FIRST, _DEEPER = 24, 6
 
 
 class Matches:
@@ -97,8 +97,9 @@ class Matches:
         searches = []
         for branch in self._by_words.branches:
             held = branch.scoring.words_held(doubtful=not self._is_weak)
-            clause = clauses.all_of([clauses.worth(branch.matching, 0), held])
-            searches.append((branch.table, clause, *branch.table.top(clause, POOL)))
+            among = branch.allowed if branch.is_plain else branch.matching
+            clause = clauses.all_of([clauses.worth(among, 0), held]) if among else held
+            searches.append((branch.table, clause, *branch.table.top(clause, _FIRST)))
         # One word that no note has can outweigh two that many have.
         most = max((best[0][0] for _, _, best, _ in searches if best), default=0)
         enough = _ALL if self._is_weak else min(_HALF, max(_THIRD, most - 1e-4))

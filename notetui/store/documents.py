@@ -33,13 +33,14 @@ class Rows(NamedTuple):
 def rows_of(note: Note) -> Rows:
     is_big = len(note.text) > _BIG
     content, headings = (Allowance(most) if is_big else None for most in (MOST_TERMS, MOST_TERMS // _FOR_HEADINGS))
-    terms = [_note_terms(note, content, headings), *map(_item_terms, note.items)]
+    language = language_of(note.prose if len(note.prose) > _SHORT else f"{note.title} {note.prose}")
+    terms = [_note_terms(note, language, content, headings), *(_item_terms(item, language) for item in note.items)]
     if are_cut := any(each and each.is_spent for each in (content, headings)):
         terms[0].append(("facets", CUT))
     return Rows(terms, are_cut)
 
 
-def _note_terms(note: Note, for_content: Allowance | None, for_headings: Allowance | None) -> Terms:
+def _note_terms(note: Note, language: str, for_content: Allowance | None, for_headings: Allowance | None) -> Terms:
     document: Terms = []
     titles = _add(document, "title", (note.title, *note.aliases))
     searched = [*titles, *_add(document, "tags", note.tags), *_add(document, "content", _content(note), for_content)]
@@ -53,10 +54,7 @@ def _note_terms(note: Note, for_content: Allowance | None, for_headings: Allowan
     for name in _add(document, "properties", _surroundings(note, titles[0])):
         # A name that repeats the title's words must not count them twice.
         searched.append(name._replace(terms=" ".join(term for term in name.terms.split() if term not in known)))
-    language = language_of(note.prose if len(note.prose) > _SHORT else f"{note.title} {note.prose}")
-    _add_all(document, searched)
-    foreign = (each.accented if language == ENGLISH else each.words for each in searched)
-    document += [("foreign", words) for words in foreign if words]
+    _add_all(document, searched, language)
     document.append(("names", " ".join(dict.fromkeys(_names(note)))))
     if language != ENGLISH:
         document.append(("facets", facet("language", language)))
@@ -98,10 +96,10 @@ def _content(note: Note) -> list[str]:
     return [note.prose, beside] if beside else [note.prose]
 
 
-def _item_terms(item: Item) -> Terms:
+def _item_terms(item: Item, language: str) -> Terms:
     document: Terms = []
     content = _add(document, "content", filter(None, (item.text, item.context)))
-    _add_all(document, [*content, *_add(document, "properties", filter(None, [item.category]))])
+    _add_all(document, [*content, *_add(document, "properties", filter(None, [item.category]))], language)
     return [*document, *(("facets", term) for term in facets.of_item(item))]
 
 
@@ -121,7 +119,7 @@ def _add(
     return analyses
 
 
-def _add_all(document: Terms, analyses: list[Analysis]) -> None:
+def _add_all(document: Terms, analyses: list[Analysis], language: str) -> None:
     """As values of their own, since joining them would copy a big note's terms."""
     for each in analyses:
         values: Terms = [
@@ -130,5 +128,6 @@ def _add_all(document: Terms, analyses: list[Analysis]) -> None:
             ("words", each.words),
             ("joints", each.joints),
             ("symbols", each.symbols),
+            ("foreign", each.accented if language == ENGLISH else each.words),
         ]
         document += [(field, value) for field, value in values if value]

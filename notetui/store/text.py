@@ -4,7 +4,7 @@ import json
 import math
 import threading
 import weakref
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 from operator import itemgetter
 from pathlib import Path
@@ -29,7 +29,7 @@ _P = ParamSpec("_P")
 
 TABLES = ("notes", "items")
 _CACHED_CHARACTERS = 1_500_000
-_FREQUENCIES, _REMEMBERED = 8192, 2048
+_FREQUENCIES, _RECALLED = 8192, 2048
 _RAREST = 4
 _DERIVED = 32
 _BIG = 250_000
@@ -79,7 +79,9 @@ class TermTable:
         segments = json.loads((folder / "meta.json").read_bytes())["segments"]
         self.frequency: Callable[[TextField, str], int] = lru_cache(_FREQUENCIES)(self._searcher.doc_freq)
         """In how many rows the term is, as BM25 counts them."""
-        self._remembered: dict[Hashable, Any] = {}
+        made = partial(_derived, weakref.proxy(self))
+        self._recalled: Callable[..., Any] = lru_cache(_RECALLED)(made)
+        self._derived: Callable[..., Any] = lru_cache(_DERIVED)(made)
         self.dead: int = sum(segment["max_doc"] for segment in segments) - self.size
         """Deleted documents, which BM25 still counts."""
 
@@ -111,13 +113,14 @@ class TermTable:
         found = (self._search(clauses.all_of([among, each]), len(rows), count=False).hits for each in scorers)
         return [dict(zip(self._rows(hits), map(_VALUE, hits), strict=True)) for hits in found]
 
-    def remembered(self, key: Hashable, make: Callable[[], _T]) -> _T:
-        """For what is learnt about a word. Each key press asks again about all the words before it."""
-        found: _T | None = self._remembered.get(key)
-        if found is None:
-            if len(self._remembered) > _REMEMBERED:
-                self._remembered = {}
-            self._remembered[key] = found = make()
+    def recalled(self, make: Callable[Concatenate["TermTable", _P], _T], *args: _P.args, **named: _P.kwargs) -> _T:
+        """`make(self, ...)`, for what is learnt about a word. Each key press asks again about the words before it."""
+        found: _T = self._recalled(make, *args, **named)
+        return found
+
+    def derived(self, make: Callable[Concatenate["TermTable", _P], _T], *args: _P.args, **named: _P.kwargs) -> _T:
+        """As `recalled`, for the few things that are made from the whole table, which no words may crowd out."""
+        found: _T = self._derived(make, *args, **named)
         return found
 
     def has(self, field: TextField, term: str) -> bool:
@@ -127,8 +130,10 @@ class TermTable:
     def may_have_all(self, terms: Iterable[str]) -> bool:
         """False if no row has them all. Asking for the rarest costs a fraction of a search for them in a row."""
         rarest = sorted(set(terms), key=partial(self.frequency, "all"))[:_RAREST]
-        each = (clauses.term("all", term) for term in rarest)
-        return self.remembered(("together", *rarest), lambda: self.count(clauses.all_of(each)) > 0)
+        return self.frequency("all", rarest[0]) > 0 and self.recalled(TermTable._has_all, *rarest)
+
+    def _has_all(self, *terms: str) -> bool:
+        return self.count(clauses.all_of(clauses.term("all", term) for term in terms)) > 0
 
     def rarity(self, frequency: int) -> float:
         """BM25's inverse document frequency."""
@@ -198,18 +203,23 @@ class TextIndex:
 
     def cached(self, row: int) -> Stored:
         """As `load`, for notes that are likely to be wanted again."""
-        row &= ~ITEM_MASK
+        return self.all_cached([row])[0]
+
+    def all_cached(self, rows: Iterable[int]) -> list[Stored]:
+        """One search finds all that must be loaded."""
+        notes = [row & ~ITEM_MASK for row in rows]
         with self._lock:
-            stored = self._cache.get(row) or self._big.get(row)
-        if stored is None:
-            stored = self.load(row)
-            with self._lock:
-                (self._big if len(stored.note.text) > _BIG else self._cache)[row] = stored
-        return stored
+            found = {note: stored for note in notes if (stored := self._cache.get(note) or self._big.get(note))}
+        if missing := [note for note in notes if note not in found]:
+            for note, data in self.notes.all_stored(clauses.rows(missing), len(missing)):
+                found[note] = stored = decoded(data)
+                with self._lock:
+                    (self._big if len(stored.note.text) > _BIG else self._cache)[note] = stored
+        return list(map(found.__getitem__, notes))
 
 
-def _derived(text: TextIndex, make: Callable[..., Any], *args: Any, **named: Any) -> Any:
-    return make(text, *args, **named)
+def _derived(source: object, make: Callable[..., Any], *args: Any, **named: Any) -> Any:
+    return make(source, *args, **named)
 
 
 def _size_in_cache(stored: Stored) -> int:

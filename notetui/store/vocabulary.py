@@ -1,36 +1,25 @@
 """The words that the notes have, in the shapes in which guesses look through them. Each is made once for a table."""
 
-from collections.abc import Callable
 from itertools import groupby
 from operator import itemgetter
-from typing import TypeVar
 
 from notetui.store.schema import TextField
 from notetui.store.text import TermTable
 
-_T = TypeVar("_T")
-
-
-def recalled(notes: TermTable, make: Callable[..., _T], *key: object) -> _T:
-    return notes.remembered((make, *key), lambda: make(notes, *key))
-
-
-derived = recalled
-
 
 def by_length(notes: TermTable, field: TextField) -> dict[int, str]:
     """With spaces between: as a string each they would take ten times the memory."""
-    return derived(notes, _by_length, field)
+    return notes.derived(_by_length, field)
 
 
 def foreign_words(notes: TermTable) -> str:
     """Those that are not English, a line each, the commonest first."""
-    return derived(notes, _foreign_words)
+    return notes.derived(_foreign_words)
 
 
 def languages(notes: TermTable) -> dict[str, int]:
     """How many notes are in each language but English, the commonest first."""
-    return derived(notes, _languages)
+    return notes.derived(_languages)
 
 
 def _by_length(notes: TermTable, field: TextField) -> dict[int, str]:

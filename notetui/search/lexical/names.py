@@ -211,10 +211,10 @@ def labelled(word: QueryWord, text: TextIndex) -> tuple[tuple[int, int], ...]:
     terms = word.slip_for.terms if word.slip_for else word.keywords
     if not terms or not all(text.notes.frequency("facets", labels.prefix(term)) for term in terms):
         return ()
-    return tuple(reduce(and_, (_notes_labelled(term, text) for term in terms)).items())
+    return tuple(reduce(and_, (_notes_labelled(text, term) for term in terms)).items())
 
 
-def _notes_labelled(term: str, text: TextIndex) -> Counter[int]:
+def _notes_labelled(text: TextIndex, term: str) -> Counter[int]:
     notes, catalogue, prefix, links = text.notes, text.catalogue, labels.prefix(term), Links(text)
     found: Counter[int] = Counter()
     for facet, frequency in notes.terms("facets", prefix, _MOST_LINKS + 1):

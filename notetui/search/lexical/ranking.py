@@ -21,7 +21,7 @@ from notetui.store.text import TermTable, TextIndex
 
 POOL = 200
 """The rows that each side gives to the hybrid ranking, whatever page is asked for."""
-_PAST_A_TIE = 40
+_PAST_A_TIE = 10
 
 
 class TermScore(NamedTuple):
@@ -54,7 +54,8 @@ class Branch:
             self._others.append(clauses.one_of("all", {term for word in query_words.ranked for term in word.terms}))
         if query_words.name.fits:
             self._others.append(clauses.rows([fit.address for fit in query_words.name.fits]))
-        self._is_plain = bool(settings.content and query.loose and len(query.loose.children) == len(query.ranked))
+        self.is_plain = bool(settings.content and query.loose and len(query.loose.children) == len(query.ranked))
+        """Whether plain words are all that is ranked, so that any allowed row with one of them matches."""
         titles_count = settings.title > 0 and not query.also
         self.tiers = Tiers(text, table, query_words, lambda: self.matching, titles_count=titles_count)
 
@@ -65,7 +66,7 @@ class Branch:
 
     def scored(self, step: float) -> Clause:
         summands = self.summands(step)
-        if not self._is_plain:
+        if not self.is_plain:
             return clauses.scored(self.matching, [each.clause for each in summands])
         # The words both find the rows and score them, so tantivy need read their lists only once.
         finding = [*(each.clause for each in summands if each.finds), *(clauses.worth(c, 0) for c in self._others)]

@@ -11,7 +11,7 @@ from notetui.query.tree import Words
 from notetui.search.lexical.alternatives import Alternative, QueryWord, keywords_of
 from notetui.search.lexical.words import QueryWords
 from notetui.settings import RankingSettings
-from notetui.store import clauses, vocabulary
+from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.schema import PART, Positional, TextField
 from notetui.store.text import TermTable
@@ -69,12 +69,10 @@ class Scoring:
         )
         typed = ((term, word.source.field) for word, term in self._keywords if not word.slip_for)
         for (term, field), times in Counter(typed).items():
-            yield from vocabulary.recalled(
-                self._table, _of_term, term, ((field, field, 1.0),) if field else usual, times
-            )
+            yield from self._table.recalled(_of_term, term, ((field, field, 1.0),) if field else usual, times)
         for word in self._words:
             if word.slip_for and word.is_known:
-                yield from vocabulary.recalled(self._table, _of_term, word.terms[0], usual[:1], 1)
+                yield from self._table.recalled(_of_term, word.terms[0], usual[:1], 1)
             elif word.is_identifier:
                 if not word.source.field and (parted := word.by_parts()):
                     label = " ".join(word.tokens[0].parts)

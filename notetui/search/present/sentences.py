@@ -1,9 +1,9 @@
 """A note's sentences, and how well each answers the query. A line of code or a row of a table counts as one."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain
 from math import fsum
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from notetui.note import Block, Note, Span
 from notetui.search.present.word_finder import WordFinder
 from notetui.text.matcher import Highlight
 
-# Chosen by the `answers` experiment in docs/answers.md.
+# Chosen by the `answers` experiment.
 _RARITY = 0.5
 """A word counts by this power of its rarity among the notes."""
 _REPEATED = 0.4
@@ -33,10 +33,10 @@ _CODE = 0.05
 _RIVAL = 0.17
 """A second sentence is shown if it scores within this of the best."""
 _MEASURED = 4
-"""To find where a sentence starts and ends costs the most, so it is done only for this many."""
+"""Length and wording are weighed only for so many of the best by their words."""
 
-_REACH = 400
-_LABEL = attrgetter("label")
+_REACH, _WINDOW = 400, 4000
+"""How far a sentence may reach from a word in it, and how much of a long block is divided at once."""
 _BY_LINE = ("code", "table")
 _END = re.compile(
     r"""[.!?。！？\n](?:
@@ -49,7 +49,7 @@ _END = re.compile(
 # A page's lines are all wrapped, however narrow its columns are.
 _END_ON_PAGE = re.compile(rf"(?!\n[a-z]){_END.pattern}", re.VERBOSE)
 _LINE_END = re.compile(r"\n")
-_BLOCK_END = attrgetter("end")
+_LABEL, _START, _BLOCK_END, _END_OF = itemgetter(2), itemgetter(0), attrgetter("end"), re.Match.end
 _VISIBLE = re.compile(r"\S")
 
 
@@ -65,30 +65,45 @@ class Candidate(NamedTuple):
     marks: list[Highlight]
 
 
+_Group = tuple[int, int, Block, list[Highlight]]
+"""A sentence with its white space, and the marks in it."""
+
+
 class Sentences:
     """Finds each sentence only when it is asked for, so that the length of the note costs nothing."""
 
     def __init__(self, note: Note) -> None:
         self.prose = note.prose
         self._blocks = note.blocks
-        self._headings = () if note.format == "pdf" else note.sections  # a page's number is not in its text
         self._end = _END_ON_PAGE if note.format == "pdf" else _END
         self._block = Block("paragraph", 0, 0)
+        self._divided = range(0)
+        self._bounds: list[int] = []
+        """Where the sentences round the offsets of `_divided` start and end."""
 
     def at(self, offset: int, after: int = 0) -> Sentence:
         """The sentence that holds the offset, and that starts at `after` or later."""
-        prose, block = self.prose, self._block_at(offset)
-        ends = _LINE_END if block.kind in _BY_LINE else self._end
-        start, end = max(block.start, after, offset - _REACH), min(block.end, offset + _REACH)
-        for match in ends.finditer(prose, start, end):
-            if match.end() > offset:
-                end = match.end()
-                break
-            start = match.end()
-        else:
-            if end < block.end:  # it runs on, but its last word stays whole
-                end = max(prose.rfind(" ", offset, end + 1), 0) or end
-        words = prose[start:end]
+        start, end = self._round(offset)
+        return self._trimmed(max(start, after), end, self._block)
+
+    def _round(self, offset: int) -> Span:
+        """With its white space. It leaves `_block` at its block."""
+        if offset not in self._divided:
+            self._block = block = self._block_at(offset)
+            ends = (_LINE_END if block.kind in _BY_LINE else self._end).finditer
+            start, end = max(block.start, offset - _REACH), min(block.end, offset + _WINDOW + _REACH)
+            self._bounds = [start, *map(_END_OF, ends(self.prose, start, end)), end]
+            self._divided = range(offset, min(block.end, offset + _WINDOW))
+        n = min(bisect_right(self._bounds, offset), len(self._bounds) - 1)
+        start, end = self._bounds[n - 1], self._bounds[n]
+        if end - start > _REACH:
+            start = max(start, offset - _REACH)
+            if end > offset + _REACH:  # it runs on, but its last word stays whole
+                end = max(self.prose.rfind(" ", offset, offset + _REACH + 1), 0) or offset + _REACH
+        return start, end
+
+    def _trimmed(self, start: int, end: int, block: Block) -> Sentence:
+        words = self.prose[start:end]
         return Sentence(end - len(words.lstrip()), start + len(words.rstrip()), block)
 
     def following(self, offset: int) -> Sentence | None:
@@ -104,28 +119,22 @@ class Sentences:
         return None
 
     def _block_at(self, offset: int) -> Block:
-        if not self._block.start <= offset < self._block.end:
-            n = bisect_right(self._blocks, offset, key=_BLOCK_END)
-            block = self._blocks[n] if n < len(self._blocks) else None
-            if not block or offset < block.start:  # between blocks
-                block = Block(
-                    "paragraph", self._blocks[n - 1].end if n else 0, block.start if block else len(self.prose)
-                )
-            self._block = block
-        return self._block
+        blocks = self._blocks
+        n = bisect_right(blocks, offset, key=_BLOCK_END)
+        block = blocks[n] if n < len(blocks) else None
+        if block and block.start <= offset:
+            return block
+        return Block("paragraph", blocks[n - 1].end if n else 0, block.start if block else len(self.prose))
 
     def best(self, marks: Sequence[Highlight], finder: WordFinder, nearest: Span | None = None) -> list[Candidate]:
         """The one that answers best, and its rival if it has one."""
-        groups = self.grouped(marks)
-        weights = {mark.label: mark.weight for mark in marks}
-        lacking = max(1 - sum(weights.values()) / finder.weight, 0) if finder.weight else 0
-        gain = _NEAREST + _NEAREST_WITHOUT_WORDS * lacking**4
+        groups, weights = self._groups(marks), {label: weight for _, _, label, weight in marks}
         scores = self._by_words(groups, weights)
         if nearest:
-            scores = [
-                score + gain * (nearest[0] <= group[0].start < nearest[1])
-                for score, group in zip(scores, groups, strict=True)
-            ]
+            lacking = max(1 - sum(weights.values()) / finder.weight, 0) if finder.weight else 0
+            gain = _NEAREST + _NEAREST_WITHOUT_WORDS * lacking**4
+            for n, (_, _, _, own) in enumerate(groups):
+                scores[n] += gain * (nearest[0] <= own[0].start < nearest[1])
             if max(scores) < gain and (first := self.following(nearest[0])):
                 return [Candidate(gain, first, [])]
         # Where the note has just one of the words, a second sentence would say nothing more of the query.
@@ -135,54 +144,48 @@ class Sentences:
             # The wording seldom adds more than half of the margin.
             if found and scores[n] <= found[0].score - 1.5 * margin:
                 break
-            start, end, block = self.at(groups[n][0].start)
-            end = max(end, groups[n][-1].end)  # a phrase may run on into the next sentence
+            start, end, block, own = groups[n]
             loss = _LENGTH * min(max(end - start - _USUAL, 0), LONGEST - _USUAL) + _CODE * (block.kind == "code")
             loss -= _WORDING * finder.wording_held(self.prose[start:end])
-            if all(end <= each.sentence.start or each.sentence.end <= start for each in found):
-                found.append(Candidate(scores[n] - loss, Sentence(start, end, block), groups[n]))
-                found.sort(key=itemgetter(0), reverse=True)
+            found.append(Candidate(scores[n] - loss, self._trimmed(start, end, block), own))
+            found.sort(key=itemgetter(0), reverse=True)
         return found[:2] if found[1:] and found[1].score > found[0].score - margin else found[:1]
 
-    def _by_words(self, groups: list[list[Highlight]], weights: dict[str, float]) -> list[float]:
+    def _by_words(self, groups: list[_Group], weights: dict[str, float]) -> list[float]:
         """About the share that each sentence has of the query's words in the note."""
-        held = [set(map(_LABEL, group)) for group in groups]
+        held = [set(map(_LABEL, group[3])) for group in groups]
         times = list(chain(*held)).count
         shares = {label: _worth(label, weight) / times(label) ** _REPEATED for label, weight in weights.items()}
         total, share, scores = sum(shares.values()) or 1.0, shares.__getitem__, []
-        for n, group in enumerate(groups):
+        for n, (start, _, block, _) in enumerate(groups):
             score = fsum(map(share, held[n]))
-            if self._headings and self._is_in_heading(group[0].start):
+            if block.kind == "heading":
                 score *= _HEADING
-            elif n and (carried := held[n - 1] - held[n]) and self._are_neighbours(groups[n - 1][-1], group[0]):
-                score += _CARRIED * fsum(map(share, carried))
+            elif n and self._leads_to(groups[n - 1], start):
+                score += _CARRIED * fsum(map(share, held[n - 1] - held[n]))
             scores.append(score / total)
         return scores
 
     def grouped(self, marks: Sequence[Highlight]) -> list[list[Highlight]]:
         """By sentence."""
-        prose, groups = self.prose, [[marks[0]]]
-        group, has_end = groups[0], self._end.search
-        for before, mark in pairwise(marks):
-            start, after = mark.start, before.end
-            is_apart = mark.end - group[0].start > _REACH or bool(has_end(prose, after, start + 1))
-            if not is_apart and "\n" in prose[after:start]:
-                block = self._block_at(start)
-                is_apart = block.start > before.start or block.kind in _BY_LINE
-            if is_apart:
-                groups.append(group := [])
-            group.append(mark)
+        return [group[3] for group in self._groups(marks)]
+
+    def _groups(self, marks: Sequence[Highlight]) -> list[_Group]:
+        groups, n, end = [], 0, 0
+        while n < len(marks):
+            before, (start, end) = end, self._round(marks[n].start)
+            after = bisect_left(marks, end, n + 1, key=_START)
+            end = max(end, marks[after - 1].end)  # a phrase may run on into the next sentence
+            groups.append((max(start, before), end, self._block, list(marks[n:after])))
+            n = after
         return groups
 
-    def _is_in_heading(self, offset: int) -> bool:
-        after = bisect_right(self._headings, offset, key=itemgetter(0))
-        return after > 0 and offset < self._headings[after - 1].start + len(self._headings[after - 1].heading)
-
-    def _are_neighbours(self, earlier: Highlight, later: Highlight) -> bool:
-        if later.start - earlier.end > _REACH:
-            return False
-        between = self.prose[earlier.end : later.start + 1]
-        return ("\n\n" not in between and len(self._end.findall(between)) < 2) or self._is_in_heading(earlier.start)
+    def _leads_to(self, earlier: _Group, start: int) -> bool:
+        """Whether a sentence stands just before another in one paragraph or list, or is a heading close above it."""
+        _, end, block, _ = earlier
+        if end == start or start - end > _REACH:
+            return end == start
+        return block.kind == "heading" or ((between := self.prose[end:start]).isspace() and "\n\n" not in between)
 
 
 def _worth(label: str, weight: float) -> float:

@@ -39,9 +39,7 @@ def other_forms(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
         # In a sentence, an English word is English, and the forms of a very common word tell nothing.
         if asked.is_worth_a_guess(typed) or 0 < notes.frequency("foreign", typed) < max(notes.size * _COMMON, _MOST):
             for each in dict.fromkeys((typed, without_umlauts(typed))):
-                yield from (
-                    form for term, form in vocabulary.recalled(notes, _other_forms, each) if term not in word.terms
-                )
+                yield from (form for term, form in notes.recalled(_other_forms, each) if term not in word.terms)
 
 
 def _other_forms(notes: TermTable, word: str) -> list[tuple[str, Alternative]]:

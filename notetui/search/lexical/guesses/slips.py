@@ -50,9 +50,7 @@ def _fits_the_rest(word: str, asked: Asked) -> bool:
 
 def within_reach(word: str, notes: TermTable, field: Literal["words", "names"]) -> list[tuple[int, str]]:
     """The words that are an edit or two away, each after their number: the nearest, and then the commonest, first."""
-    return (
-        vocabulary.recalled(notes, _within_reach, word, field) if len(word) >= SHORTEST_SLIP and word.isalpha() else []
-    )
+    return notes.recalled(_within_reach, word, field) if len(word) >= SHORTEST_SLIP and word.isalpha() else []
 
 
 def _within_reach(notes: TermTable, word: str, field: Literal["words", "names"]) -> list[tuple[int, str]]:

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from notetui.search.lexical.alternatives import Alternative, QueryWord, in_a_row
 from notetui.search.lexical.guesses import Asked, as_written
-from notetui.store import vocabulary
 from notetui.store.text import TermTable
 from notetui.text.stop_words import STOP_WORDS
 from notetui.text.tokens import ALONE, stem
@@ -58,7 +57,7 @@ def in_pieces(word: QueryWord, asked: Asked) -> Sequence[Alternative]:
     folded = word.tokens[0].word
     if len(word.tokens) > 1 or folded in STOP_WORDS or not asked.is_worth_a_guess(folded):
         return ()
-    return vocabulary.recalled(asked.notes, _in_pieces, folded)
+    return asked.notes.recalled(_in_pieces, folded)
 
 
 def _in_pieces(notes: TermTable, word: str) -> list[Alternative]:
