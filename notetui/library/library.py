@@ -16,11 +16,11 @@ from notetui.folders import Named, Place
 from notetui.indexing.events import Event, Listener, Progress
 from notetui.indexing.job import Changes, Job
 from notetui.indexing.text import TextIndexer
-from notetui.library import filing, folders, indexes
+from notetui.library import filing, folders, indexes, narrowing
 from notetui.library.lookup import row_of
 from notetui.library.overview import PropertyCount, overview, properties
 from notetui.library.recent_searches import RecentSearches
-from notetui.library.status import Census, FacetName, Status, census, facets, status
+from notetui.library.status import Census, Status, census, status
 from notetui.library.vector_gate import VectorGate
 from notetui.models.loader import Models
 from notetui.note import Note
@@ -305,9 +305,9 @@ class Library:
         catalogue = snapshot.text.catalogue
         return sorted((id, catalogue.names_at(position)[0]) for id, position in catalogue.positions.items())
 
-    def facets(self, name: FacetName) -> list[tuple[str, int]]:
+    def facets(self, name: str) -> list[tuple[str, int]]:
         snapshot = self._reader.snapshot()
-        return facets(snapshot.text, name) if snapshot else []
+        return narrowing.of_rows(snapshot.text, name) if snapshot else []
 
     def properties(self) -> list[PropertyCount]:
         snapshot = self._reader.snapshot()

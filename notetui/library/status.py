@@ -1,6 +1,7 @@
 """What an index holds, and what its folders hold besides."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypedDict
@@ -88,11 +89,13 @@ def status(snapshot: Snapshot | None, notes: Folders, index: Path, model: str) -
     )
 
 
-def facets(text: TextIndex, name: FacetName) -> list[tuple[str, int]]:
-    """The values that a filter can take, and how many rows have each; the commonest first."""
+def facets(text: TextIndex, name: FacetName, notes: list[int] | None = None) -> list[tuple[str, int]]:
+    """The values that a filter can take, and how many rows have each; the commonest first. Of some `notes`, or all."""
     counts: Counter[str] = Counter()
     if name == "path":
-        for folder, count in Counter(path.rpartition("/")[0] for path in text.catalogue.paths).items():
+        paths = text.catalogue.paths
+        chosen = paths if notes is None else [paths[text.catalogue.position(row)] for row in notes]
+        for folder, count in Counter(path.rpartition("/")[0] for path in chosen).items():
             while folder:
                 counts[f"{folder}/"] += count
                 folder = folder.rpartition("/")[0]
@@ -100,6 +103,11 @@ def facets(text: TextIndex, name: FacetName) -> list[tuple[str, int]]:
         counts.update({kind: text.items.count(clauses.term("facets", f"kind:{kind}")) for kind in KINDS[1:]})
         counts["note"] = text.notes.size
     else:
-        table = text.items if name == "category" else text.notes
-        counts.update({term.partition(":")[2]: n for term, n in table.terms("facets", f"{name}:", live=True)})
+        table, among = text.items if name == "category" else text.notes, None if notes is None else clauses.rows(notes)
+        terms = table.terms("facets", f"{name}:", live=True, among=among)
+        counts.update({term.partition(":")[2]: n for term, n in terms})
+    return commonest(counts)
+
+
+def commonest(counts: Mapping[str, int]) -> list[tuple[str, int]]:
     return sorted(((value, count) for value, count in counts.items() if count), key=lambda each: (-each[1], each[0]))

@@ -140,10 +140,10 @@ class TermTable:
         return math.log(1 + (max(self.size + self.dead - frequency, 0) + 0.5) / (frequency + 0.5))
 
     def terms(
-        self, field: TextField, prefix: str, most: int | None = None, *, live: bool = False
+        self, field: TextField, prefix: str, most: int | None = None, *, live: bool = False, among: Clause | None = None
     ) -> list[tuple[str, int]]:
         """With their frequencies, the commonest first. Unless `live`, those of deleted rows too, which is quicker."""
-        among = clauses.everything() if live and self.dead else None
+        among = clauses.everything() if among is None and live and self.dead else among
         return self._searcher.terms_with_prefix(field, prefix, among, most)
 
     def stored(self, row: int) -> bytes:

@@ -2,16 +2,19 @@
 
 import re
 
-from notetui.query import FILTER_NAMES, OPERATORS, dates, filter_text
+from notetui.query import FILTER_NAMES, OPERATORS, STATES, dates, filter_text
 from notetui.query.filters import DATE_FILTERS
-from notetui.tui.model.filters import Facets
+from notetui.tui.model.filters import Facets, in_brackets
 from notetui.tui.model.text_field import Completion
 
 _VALUE = re.compile(r'(?:^|[\s(])[-+]?(?:#|(?P<name>[a-z][a-z-]*):(?:[^\s"]*,)?)(?P<begun>[^\s",]*)$')
 # With fewer letters, too many ordinary words would begin like a name.
 _NAME = re.compile(r"(?:^|[\s(])[-+]?([a-z]{3}[a-z-]*)$")
 _PROPERTY = re.compile(r"(?:^|[\s(])[-+]?\[(?:(?P<key>[^\[\]:]+):)?(?P<begun>[^\[\]:]*)$")
-_DAYS = [(day, 0) for day in dates.NAMES]
+_FIXED: Facets = {
+    "is": [(each, 0) for each in STATES],
+    **{name: [(day, 0) for day in dates.NAMES] for name in DATE_FILTERS},
+}
 _MEANINGS = {each.name: f"{each.example}  {each.meaning}" for each in OPERATORS}
 _MOST = 12
 
@@ -23,11 +26,11 @@ def completions(query: str, facets: Facets) -> list[Completion]:
         before = query[: found.start("begun")]
         if found["key"]:
             values = _fitting(facets, f"[{found['key'].lower()}", found["begun"])
-            return [Completion(f"{before}{_in_brackets(value)}]", value, count) for value, count in values]
+            return [Completion(f"{before}{in_brackets(value)}]", value, count) for value, count in values]
         return [Completion(f"{before}{key}:", key, count) for key, count in _fitting(facets, "[", found["begun"])]
     if found := _VALUE.search(query):
         name, before = "tag" if found["name"] in (None, "topic") else found["name"], query[: found.start("begun")]
-        values = _fitting({name: _DAYS} if name in DATE_FILTERS else facets, name, found["begun"])
+        values = _fitting(_FIXED if name in _FIXED else facets, name, found["begun"])
         if not values and not found["begun"] and name in _MEANINGS:
             return [Completion(query, about=_MEANINGS[name])]
         return [Completion(_with_value(before, name, value), value, count) for value, count in values]
@@ -41,12 +44,6 @@ def _fitting(facets: Facets, name: str, begun: str) -> list[tuple[str, int]]:
     begun = begun.lower()
     fitting = (each for each in facets.get(name, ()) if each[0].lower().startswith(begun))
     return [each for each in fitting if each[0].lower() != begun or name.startswith("[")][:_MOST]
-
-
-def _in_brackets(value: str) -> str:
-    return (
-        value if re.fullmatch(r"\w[\w .-]*", value) and " OR " not in value else '"{}"'.format(value.replace('"', ""))
-    )
 
 
 def _with_value(before: str, name: str, value: str) -> str:

@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
+from notetui.library.history import SearchTerms
 from notetui.tui.input import menus, moving, searching
 from notetui.tui.input.acting import Acting, follow
 from notetui.tui.input.completion import completions
 from notetui.tui.model import filters
 from notetui.tui.model.actions import ACTIONS, READER_KEYS, Action
-from notetui.tui.model.filters import TOGGLES
+from notetui.tui.model.filters import SORT, TOGGLES, Toggle
 from notetui.tui.model.layout import Target
 from notetui.tui.model.picker import Picker
 from notetui.tui.model.state import State
@@ -151,19 +152,20 @@ class Controls:
             picker.just_ticked &= not stroke.text
             _edit(picker.prompt, stroke)
 
-    def _in_filter_row(self, index: int, stroke: Stroke) -> bool:
+    def _in_filter_row(self, toggle: Toggle, stroke: Stroke) -> bool:
         """Whether the row had a use for the key. If not, the key leaves the row and does what it always does."""
-        state, toggle = self._state, TOGGLES[index]
+        state, toggles = self._state, self._state.toggles
         id = stroke.action.id if stroke.action else None
         if stroke.key in _TOGGLE_MOVES:
-            state.toggle = (index + _TOGGLE_MOVES[stroke.key]) % len(TOGGLES)
+            state.toggle = toggles[(toggles.index(toggle) + _TOGGLE_MOVES[stroke.key]) % len(toggles)]
         elif stroke.key == "space" or id in ("open", "down"):
-            self._open_toggle(index)
-        elif stroke.text and not toggle.action:
-            self._open_toggle(index)
+            self._open_toggle(toggle)
+        elif stroke.text and (toggle.names or toggle == SORT):
+            self._open_toggle(toggle)
             self.held.appendleft(stroke)
         elif stroke.key in ("backspace", "delete"):
-            state.filter(filters.without(state.terms.filters, toggle))
+            sort = "relevance" if toggle == SORT else state.terms.sort
+            state.look_for(SearchTerms(state.terms.query, filters.without(state.terms.filters, toggle), sort))
         else:
             state.toggle = None
             if stroke.action and id not in ("back", "filters", "up"):
@@ -171,8 +173,8 @@ class Controls:
             return stroke.action is not None
         return True
 
-    def _open_toggle(self, index: int) -> None:
-        state, toggle = self._state, TOGGLES[index]
+    def _open_toggle(self, toggle: Toggle) -> None:
+        state = self._state
         if toggle.action:
             self._do(toggle.action)
         else:
@@ -198,7 +200,7 @@ class Controls:
     def _click_on(self, target: Target, *, double: bool) -> None:
         state = self._state
         if target.what == "toggle":
-            self._open_toggle(target.place)
+            self._open_toggle(TOGGLES[target.place])
         elif target.what == "link":
             with self._state.messages.reporting():
                 follow(state, target.name)

@@ -28,7 +28,7 @@ _FILTERS = {
     "after:7d before:2025": "Dated from that day on; before that day",
     "on:monday on:2026-02": "Dated in that day, week or month",
     "modified:7d": "The file was changed since then",
-    "[status:draft]": "Any front matter property",
+    "[status:draft]": "Any property or inline field",
 }
 _READER = {"j k g G n N o q": "There: down, up, top, end, next and previous match, outline, back"}
 _PROMPT = {

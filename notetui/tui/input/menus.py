@@ -1,14 +1,17 @@
 """What each picker lists, and what choosing does."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
+from notetui.library import narrowing
 from notetui.library.history import SearchTerms
 from notetui.note import Note
 from notetui.rendering import parts
+from notetui.search.results import MODES, SORTS
 from notetui.tui.model import filters
 from notetui.tui.model.actions import ACTIONS, Action
+from notetui.tui.model.panes import Ask
 from notetui.tui.model.picker import Option, Picker
 from notetui.tui.model.state import State
 from notetui.tui.model.viewport import Viewport
@@ -30,6 +33,7 @@ _TIMES = {
         "past year": "1y",
     },
 }
+_NONE_HAS_ONE = "No match has one."
 _TIME_TITLES = {
     filters.DATE: "Date, or type one: monday, 2026-02, 2025-01..2025-06, 3m..",
     filters.CHANGED: "Changed since, or type it: monday, 3d, 2026-02",
@@ -37,10 +41,21 @@ _TIME_TITLES = {
 
 
 def of_toggle(state: State, toggle: filters.Toggle) -> Picker:
-    return _time(state, toggle) if toggle in _TIMES else _facet(state, toggle.names[0], toggle.about)
+    if toggle == filters.PROPERTY:
+        return _properties(state, toggle.about)
+    return _time(state, toggle) if toggle in _TIMES else _values(state, toggle.names[0], toggle.about)
 
 
-def _facet(state: State, name: Any, title: str) -> Picker:
+def _counter(state: State, name: str) -> Callable[[], narrowing.Counts]:
+    """Among the active pane's matches, but for the list's own filter: each tick there lets more notes in."""
+    terms = state.terms._replace(filters=filters.with_values(state.terms.filters, name, ()))
+    request = Ask(terms).request(MODES[state.panes.pane])
+    return partial(narrowing.counts, state.library.search, request, name)
+
+
+def _values(state: State, name: str, title: str, first: Sequence[tuple[str, int]] = ()) -> Picker:
+    count = _counter(state, name)
+
     def ticked() -> tuple[str, ...]:
         return filters.values_of(state.terms.filters, name)
 
@@ -49,12 +64,44 @@ def _facet(state: State, name: Any, title: str) -> Picker:
         state.filter(filters.with_values(state.terms.filters, name, values))
 
     def source() -> list[Option]:
-        counts = dict(state.library.facets(name))
+        counts = Counter(dict(first))
+        for value, notes in count():
+            counts[filters.unlinked(value)] += notes
         # Those chosen come first, and can be taken back even when no note has them any more.
-        values = dict.fromkeys([*ticked(), *counts])
-        return [Option(value, f"{counts.get(value, 0):,}", partial(toggle, value)) for value in values]
+        return [
+            Option(value, f"{counts[value]:,}", partial(toggle, value)) for value in dict.fromkeys([*ticked(), *counts])
+        ]
 
-    return Picker(title, source, ticked, empty="No note has one.")
+    def compared(text: str) -> list[Option]:
+        return [Option(text, "", partial(toggle, text))] if text[1:].strip("=") and text[0] in "<>" else []
+
+    return Picker(title, source, ticked, compared if first else None, _NONE_HAS_ONE)
+
+
+def _properties(state: State, title: str) -> Picker:
+    count = _counter(state, narrowing.PROPERTIES)
+
+    def choose(key: str, notes: int) -> None:
+        title = f"{key}: choose values, or type a comparison such as >7 or <today"
+        state.picker = _values(state, narrowing.PROPERTIES + key, title, [(filters.ANY_VALUE, notes)])
+
+    return Picker(
+        title, lambda: [Option(key, f"{n:,}", partial(choose, key, n)) for key, n in count()], empty=_NONE_HAS_ONE
+    )
+
+
+def orders(state: State) -> Picker:
+    count, terms = _counter(state, narrowing.PROPERTIES), state.terms
+
+    def source() -> list[Option]:
+        keys = {"title": ""} | {key: f"{notes:,}" for key, notes in count() if key not in SORTS}
+        sorts = dict.fromkeys(SORTS, "") | {key + way: n for key, n in keys.items() for way in ("", ":desc")}
+        return [
+            Option(filters.order_name(sort), n, partial(state.look_for, terms._replace(sort=sort)))
+            for sort, n in sorts.items()
+        ]
+
+    return Picker("Sort by", source)
 
 
 def _time(state: State, toggle: filters.Toggle) -> Picker:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 from notetui.library.history import SearchTerms
 from notetui.library.judgements import Judgements
@@ -10,6 +11,7 @@ from notetui.tui.input import help, menus
 from notetui.tui.model import filters
 from notetui.tui.model.state import State
 
+_OVERDUE = "kind:task task-todo:[due:<today] "
 # Unjudged, then relevant, then not relevant.
 _NEXT_GRADE = {None: 1, 0: None}
 _VERDICTS = {1: "Judged relevant", 0: "Judged not relevant", None: "No longer judged"}
@@ -40,7 +42,7 @@ def clear_filters(state: State) -> None:
 
 
 def enter_filters(state: State) -> None:
-    state.toggle = 0 if state.toggle is None else None
+    state.toggle = state.toggles[0] if state.toggle is None else None
 
 
 def next_folder(state: State) -> None:
@@ -57,8 +59,22 @@ def next_folder(state: State) -> None:
 
 
 def sort(state: State) -> None:
-    terms = state.terms
-    state.look_for(terms._replace(sort=SORTS[(SORTS.index(terms.sort) + 1) % len(SORTS)]))
+    following = dict(pairwise(SORTS)).get(state.terms.sort, SORTS[0])
+    state.look_for(state.terms._replace(sort=following))
+
+
+def sort_by(state: State) -> None:
+    state.picker = menus.orders(state)
+
+
+def overdue(state: State) -> None:
+    """It is an ordinary query, to be changed or saved as any other."""
+    state.remember()
+    state.toggle = None
+    if filters.OVERDUE in state.toggles:
+        state.look_for(SearchTerms(_OVERDUE, filters.with_values(state.terms.filters, "kind", ()), "due"))
+    else:
+        state.messages.say("No task has a due date.")
 
 
 def rerank(state: State) -> None:
@@ -129,7 +145,10 @@ def show_help(state: State) -> None:
 
 
 COMMANDS: dict[str, Callable[[State], None]] = {
-    **{each.__name__: each for each in (next_folder, sort, rerank, explain, why_not, judge, related, recall, save)},
+    **{
+        each.__name__: each
+        for each in (next_folder, sort, sort_by, overdue, rerank, explain, why_not, judge, related, recall, save)
+    },
     "filters": enter_filters,
     "clear_filters": clear_filters,
     "status": status,

@@ -57,6 +57,8 @@ TASKS = {
         Action("clear_filters", "ctrl+x", "Clear the filters and the sort"),
         Action("next_folder", "ctrl+space,ctrl+]", "Narrow to the next folder"),
         Action("sort", "ctrl+o", "Sort by relevance, newest, oldest or last changed"),
+        Action("sort_by", "alt+s", "Sort by title or by a property"),
+        Action("overdue", "alt+t", "List the overdue tasks"),
         Action("rerank", "ctrl+r", "Turn the reranker on or off"),
     ),
     "Ask why": (

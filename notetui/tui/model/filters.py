@@ -1,20 +1,22 @@
 """The filter row's toggles. Their values become typed filters, so that the two can't differ in meaning."""
 
+import re
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from notetui.library.history import Filters
+from notetui.library.narrowing import PROPERTIES
 from notetui.query import filter_text
+from notetui.search.results import Sort, sorted_by
 
-Facet = Literal["tag", "type", "platform", "category", "path", "kind"]
-FACETS: tuple[Facet, ...] = ("kind", "type", "tag", "path", "platform", "category")
+FACETS = ("kind", "type", "tag", "path", "platform", "category")
 Facets = Mapping[str, Sequence[tuple[str, int]]]
 """Each filter's values with their counts, commonest first.
 
 Under `[` are the properties, and under `[key` one's values.
 """
-
-ORDER_NAMES = {"newest": "newest first", "oldest": "oldest first", "modified": "last changed first"}
+ANY_VALUE = "(any)"
+_ORDER_NAMES = {"newest": "newest first", "oldest": "oldest first", "modified": "last changed first"}
 
 
 class Toggle(NamedTuple):
@@ -23,27 +25,70 @@ class Toggle(NamedTuple):
     names: tuple[str, ...] = ()
     """The filters that it sets."""
     action: str | None = None
-    """The action that changes it, if it has no list to choose from."""
+    """What it does, if it has no values to choose from."""
+
+    def sets(self, name: str) -> bool:
+        return name in self.names or name[:1] in self.names
 
 
+PROPERTY = Toggle("property", "Property ([name:value]): front matter and inline fields", (PROPERTIES,))
 DATE = Toggle("date", "Date (on:, after:, before:): the day that a note is dated", ("on", "after", "before"))
 CHANGED = Toggle("changed", "Changed (modified:): when a note's file was last changed", ("modified",))
+SORT = Toggle("sort", "Sort: by relevance, by date, by title or by any property", action="sort_by")
+OVERDUE = Toggle("overdue", "Overdue: the open tasks that were due before today, the oldest first", action="overdue")
 TOGGLES = (
-    Toggle("kind", "Kind (kind:): list whole notes, or the tasks, observations or relations in them", ("kind",)),
-    Toggle("type", "Type (type:): what a note declares itself to be", ("type",)),
     Toggle("tags", "Tags and topics (tag:): notes with any of those chosen", ("tag",)),
     Toggle("folder", "Folder (path:): notes below any of those chosen", ("path",)),
+    Toggle("links", "Links (links:): notes that link to any of those chosen", ("links",)),
+    PROPERTY,
+    Toggle("state", "State (is:): notes that may need seeing to", ("is",)),
+    Toggle("type", "Type (type:): what a note declares itself to be", ("type",)),
+    Toggle("kind", "Kind (kind:): list whole notes, or the tasks, observations or relations in them", ("kind",)),
     Toggle("platform", "Platform (platform:): where a chat came from", ("platform",)),
     DATE,
     CHANGED,
-    Toggle("sort", "Sort: by relevance, newest first, oldest first or last changed first", action="sort"),
+    SORT,
     Toggle("rerank", "Rerank: a slower model rereads the best hybrid hits", action="rerank"),
+    OVERDUE,
 )
 _ORDER = (*FACETS, *DATE.names, *CHANGED.names)
 
 
+def offered(facets: Facets | None, filters: Filters) -> list[Toggle]:
+    """Those that could narrow these notes. Until they have been surveyed, that may be any."""
+
+    def is_of_use(toggle: Toggle) -> bool:
+        if facets is None or shown(filters, toggle):
+            return True
+        if toggle == OVERDUE:
+            return "due" in dict(facets[PROPERTIES])
+        return all(any(value != "note" for value, _ in facets[name]) for name in toggle.names if name in facets)
+
+    return list(filter(is_of_use, TOGGLES))
+
+
+def order_name(sort: Sort) -> str:
+    name, is_descending = sorted_by(sort) or (_ORDER_NAMES.get(sort, sort), False)
+    return f"{name}, descending" if is_descending else name
+
+
 def as_typed(filters: Filters) -> str:
-    return " ".join(filter_text(name, values) for name, values in filters)
+    return " ".join(_property_text(*each) if PROPERTY.sets(each[0]) else filter_text(*each) for each in filters)
+
+
+def _property_text(name: str, values: Sequence[str]) -> str:
+    return f"{name}]" if ANY_VALUE in values else f"{name}:{' OR '.join(map(in_brackets, values))}]"
+
+
+def in_brackets(value: str) -> str:
+    """A property's value, or a comparison, as it must be typed."""
+    is_plain = re.fullmatch(r"([<>]=?)?\w[\w .-]*", value) and " OR " not in value
+    return value if is_plain else '"{}"'.format(value.replace('"', ""))
+
+
+def unlinked(value: str) -> str:
+    """A property's value, with the name in place of each wiki link."""
+    return re.sub(r"\[\[(.*?)(?:\|.*?)?\]\]", r"\1", value)
 
 
 def values_of(filters: Filters, name: str) -> tuple[str, ...]:
@@ -53,11 +98,11 @@ def values_of(filters: Filters, name: str) -> tuple[str, ...]:
 def with_values(filters: Filters, name: str, values: Sequence[str]) -> Filters:
     """In one order, so that the same choices make the same saved search."""
     changed = {**dict(filters), name: tuple(values)}
-    return tuple((each, changed[each]) for each in _ORDER if changed.get(each))
+    return tuple((each, changed[each]) for each in dict.fromkeys([*_ORDER, *sorted(changed)]) if changed.get(each))
 
 
 def without(filters: Filters, toggle: Toggle) -> Filters:
-    return tuple(each for each in filters if each[0] not in toggle.names)
+    return tuple(each for each in filters if not toggle.sets(each[0]))
 
 
 def with_time(filters: Filters, toggle: Toggle, time: str) -> Filters:
@@ -72,6 +117,7 @@ def with_time(filters: Filters, toggle: Toggle, time: str) -> Filters:
 
 def shown(filters: Filters, toggle: Toggle) -> str:
     """The toggle's values in a few words, or nothing if it has none."""
-    if toggle == DATE:
-        return " ".join(f"{name} {day}" for name in DATE.names for day in values_of(filters, name))
-    return ",".join(values_of(filters, toggle.names[0]))
+    own = tuple(each for each in filters if toggle.sets(each[0]))
+    if toggle == PROPERTY:
+        return as_typed(own)
+    return " ".join(f"{name} " * (toggle == DATE) + ",".join(values) for name, values in own)

@@ -10,6 +10,7 @@ from notetui.note import Note
 from notetui.notices import Notice
 from notetui.search.results import Hit
 from notetui.tui.model.actions import Keymap
+from notetui.tui.model.filters import TOGGLES, Toggle, offered
 from notetui.tui.model.layout import layout_of
 from notetui.tui.model.panes import TEXT, Ask, Panes
 from notetui.tui.model.picker import Picker
@@ -42,7 +43,7 @@ class State:
         self.wide = preferences.kept().get("wide") is True
         """Whether the active pane has the full width."""
         self.layout = layout_of(80, 24, 0, wide=self.wide, full=False)
-        self.toggle: int | None = None
+        self.toggle: Toggle | None = None
         """Which toggle of the filter row has the keys, if one does."""
         self.picker: Picker | None = None
         self._remembered: SearchTerms | None = None
@@ -56,6 +57,12 @@ class State:
     def ghost(self) -> str:
         """What the first completion would add to the prompt."""
         return self.completions[0].query[len(self.prompt.text) :] if self.completions else ""
+
+    @property
+    def toggles(self) -> list[Toggle]:
+        """Those of the filter row."""
+        found = offered(self.index.survey.facets if self.index.survey else None, self.terms.filters)
+        return [each for each in TOGGLES if each in found or each == self.toggle]
 
     @property
     def is_narrowed(self) -> bool:

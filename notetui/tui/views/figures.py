@@ -1,10 +1,12 @@
 """The numbers of a hit: its score, what that is made of, how far it moved, and its ranks in the other panes."""
 
-from notetui.search.results import Hit
+from notetui.search.results import Hit, sorted_by
+from notetui.tui.model.filters import unlinked
 from notetui.tui.model.panes import Listing, Order, blended
 from notetui.tui.views.cells import Cell, Line, fit, width_of
 
 RANK_WIDTH = 7
+_LONGEST_VALUE = 18
 _SIGNS = {"text": ("█", "text"), "vector": ("▒", "vector"), "feedback": ("▒", "vector"), "estimate": ("░", "vector")}
 
 
@@ -19,6 +21,9 @@ def date_text(hit: Hit) -> str:
 
 def score(hit: Hit, listing: Listing) -> Line:
     """Or what else made the order."""
+    if by := sorted_by(listing.order_by):
+        value = [Cell(f" {', '.join(map(unlinked, hit.properties.get(by[0], ()))) or '–'}", "dim")]
+        return [] if by[0] == "title" else fit(value, min(width_of(value), _LONGEST_VALUE))
     if listing.order_by != "relevance":
         return [Cell(f" {hit.modified if listing.order_by == 'modified' else date_text(hit)}", "dim")]
     if not hit.score and listing.ask.kind == "related":

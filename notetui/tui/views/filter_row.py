@@ -9,12 +9,13 @@ from notetui.tui.views.cells import Cell, Line, joined, width_of
 
 def draw(state: State, width: int) -> list[Line]:
     """The notice goes on from the last line, which is empty if the filters leave it too little room."""
-    values, at = [_value(state, toggle) for toggle in TOGGLES], state.toggle
+    offered = state.toggles if state.toggle else list(TOGGLES)
+    values, at = [_value(state, toggle) for toggle in offered], offered.index(state.toggle) if state.toggle else None
     needed = [index for index, value in enumerate(values) if value or index == at]
     # As many neighbours as fit, so that the arrows have somewhere to go.
-    spare = [] if at is None else sorted(range(len(TOGGLES)), key=lambda index: -abs(index - at))
+    spare = [] if at is None else sorted(range(len(offered)), key=lambda index: -abs(index - at))
     for dropped in range(len(spare) + 1):
-        toggles = [_toggle(index, values[index], index == at) for index in sorted({*needed, *spare[dropped:]})]
+        toggles = [_toggle(offered[index], values[index], index == at) for index in sorted({*needed, *spare[dropped:]})]
         if width_of(joined(toggles)) < width:
             break
     rows: list[list[Line]] = []
@@ -30,13 +31,13 @@ def draw(state: State, width: int) -> list[Line]:
 
 def _value(state: State, toggle: Toggle) -> str:
     ask = state.panes.ask
-    if toggle.action == "sort":
-        return filters.ORDER_NAMES.get(ask.terms.sort, "")
-    return "on" * ask.rerank if toggle.action else filters.shown(ask.terms.filters, toggle)
+    if toggle == filters.SORT:
+        return filters.order_name(ask.terms.sort) * (ask.terms.sort != "relevance")
+    return "on" * ask.rerank if toggle.action == "rerank" else filters.shown(ask.terms.filters, toggle)
 
 
-def _toggle(index: int, value: str, has_keys: bool) -> Line:
-    label, target = TOGGLES[index].label, Target("toggle", place=index)
+def _toggle(toggle: Toggle, value: str, has_keys: bool) -> Line:
+    label, target = toggle.label, Target("toggle", place=TOGGLES.index(toggle))
     if has_keys:
         return [Cell(f"{label} {value}".strip(), "key cursor", target)]
     return [Cell(label, "" if value else "dim", target), Cell(f" {value}" if value else "", "key", target)]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from notetui.search.results import MODES
-from notetui.tui.model.filters import ORDER_NAMES
+from notetui.tui.model.filters import order_name
 from notetui.tui.model.layout import Target
 from notetui.tui.model.panes import HYBRID, TEXT, Kind, Listing
 from notetui.tui.model.state import State
@@ -67,7 +67,7 @@ def _about(state: State, pane: int, listing: Listing) -> Iterator[str]:
     """What is not as it usually is, unless the line above says it."""
     text = state.panes.listings[TEXT]
     if listing.order_by != listing.ask.terms.sort:
-        yield ORDER_NAMES[listing.order_by]
+        yield order_name(listing.order_by)
     if listing.kind != "rankings":
         return
     if listing.error:

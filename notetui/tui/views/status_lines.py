@@ -1,6 +1,5 @@
 """The lines above and below the panes: how the query was read, and what the selected hit's score is made of."""
 
-from notetui.tui.model.filters import TOGGLES
 from notetui.tui.model.layout import Target
 from notetui.tui.model.state import State
 from notetui.tui.views import figures
@@ -12,7 +11,7 @@ def notice(state: State, width: int) -> Line:
     if state.picker:
         return []
     if state.toggle is not None:
-        return [Cell(" " + TOGGLES[state.toggle].about, "dim")]
+        return [Cell(" " + state.toggle.about, "dim")]
     if offered := [each for each in state.completions if each.value]:
         values = ([Cell(each.value), Cell(f" {each.notes:,}" if each.notes else "", "dim")] for each in offered)
         return [Cell(f" {state.keymap.hint('next_pane') or '→'} ", "key"), *joined(values)]

@@ -3,7 +3,7 @@
 from notetui.errors import NotetuiError
 from notetui.library import Library
 from notetui.notices import Notice
-from notetui.tui.model.filters import FACETS
+from notetui.tui.model.filters import FACETS, unlinked
 from notetui.tui.model.picker import Picker
 from notetui.tui.model.replies import Fetched, Indexed, Surveyed
 from notetui.tui.workers.worker import Job
@@ -12,13 +12,13 @@ from notetui.tui.workers.worker import Job
 def survey(library: Library) -> Job:
     try:
         status = library.status()
-        facets = {str(name): library.facets(name) for name in FACETS}
+        facets = {name: library.facets(name) for name in (*FACETS, "links")}
         properties = library.properties()
     except NotetuiError as error:
         yield Indexed(Notice(str(error)))
         return
     facets["["] = [(each.name, each.notes) for each in properties]
-    facets |= {f"[{each.name}": [(value.strip("[]"), n) for value, n in each.values] for each in properties}
+    facets |= {f"[{each.name}": [(unlinked(value), n) for value, n in each.values] for each in properties}
     about = [
         f"notes    {status.notes:,} in {library.folders}",
         f"rows     {status.observations:,} observations, {status.relations:,} relations, {status.passages:,} passages",

@@ -43,7 +43,7 @@ async def test_a_search_is_remembered_when_used_or_left_and_can_be_recalled(ui, 
 
 async def test_a_saved_search_keeps_its_filters_and_order(ui):
     async with ui("token") as user:
-        await user.press("ctrl+o", "ctrl+o", "ctrl+f", "right", "right", *"auth", "enter", "ctrl+s")
+        await user.press("ctrl+o", "ctrl+o", "ctrl+f", *"auth", "enter", "ctrl+s")
     async with ui() as user:
         await user.press("ctrl+s")
         assert "nothing to save" in user.lines[-1]

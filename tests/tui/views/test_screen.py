@@ -30,7 +30,7 @@ async def test_snapshots_of_the_other_screens(ui):
         await user.press("escape", "f1")
         user.matches_snapshot("help")
         await user.press("escape")
-        await user.press("escape", "escape", "ctrl+f", "right", "right", "space", "down", "space")
+        await user.press("escape", "escape", "ctrl+f", "space", "down", "space")
         user.matches_snapshot("tags")
         await user.press("enter", "ctrl+x", "ctrl+p")
         user.matches_snapshot("palette")
@@ -93,20 +93,21 @@ async def test_the_mouse_selects_opens_and_scrolls(ui, editor):
 
 
 async def test_the_mouse_works_the_filters_the_prompt_and_the_footer(ui):
-    async with ui("dog") as user:
+    async with ui() as user:
         await user.click("filter", line=23)
         await user.click("tags")
         await user.wheel("] log", down=True)
         await user.wheel("] log", down=False)
         assert user.selected.startswith("[ ] log")
         await user.click("] food")
-        await user.click("dog")
+        await user.click("❯")
         assert "tags food" in user.lines[1]
         assert "[x]" not in user.screen
+        await user.type("dog")
         await user.click("dog")
         await user.type("hot")
         assert user.lines[0].startswith("❯ hotdog")
-        await user.press("ctrl+f")
+        await user.press("ctrl+f", "left", "left")
         await user.click("date")
         await user.click("past year")
         assert "after last-year" in user.lines[1]
