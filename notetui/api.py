@@ -9,6 +9,7 @@ from notetui.errors import NotetuiError
 from notetui.folders import Named
 from notetui.indexing.events import Event
 from notetui.library import Library
+from notetui.library.lookup import note_or_draft
 from notetui.notices import Notice
 from notetui.search.results import MAX_PAGE_SIZE, Page, Related, Request, mode_named, sort_named
 
@@ -79,9 +80,19 @@ class Notes:
             for hit, note in ((hit, library.note(hit.id)) for hit in hits)
         ]
 
-    def related(self, id: str | os.PathLike[str], limit: int = 10) -> Related:
-        """Similar notes, links and backlinks of one note."""
-        return self._obedient.related(os.fspath(id), limit)
+    def related(self, id: str | os.PathLike[str] | None = None, limit: int = 10, *, text: str | None = None) -> Related:
+        """Similar notes, links and backlinks of one note; or of a draft, given as its file or as `text`."""
+        from notetui.search.related import Unsaved
+
+        library = self._obedient
+        if (id is None) == (text is None) or limit < 1:
+            raise NotetuiError("Give a note or a text, not both, and a limit of 1 or more.")
+        asked = Unsaved(text or "") if id is None else note_or_draft(library.note, library.file, os.fspath(id))
+        return library.related(asked, limit)
+
+    def describe(self) -> dict[str, Any]:
+        """The tags, types, folders and properties, with counts."""
+        return self._obedient.overview()
 
     @property
     def _obedient(self) -> Library:

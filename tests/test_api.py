@@ -33,7 +33,7 @@ def folder(tmp_path, write):
 def test_the_public_names():
     assert notetui.__all__ == ["Components", "Hit", "Notes", "NotetuiError", "Page", "Related", "open"]
     methods = {name for name in vars(notetui.Notes) if not name.startswith("_")}
-    assert methods == {"sync", "search", "search_conversations", "related", "close"}
+    assert methods == {"sync", "search", "search_conversations", "related", "describe", "close"}
 
 
 def test_sync_search_and_close(folder, tmp_path):
@@ -45,6 +45,8 @@ def test_sync_search_and_close(folder, tmp_path):
         wheels = notes.search("wheels")
         assert wheels.total > wheels.matches == notes.search("wheels", only_matches=True).total == 1
         assert [hit.id for hit in notes.related("b.md").backlinks] == ["a.md"]
+        assert [hit.id for hit in notes.related(text="On [[b]].").links] == ["b.md"]
+        assert notes.describe()["tags"]["work"] == 1
         for wrong in ({"mode": "fuzzy"}, {"sort": "size"}, {"page": 0}):
             with pytest.raises(notetui.NotetuiError):
                 notes.search("python", **wrong)

@@ -84,6 +84,9 @@ async def test_related_notes_and_index_status(library, one_model):
     async with connected(library) as client:
         found = await call(client, "related_notes", id="long.md", limit=1)
         assert (len(found["similar"]), found["backlinks"][0]["id"]) == (1, "bread.md")
+        draft = await call(client, "related_notes", text="Feed the starter. [[long]] [[Rye]]")
+        assert (draft["suggested"][0], draft["links"][0]["id"], draft["unresolved"]) == ("bread.md", "long.md", ["Rye"])
+        assert "No indexed note" in await call(client, "related_notes", id=str(library.notes / ".secret.md"))
         assert "limit is from" in await call(client, "related_notes", id="long.md", limit=0)
         assert (await call(client, "index_status")).items() >= {
             "notes": 4,

@@ -38,7 +38,7 @@ def browse(ends: FrontEnds, query: str, pick: bool, form: str | None, notes: Nam
     with Library(notes, index) as library:
         picked = ends.browse(library, query, pick)
     if form == "grep":
-        formats.piped(picked, "grep")
+        formats.Format("grep").pipe(picked)
     else:
         for file in filter(formats.fits_a_line, dict.fromkeys(hit.file for hit in picked)):
             write(os.fsencode(printable(file) if sys.stdout.isatty() else file) + b"\n")
@@ -91,7 +91,8 @@ class _Program(click.Group):
         grep="grep.grep",
         passages="show.passages",
         show="show.show",
-        related="search.related",
+        related="about.related",
+        describe="about.describe",
         index="indexing.index",
         rebuild="indexing.rebuild",
         indexes="indexing.indexes",

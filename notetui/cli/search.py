@@ -1,18 +1,18 @@
-"""`notetui search` and `notetui related`."""
+"""`notetui search`."""
 
 import io
 import math
 import sys
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import click
 
 from notetui.cli import formats
-from notetui.cli.options import Opened, json_flag, reading
+from notetui.cli.options import Opened, reading
 from notetui.cli.queries import (
     QueryCommand,
     filter_flags,
@@ -25,7 +25,7 @@ from notetui.cli.queries import (
 from notetui.cli.terminal import say, say_json, styled, tell, warn
 from notetui.errors import NotetuiError
 from notetui.library import Library
-from notetui.search.results import MAX_PAGE_SIZE, SORTS, Page, Request, mode_named, sort_named
+from notetui.search.results import MAX_PAGE_SIZE, SORTS, Page, Request, mode_named, sort_named, sorted_by
 from notetui.search.search import Search
 from notetui.text.display import printable
 
@@ -41,7 +41,13 @@ _BATCH = 200
 @click.option(
     "--limit", "--page-size", "size", type=click.IntRange(1), metavar="N", help="Default: 10, or all for a pipe."
 )
-@click.option("--sort", type=click.Choice(SORTS), default="relevance", help="Default: relevance.")
+@click.option(
+    "--sort",
+    default="relevance",
+    metavar="NAME[:desc]",
+    shell_complete=lambda _, __, begun: [name for name in (*SORTS, "title") if name.startswith(begun)],
+    help="relevance (the default), newest, oldest, modified, title, or a property.",
+)
 @click.option("--rerank/--no-rerank", default=None, help="Let the cross-encoder weigh the top hybrid hits.")
 @click.option("--min-similarity", type=float, metavar="COSINE", help="Drop the rows under this cosine.")
 @click.option(
@@ -53,12 +59,8 @@ _BATCH = 200
 @filter_flags
 @click.option("--explain", is_flag=True, help="Show how each score comes about.")
 @click.option("--why", metavar="PATH", help="Show where one note stands in each ranking, or what shut it out.")
-@click.option(
-    "--format", "form", type=click.Choice(formats.FORMATS), help="For a pipe: grep (path:line:text), paths or csv."
-)
-@click.option("-0", "--null", is_flag=True, help="Print paths, each ended by a NUL, for xargs -0.")
+@formats.format_options
 @reading
-@json_flag
 def search(opened: Opened, query: tuple[str, ...], **given: Any) -> int:
     """Print a page of one ranking, or every match for a pipe. With - as QUERY, answer each line of standard input.
 
@@ -68,7 +70,7 @@ def search(opened: Opened, query: tuple[str, ...], **given: Any) -> int:
       notetui search '"machine learning" tag:work after:last-month' --mode text
       notetui search sourdough --why recipes/Bread.md
       notetui search INC-2041 --format grep
-      notetui search --sort modified
+      notetui search --type book --sort rating:desc --columns author,rating --format csv
     """
     printer = _Printer.asked_for(given)
     request = Request(
@@ -82,7 +84,7 @@ def search(opened: Opened, query: tuple[str, ...], **given: Any) -> int:
         given["literal"],
         min_similarity=given["min_similarity"],
         only_matches=printer.only_matches,
-        matches_first=printer.form == "pretty",
+        matches_first=printer.form.name == "pretty",
     )
     if not query and not request.filters and request.sort == "relevance":
         raise click.UsageError("Missing argument QUERY. To list notes without one, give --sort or a filter.")
@@ -92,8 +94,9 @@ def search(opened: Opened, query: tuple[str, ...], **given: Any) -> int:
         if vectors:
             library.warm()
         started, search = time.perf_counter(), library.search(request)
-        warnings += mistaken_options(query, str(search.query), "For a number of results, use --limit.")
-        if printer.form in formats.PIPED:
+        warnings = [*warnings, *mistaken_options(query, str(search.query), "For a number of results, use --limit.")]
+        warnings += printer.form.unknown_columns(search)
+        if printer.form.is_piped:
             return printer.pipe(search, request, warnings)
         page = search.page(request.view, request.page, request.page_size)
         took = round((time.perf_counter() - started) * 1000, 2)
@@ -108,7 +111,7 @@ def search(opened: Opened, query: tuple[str, ...], **given: Any) -> int:
                 answer(replace(request, query=line), warnings)
                 warnings = []
             except NotetuiError as error:
-                if printer.form == "json":
+                if printer.form.name == "json":
                     say_json({"query": line, "error": str(error)})
                 else:
                     tell(f"{line}: {error}")
@@ -124,12 +127,10 @@ def _lines() -> Iterator[list[str]]:
             yield [line.decode("utf-8-sig", "replace").rstrip("\r") for line in lines]
 
 
-@dataclass(frozen=True)
-class _Printer:
+class _Printer(NamedTuple):
     """Each way of printing gives True if something was found."""
 
-    form: str
-    null: bool
+    form: formats.Format
     explain: bool
     why: str | None
     only_matches: bool
@@ -139,29 +140,31 @@ class _Printer:
 
     @classmethod
     def asked_for(cls, given: dict[str, Any]) -> "_Printer":
-        form, size = formats.chosen(given), given["size"]
-        is_piped = form in formats.PIPED
+        form, size = formats.Format.asked_for(given), given["size"]
+        is_piped = form.is_piped
+        if form.name == "pretty" and (by := sorted_by(sort_named(given["sort"]))) and by[0] != "title":
+            form = form._replace(columns=tuple(dict.fromkeys([by[0], *map(str.lower, form.columns)])))
         if is_piped and (given["explain"] or given["why"]):
-            raise click.UsageError(f"--explain and --why can't be shown as {form}. Use --json, or the default.")
+            raise click.UsageError(f"--explain and --why can't be shown as {form.name}. Use --json, or the default.")
         if not is_piped and size and size > MAX_PAGE_SIZE:
             raise click.UsageError(f"--page-size is {MAX_PAGE_SIZE:,} at most. --format grep prints every match.")
         only_matches = is_piped if given["only_matches"] is None else given["only_matches"]
         size = size or (None if is_piped and only_matches and not given["page"] else _PAGE_SIZE)
-        return cls(form, given["null"], given["explain"], given["why"], only_matches, given["page"] or 1, size)
+        return cls(form, given["explain"], given["why"], only_matches, given["page"] or 1, size)
 
     def pipe(self, search: Search, request: Request, warnings: list[str]) -> bool:
         ranking, _, notices, _ = search.answer(request.view)
         warn([*warnings, *notices])
         size, total = self.size or _BATCH, ranking.total
-        if self.form == "paths":
+        if self.form.name == "paths":
             catalogue = search.text.catalogue
             paths = dict.fromkeys(catalogue.paths[catalogue.position(row.address)] for row in ranking)
             files = list(map(search.text.folders.file_name, paths))
             total = len(files)
-            found = formats.paths(files[(self.page - 1) * size :][: self.size], null=self.null)
+            found = self.form.paths(files[(self.page - 1) * size :][: self.size])
         else:
             numbers = [self.page] if self.size else range(1, math.ceil(total / size) + 1)
-            found = formats.piped((hit for n in numbers for hit in search.page(request.view, n, size).hits), self.form)
+            found = self.form.pipe(hit for n in numbers for hit in search.page(request.view, n, size).hits)
         if not found and total:
             tell(f"There is no page {self.page}; the last is {math.ceil(total / size)}.")
         elif found and not self.only_matches:
@@ -171,7 +174,7 @@ class _Printer:
     def show(self, library: Library, search: Search, request: Request, page: Page) -> bool:
         explain = partial(library.explain, search, request.view)
         why = explain(self.why) if self.why else None
-        if self.form == "json":
+        if self.form.name == "json":
             found = page.to_dict()
             for each in found["hits"] if self.explain else ():
                 each["explanation"] = explain(each["id"]).to_dict()
@@ -184,7 +187,7 @@ class _Printer:
             for hit in page.hits:
                 if hit.rank == max(page.matches + 1, page.hits[0].rank):
                     say(styled(f"─── nearest{' others' * bool(page.matches)} ───", dim=True))
-                formats.pretty(hit)
+                self.form.pretty(hit)
                 for line in explain(hit.id).lines()[2:] if self.explain else ():
                     say(f"      {printable(line)}")
             tell(_summary(page))
@@ -201,38 +204,3 @@ def _summary(page: Page) -> str:
     pages = math.ceil(page.matches / page.page_size)
     where = f", page {page.page}{f' of {pages}' * (page.page <= pages)}" if max(pages, page.page) > 1 else ""
     return f"{count}{where}.{' Nothing seems to answer this query.' * (page.verdict == 'weak')}"
-
-
-@click.command(short_help="Similar notes, links and backlinks of one note.")
-@click.argument("path", type=click.Path(readable=False))
-@click.option(
-    "--limit",
-    type=click.IntRange(1, 199),
-    default=10,
-    metavar="N",
-    help="Of similar notes, and of mentions. Default: 10.",
-)
-@reading
-@json_flag
-def related(opened: Opened, path: str, limit: int, as_json: bool) -> int:
-    """Print the notes that are like one note, those it links to, those that link to it, and those that only name it.
-
-    \b
-    Example:
-      notetui related auth/OAuth.md
-    """
-    warnings = opened.catch_up(vectors=True)
-    found = opened.library.related(path, limit)
-    found = replace(found, warnings=[*warnings, *found.warnings])
-    if as_json:
-        say_json(found.to_dict())
-    else:
-        lists = {"Similar": found.similar, "Links": found.links, "Backlinks": found.backlinks}
-        for heading, hits in {**lists, "Mentions without a link": found.mentions}.items():
-            say(styled(heading if hits else f"{heading}: none", bold=True, underline=True))
-            for hit in hits:
-                formats.pretty(hit)
-        if found.unresolved:
-            say(printable(f"Links to no note: {', '.join(found.unresolved)}"))
-    warn(found.warnings)
-    return 0 if found.similar or found.links or found.backlinks or found.mentions else 1

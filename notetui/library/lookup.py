@@ -3,17 +3,23 @@
 import os
 import re
 from collections.abc import Callable
-from pathlib import PurePath
+from contextlib import suppress
+from pathlib import Path, PurePath
+from typing import IO, TYPE_CHECKING
 from urllib.parse import unquote
 
 from notetui import locations
-from notetui.errors import NotetuiError
+from notetui.errors import NotetuiError, reason
 from notetui.folders import Folders
 from notetui.note import Note
 from notetui.search.names import note_named
+from notetui.sources.source import MAX_NOTE_BYTES, MB
 from notetui.store import clauses
 from notetui.store.schema import facet
 from notetui.store.text import TextIndex
+
+if TYPE_CHECKING:
+    from notetui.search.related import Unsaved
 
 _LINK = re.compile(r"!?\[\[(.*?)(?:\|.*)?\]\]")
 _LINES = re.compile(r"(\d{1,9})(?:[-–](\d{1,9}))?(?::.*)?", re.DOTALL)
@@ -51,6 +57,30 @@ def note_and_part(
         heading = (unquote(name[cut + 1 :]) or None) if heading is None else heading
         return note, [] if heading is None else parts.under_heading(note, heading)
     raise next((each for each in faults if not isinstance(each, UnknownNoteError)), faults[0])
+
+
+def note_or_draft(note_named: Callable[[str], Note], file_of: Callable[[str], Path], name: str) -> "str | Unsaved":
+    """The name if it is an indexed note's, and else what the file of that name holds."""
+    file = locations.expanded(name)
+    if not os.path.exists(file) or file.is_dir():  # noqa: PTH110
+        return name
+    with suppress(NotetuiError):
+        # A path that says where it starts means that file, and no note that happens to be called the same.
+        if file_of(note_named(name).path).resolve() == file.resolve() or not (file.is_absolute() or name[0] == "."):
+            return name
+    try:
+        with file.open("rb") as opened:
+            return draft_in(opened)._replace(path=os.fspath(file))
+    except OSError as error:
+        raise NotetuiError(f"{name} can't be read: {reason(error)}.") from error
+
+
+def draft_in(stream: IO[bytes]) -> "Unsaved":
+    from notetui.search.related import Unsaved
+
+    if len(data := stream.read(MAX_NOTE_BYTES + 1)) > MAX_NOTE_BYTES:
+        raise NotetuiError(f"The draft has more than {MAX_NOTE_BYTES // MB} MB. Give a part of it.")
+    return Unsaved(data)
 
 
 def row_of(text: TextIndex, name: str) -> int:

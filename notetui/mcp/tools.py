@@ -14,6 +14,7 @@ from notetui.mcp.replies import MOST_CHARACTERS, MOST_TOKENS, Reply, as_json, co
 from notetui.query import OPERATORS, filter_flag, filter_text
 from notetui.rendering import parts
 from notetui.search.passages import BETWEEN, BUDGET, LEAST_BUDGET, Passages, share_budget
+from notetui.search.related import Unsaved
 from notetui.search.results import Request, mode_named, sort_named
 from notetui.text.display import printable
 
@@ -172,23 +173,21 @@ class Tools:
         lines = {"start_line": start, "end_line": stop, "has_more": stop < last}
         return {**about, **lines, "text": text, "warnings": warnings}
 
-    def related_notes(self, id: str, limit: int = 10) -> Reply:
+    def related_notes(self, id: str = "", limit: int = 10, text: str = "") -> Reply:
         """The notes that are like this one, that it links to, that link to it, and that mention it without a link.
 
-        Gives `limit` of each. id is a note's id, path, title or alias.
+        Gives `limit` of each. id is a note's id, path, title or alias. For a draft that is no note yet, give its `text`
+        instead. `suggested` has the ids of the similar notes that are not linked yet.
         """
-        if not 1 <= limit <= _MOST_HITS:
-            raise NotetuiError(f"limit is from 1 to {_MOST_HITS}.")
-        found = self._library.related(id, limit)
-        lists = {
-            "similar": found.similar,
-            "links": found.links,
-            "backlinks": found.backlinks,
-            "mentions": found.mentions,
-        }
+        if not 1 <= limit <= _MOST_HITS or bool(id) == bool(text):
+            raise NotetuiError(f"Give an id or a text, not both. limit is from 1 to {_MOST_HITS}.")
+        found = self._library.related(id or Unsaved(text), limit)
+        lists = {name: getattr(found, name)[:limit] for name in ("similar", "links", "backlinks", "mentions")}
         return {
             "id": found.id,
-            **{name: [compact(hit) for hit in hits[:limit]] for name, hits in lists.items()},
+            **{name: list(map(compact, hits)) for name, hits in lists.items()},
+            "suggested": [hit.id for hit in found.suggested],
+            "unresolved": found.unresolved,
             "totals": {"links": len(found.links), "backlinks": len(found.backlinks)},
             "warnings": [*self._warnings(), *found.warnings],
         }
