@@ -16,7 +16,7 @@ from notetui.sources.dates import AmbiguousDate, dated, parse_date
 from notetui.sources.decoding import label, tidy
 from notetui.sources.draft import Draft
 from notetui.sources.flows import joined, sections_of
-from notetui.sources.formats import REVISION
+from notetui.sources.formats import JOPLIN_ITEM, REVISION
 from notetui.sources.markdown.flow import dialogue_flow, draft_of
 from notetui.sources.markdown.front_matter import MAX_PROPERTIES
 from notetui.sources.metadata import MAX_ITEMS, bounded, distinct, name_title, tags_of
@@ -108,9 +108,11 @@ def placed(found: Record | Note, file: Source, source: Source, ids: dict[str, in
     if key and not note.text and not label(found.title):
         return
     if file is not source and not key:
-        # No editor can open it, and links in the archive know it by its own path.
+        # No editor can open it, and links and searches know it by its path in the archive.
         handles = (*note.handles, label(file.path.rpartition(".")[0]), label(file.stem))
-        note = replace(note, format="document" if note.is_file_text else note.format, handles=handles)
+        named = () if JOPLIN_ITEM.fullmatch(file.name) else (("file", label(file.path)),)
+        format = "document" if note.is_file_text else note.format
+        note = replace(note, format=format, handles=handles, properties=(*note.properties, *named))
     yield replace(note, id=id, path=source.path, digest=digest)
 
 

@@ -53,6 +53,7 @@ def test_each_file_of_any_zip_is_read_by_its_own_reader(folder, zip_of, pdf_of):
     assert (day.id, day.path, day.date.day, day.is_file_text) == ("a.zip#Trip/2024-05-06.md", "a.zip", 6, False)
     assert (day.items[-1].text[:18], pdf.format, pdf.text) == ("pack Kit the stove", "pdf", "Map")
     assert {"Kit", "Trip/Kit"} <= set(kit.names)
+    assert kit.properties == (("file", "Trip/Kit.org"),)
     damaged, unknown = (problem.reason for problem in reading.source.problems)
     assert damaged.startswith("bad.docx: cut short or damaged")
     assert unknown.endswith("files of the type '.xlsx' (1)")

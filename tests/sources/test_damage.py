@@ -46,6 +46,46 @@ ls
 #+end_src
 """
 ARCHIVED = {"id": "conv_1", "title": "Crème", "content": "Human: hi", "date": "2024-01-15", "topics": ["a"]}
+ASCIIDOC = (
+    "= Crème\nAda\n:tags: a\n\n== Two\n\n* [x] *a* link:b[c]\n+\n----\nls\n----\n\n|===\n|a |b\n|===\nTerm:: so\n"
+)
+ENEX = (
+    "<en-export><note><title>Crème</title><content><![CDATA[<en-note><ul><li>a</ul></en-note>]]></content><tag>t</tag>"
+    "<task><title>b</title></task><resource><data>QUJD</data></resource></note><note><title>B</title></note></en-export>"
+)
+MAIL = (
+    "From: A <a@example.org>\nSubject: =?utf-8?q?Cr=C3=A8me?=\nDate: 6 Feb 2024 12:00 +0000\n"
+    "Content-Type: multipart/mixed; boundary=b\n\n--b\n\nwords\n--b\nContent-Type: text/html; charset=koi8-r\n\n<p>a\n"
+    '--b\nContent-Disposition: attachment; filename="a.txt"\nContent-Transfer-Encoding: base64\n\nQUJD\n--b--\n'
+)
+KEEP = {"title": "a", "textContent": "b", "listContent": [{"text": "c"}], "labels": [{"name": "d"}], "isTrashed": False}
+TOOL = {"type": "tool_call", "toolCall": {"name": "write_file", "input": {"path": "a.py", "content": "b"}}}
+DESIGN = {"uuid": "a", "title": "b", "messages": [{"role": "user", "content": {"contentBlocks": [TOOL]}}]}
+SAID = [{"type": "text", "text": "Crème"}]
+TRANSCRIPTS = {
+    "claude.jsonl": [
+        {
+            "parentUuid": None,
+            "uuid": "1",
+            "type": "user",
+            "cwd": "/a",
+            "timestamp": "2026",
+            "message": {"content": "a"},
+        },
+        {"parentUuid": "1", "uuid": "2", "type": "assistant", "message": {"content": SAID}, "aiTitle": "b"},
+    ],
+    "codex.jsonl": [
+        {"type": "session_meta", "payload": {"id": "a", "cwd": "/a", "source": "cli"}},
+        {"type": "response_item", "payload": {"type": "message", "role": "user", "content": SAID}},
+        {"type": "event_msg", "payload": {"type": "thread_rolled_back", "num_turns": 0}},
+    ],
+    "gemini.jsonl": [
+        {"sessionId": "a", "projectHash": "b"},
+        {"id": "1", "type": "user", "content": SAID},
+        {"$set": {"summary": "a", "messages": [{"id": "2", "type": "gemini", "content": "b"}]}},
+        {"$rewindTo": "2"},
+    ],
+}
 MARKS = [
     *(
         "\n",
@@ -140,7 +180,14 @@ def samples(chats, zip_of, pdf_of):
         "a.org": ORG.encode(),
         "conv_1.json": json.dumps(ARCHIVED).encode(),
         "conversations.json": json.dumps(chats).encode(),
-        "a.zip": zip_of({"conversations.json": chats}),
+        "a.zip": zip_of({"conversations.json": chats, "b/a.md": MARKDOWN}),
+        "a.enex": ENEX.encode(),
+        "a.eml": MAIL.encode(),
+        "a.csv": 'name;note\n"Crème; brûlée";"two\nlines"\n'.encode(),
+        "a.adoc": ASCIIDOC.encode(),
+        "keep.json": json.dumps(KEEP).encode(),
+        "design.json": json.dumps(DESIGN).encode(),
+        **{name: "".join(f"{json.dumps(line)}\n" for line in lines).encode() for name, lines in TRANSCRIPTS.items()},
         "a.pdf": pdf_of("one", "two", Title="Title", CreationDate="D:20250304"),
     }
 
@@ -153,7 +200,7 @@ def strings(value):
 
 def assert_sound(reading):
     for problem in reading.source.problems:
-        assert not problem.reason.startswith("could not be read"), problem.reason
+        assert "could not be read" not in problem.reason, problem.reason
         assert not (problem.skipped and reading.notes)
     assert len({note.id for note in reading.notes}) == len(reading.notes)
     for note in reading.notes:
@@ -172,7 +219,11 @@ def assert_sound(reading):
 
 
 @pytest.mark.parametrize(
-    "name", ["a.md", "wide.md", "a.txt", "a.org", "conv_1.json", "conversations.json", "a.zip", "a.pdf"]
+    "name",
+    [
+        *("a.md", "wide.md", "a.txt", "a.org", "conv_1.json", "conversations.json", "a.zip", "a.pdf"),
+        *("a.enex", "a.eml", "a.csv", "a.adoc", "claude.jsonl"),
+    ],
 )
 @seeded
 @given(splices=splices, kept=st.just(1000) | st.integers(0, 1000))
@@ -204,13 +255,26 @@ def slots(tree):
             yield from slots(tree[key])
 
 
-@pytest.mark.parametrize("name", ["conv_1.json", "conversations.json"])
+@pytest.mark.parametrize("name", ["conv_1.json", "conversations.json", "keep.json", "design.json", *TRANSCRIPTS])
 @seeded
 @given(changes=st.lists(st.tuples(st.integers(0, 1000), wrong_values), min_size=1, max_size=4))
 def test_json_with_values_of_the_wrong_type(reused_folder, samples, name, changes):
-    tree = json.loads(samples[name])
+    is_lines = name in TRANSCRIPTS
+    tree = list(map(json.loads, samples[name].splitlines())) if is_lines else json.loads(samples[name])
     places = list(slots(tree))
     for place, value in changes:
         parent, key = places[place % len(places)]
         parent[key] = value
-    assert_sound(reused_folder.read(tree, name))
+    assert_sound(reused_folder.read("".join(f"{json.dumps(line)}\n" for line in tree) if is_lines else tree, name))
+
+
+TAGS = "p div b a sup ul ol li blockquote pre code table tr td h2 dt br hr wbr".split()  # noqa: SIM905
+HTML = [*(f"<{end}{tag}>" for tag in TAGS for end in ("", "/")), *["word ", "* ", "1. ", "| ", "# "] * 4, "<a href=a>"]
+
+
+@seeded
+@given(pieces=st.lists(st.sampled_from(HTML), min_size=10, max_size=40))
+def test_any_jumble_of_html_keeps_its_words(reused_folder, pieces):
+    reading = reused_folder.read("".join(pieces), "a.html")
+    assert_sound(reading)
+    assert reading.note.prose.count("word") == pieces.count("word ")

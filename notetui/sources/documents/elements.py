@@ -20,6 +20,7 @@ _BULLETS = repeat("-")
 _PIECE = re.compile(r".{1,8000}[^<]*", re.DOTALL)
 
 _UNSEEN = {"script", "style", "template", "noscript", "title", "desc", "iframe", "select", "annotation", "en-crypt"}
+_UNSEEN_STYLE = re.compile("display:none|--en-task-group:true")  # The last only holds the place of its tasks.
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = {"ul", "ol", "menu"}
 _BLOCKS = {
@@ -120,7 +121,7 @@ class Elements:
         if tag == "meta":
             name = attributes.get("name") or attributes.get("property", "")
             self.meta.setdefault(name.lower(), attributes.get("content", ""))
-        elif outer.is_unseen or tag in _UNSEEN or "hidden" in attributes or "display:none" in style:
+        elif outer.is_unseen or tag in _UNSEEN or "hidden" in attributes or _UNSEEN_STYLE.search(style):
             # The parser puts what follows these inside them.
             scope.is_unseen = outer.is_unseen or tag not in ("embed", "source", "track", "wbr")
         elif tag == "br":

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from notetui.sources.documents.elements import Elements
-from notetui.sources.documents.package import LOCKED, Element, Package, described, local_name, opened
+from notetui.sources.documents.package import LOCKED, Element, Package, attribute, described, local_name, opened
 from notetui.sources.records import Record
 from notetui.sources.source import Source, Unreadable
 
@@ -44,7 +44,9 @@ def read(source: Source) -> Iterator[Record]:
         markdown = _OdtWalk(package, roots).markdown()
         meta = package.optional(_META)
     fields = () if meta is None else meta.iter("{*}user-defined")
-    yield described(markdown, meta, [field.text or "" for field in fields if _get(field, "name").lower() == "date"])
+    yield described(
+        markdown, meta, [field.text or "" for field in fields if attribute(field, "name").lower() == "date"]
+    )
 
 
 class _OdtWalk:
@@ -52,9 +54,9 @@ class _OdtWalk:
         self._package, self._roots = package, roots
         self._html = Elements()
         self._notes: list[Element] = []
-        self._styles = {_get(style, "name"): _style(style) for root in roots for style in root.iter("{*}style")}
+        self._styles = {attribute(style, "name"): _style(style) for root in roots for style in root.iter("{*}style")}
         self._numbered = {
-            (_get(style, "name"), _get(level, "level"))
+            (attribute(style, "name"), attribute(level, "level"))
             for root in roots
             for style in root.iter("{*}list-style")
             for level in style.iter("{*}list-level-style-number")
@@ -88,24 +90,24 @@ class _OdtWalk:
     def _element(self, element: Element) -> None:
         name = local_name(element)
         if name in ("s", "tab"):
-            count = _get(element, "c")
+            count = attribute(element, "c")
             self._html.data(" " * (min(int(count[:9]), _MAX_SPACES) if count.isdecimal() else 1))
         elif name in ("note", "annotation"):
             self._notes.append(element)
         elif name == "list":
-            self._lists.append(_get(element, "style-name") or "".join(self._lists[-1:]))
+            self._lists.append(attribute(element, "style-name") or "".join(self._lists[-1:]))
             self._within(["ol" if (self._lists[-1], str(len(self._lists))) in self._numbered else "ul"], element)
             self._lists.pop()
         elif name == "object":
-            self._formula(_get(element, "href").removeprefix("./").rstrip("/") + "/content.xml")
+            self._formula(attribute(element, "href").removeprefix("./").rstrip("/") + "/content.xml")
         elif not _is_unseen(element):
             self._within(self._tags(element), element)
 
     def _tags(self, element: Element) -> list[str]:
         name, role = local_name(element), self._role(element)
-        looks = self._styles.get(_get(element, "style-name"), _OdtStyle("", [])).looks
+        looks = self._styles.get(attribute(element, "style-name"), _OdtStyle("", [])).looks
         if name == "h":
-            level = _get(element, "outline-level")
+            level = attribute(element, "outline-level")
             return [f"h{level}" if level in ("2", "3", "4", "5", "6") else "h1" if level in ("", "1") else "h6"]
         if name == "p":
             return [role if role in ("h1", "blockquote") else "p"]
@@ -115,14 +117,14 @@ class _OdtWalk:
 
     def _within(self, tags: list[str], element: Element) -> None:
         for tag in tags:
-            self._html.start(tag, {"href": _get(element, "href")} if tag == "a" else {})
+            self._html.start(tag, {"href": attribute(element, "href")} if tag == "a" else {})
         self._children(element)
         for tag in reversed(tags):
             self._html.end(tag)
 
     def _role(self, element: Element) -> str:
         """What its style, or one that this is based on, says that it is."""
-        name = _get(element, "style-name")
+        name = attribute(element, "style-name")
         for _ in range(_MAX_ANCESTORS):
             if role := _ROLE.fullmatch(name):
                 return role.lastgroup or ""
@@ -145,10 +147,7 @@ def _is_unseen(element: Element) -> bool:
 
 def _style(style: Element) -> _OdtStyle:
     properties = style.find("{*}text-properties")
-    looks = [tag for name, (value, tag) in _LOOKS.items() if properties is not None and _get(properties, name) == value]
-    return _OdtStyle(_get(style, "parent-style-name"), looks)
-
-
-def _get(element: Element, name: str) -> str:
-    """An attribute, in whatever namespace."""
-    return next((str(value) for key, value in element.items() if str(key).endswith(f"}}{name}")), "")
+    looks = [
+        tag for name, (value, tag) in _LOOKS.items() if properties is not None and attribute(properties, name) == value
+    ]
+    return _OdtStyle(attribute(style, "parent-style-name"), looks)

@@ -86,5 +86,10 @@ def described(markdown: str, meta: Element | None, declared: list[str]) -> Recor
     )
 
 
+def attribute(element: Element, name: str) -> str:
+    """In whatever namespace."""
+    return next((str(value) for key, value in element.items() if str(key).endswith(f"}}{name}")), "")
+
+
 def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2]

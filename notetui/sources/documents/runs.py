@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import groupby
 
 from notetui.sources.builder import Paragraph, TextRun
+from notetui.sources.dates import AmbiguousDate, parse_date
 from notetui.sources.decoding import label, tidy
 
 BY_LABEL = "[[]]"
@@ -89,6 +91,14 @@ def table_of(rows: Iterable[list[str]]) -> str:
     width = max(map(len, [head, *body]))
     lines = ("| " + " | ".join(row) + " |" for row in (head + [""] * (width - len(head)), ["---"] * width, *body))
     return "\n".join(line.replace("\n", " ") for line in lines)
+
+
+def task(words: str, *, is_done: bool, due: str = "") -> str:
+    """`due` is a time as a program writes it."""
+    day = ""
+    with suppress(AmbiguousDate):
+        day = f" 📅 {date:%Y-%m-%d}" if (date := parse_date(due)) else ""
+    return f"- [{'x' if is_done else ' '}] {escaped(' '.join(words.split()))}{day}"
 
 
 def fenced(code: str, language: str = "") -> str:

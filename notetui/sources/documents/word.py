@@ -11,7 +11,7 @@ import mammoth
 from lxml import etree
 
 from notetui.sources.documents.elements import Elements
-from notetui.sources.documents.package import Element, Package, described, opened, texts
+from notetui.sources.documents.package import Element, Package, attribute, described, opened, texts
 from notetui.sources.records import Record
 from notetui.sources.source import Source, Unreadable
 
@@ -93,7 +93,7 @@ def _join_drop_caps(root: Element) -> None:
     for frame in list(root.iterfind(".//{*}p/{*}pPr/{*}framePr")):
         letter = next(frame.iterancestors("{*}p"))
         rest = next(letter.itersiblings("{*}p"), None)
-        if _values(frame, "dropCap") - {"none"} and rest is not None:
+        if attribute(frame, "dropCap") in ("drop", "margin") and rest is not None:
             start = int(rest.find("{*}pPr") is not None)
             for run in reversed(letter.findall("{*}r")):
                 rest.insert(start, run)
@@ -102,9 +102,9 @@ def _join_drop_caps(root: Element) -> None:
 def _drop_dead_references(root: Element, name: str, roots: dict[str, Element]) -> None:
     """Editors leave references to notes, links and pictures that are gone, and mammoth would give up at one."""
     for kind in ("footnote", "endnote", "comment"):
-        ids = {id for part in roots.values() for note in part.iterfind(f"{{*}}{kind}") for id in _values(note, "id")}
+        ids = {attribute(note, "id") for part in roots.values() for note in part.iterfind(f"{{*}}{kind}")}
         for reference in root.iter(f"{{*}}{kind}Reference"):
-            if not _values(reference, "id") & ids:
+            if attribute(reference, "id") not in ids:
                 reference.tag = "dead"
     relations = roots.get(f"word/_rels/{name.removeprefix('word/')}.rels")
     known = set() if relations is None else {relation.get("Id") for relation in relations}
@@ -112,10 +112,6 @@ def _drop_dead_references(root: Element, name: str, roots: dict[str, Element]) -
         for key, value in element.items():
             if "/relationships}" in str(key) and value not in known:
                 del element.attrib[key]
-
-
-def _values(element: Element, name: str) -> set[str]:
-    return {str(value) for key, value in element.items() if str(key).endswith(f"}}{name}")}
 
 
 def _description(picture: Any) -> list[object]:

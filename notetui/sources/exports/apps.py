@@ -9,7 +9,7 @@ from notetui.note import Note
 from notetui.sources.dates import dated
 from notetui.sources.decoding import label, text_of
 from notetui.sources.documents.elements import Elements
-from notetui.sources.documents.runs import escaped, plain
+from notetui.sources.documents.runs import plain, task
 from notetui.sources.formats import JOPLIN_ITEM
 from notetui.sources.markdown import reader as markdown
 from notetui.sources.metadata import at_commas, name_title, tags_of
@@ -27,7 +27,7 @@ def keep(entry: Fields, _: Source) -> Iterator[Record]:
     if entry.get("istrashed") is True:
         return
     items = (
-        f"- [{'x' if item.get('ischecked') is True else ' '}] {escaped(' '.join(as_text(item.get('text')).split()))}"
+        task(as_text(item.get("text")), is_done=item.get("ischecked") is True)
         for item in as_dicts(entry.get("listcontent"))
     )
     text = as_text(entry.get("textcontent"))
@@ -38,7 +38,7 @@ def keep(entry: Fields, _: Source) -> Iterator[Record]:
     yield Record(
         [plain(text), "\n".join(items), *map(plain, links)],
         as_text(entry.get("title")) or opening_words(text),
-        dates=[microseconds[:-6] for microseconds in times],
+        dates=[microseconds.partition(".")[0][:-6] for microseconds in times],
         tags=[as_text(tag.get("name")) for tag in as_dicts(entry.get("labels"))],
         properties=[("attachment", as_text(file.get("filepath"))) for file in as_dicts(entry.get("attachments"))],
     )
@@ -59,7 +59,8 @@ def joplin(source: Source) -> Iterator[Record | Note]:
     is_html = fields.get("markup_language") == _HTML
     body = Elements().read(body).markdown() if is_html else body
     if fields.get("is_todo") == "1":
-        body = f"- [{' ' if fields.get('todo_completed', '0') == '0' else 'x'}] {escaped(title)}\n\n{body}"
+        is_done = fields.get("todo_completed", "0") != "0"
+        body = f"{task(title, is_done=is_done, due=fields.get('todo_due', ''))}\n\n{body}"
     yield Record(
         [_JOPLIN_LINK.sub(r"](\1.md", body)],
         title,

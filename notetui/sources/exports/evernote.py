@@ -5,11 +5,11 @@ Evernote writes XML that is not well formed, at which a parser would stop for go
 
 import re
 from collections.abc import Iterator
-from html import escape, unescape
+from html import unescape
 
-from notetui.sources.builder import OPEN_BOX, TICKED_BOX
 from notetui.sources.decoding import label
 from notetui.sources.documents.elements import Elements
+from notetui.sources.documents.runs import task
 from notetui.sources.records import Record, key_from
 from notetui.sources.source import MAX_NOTE_BYTES, MB, Source, Unreadable, too_large
 from notetui.sources.streams import head_of, pieces_of
@@ -18,6 +18,7 @@ MAX_FILE_BYTES = 16 * 1024 * MB  # Most of it is attachments, which are passed o
 _LONGEST_TAG = 100
 _BOUNDARY = re.compile(r"(</?(?:note|(?:alternate-)?data(?= encoding|>)|recognition|en-export)(?:\s[^<>]{0,60}+)?>)")
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|([^<]++|<)", re.DOTALL)
+_TASK_FIELDS = ("title", "taskStatus", "dueDate")
 _CONTROLS = re.compile(r"[\0-\x08\x0b-\x1f]")
 
 
@@ -63,13 +64,11 @@ def _record(xml: str, title: str, source: Source) -> Record:
         content, after = rest, rest
         source.warn(f"the content of {title[:60]!r} has no end")
     page, xml = Elements().read(_unwrapped(content)), before + after
-    for task in _inside(xml, "task"):
-        box = TICKED_BOX if "completed" in _texts(task, "taskStatus") else OPEN_BOX
-        page.read(f"<p>{box}{escape(''.join(_texts(task, 'title')))}</p>")
+    tasks = (["".join(_texts(each, tag)[:1]) for tag in _TASK_FIELDS] for each in _inside(xml, "task"))
     own = xml.partition("<task>")[0]
     names = {"author": "author", "source": "source-url", "attachment": "file-name"}
     return Record(
-        [page.markdown()],
+        [page.markdown(), "\n".join(task(words, is_done=state == "completed", due=due) for words, state, due in tasks)],
         title,
         # An export gives its notes no ids, and these two outlast edits to the others.
         key_from(f"{title}{_texts(own, 'created')}"),

@@ -26,9 +26,9 @@ _GEMINI = re.compile(r'\{(?=.*"sessionId"\s*+:).*"(?:projectHash|startTime)"\s*+
 # The programs speak in the user's name, between tags of their own. Most have a hyphen or an underscore.
 _INSERTED = re.compile(
     r"\A(?:\s*+<((?!pasted)[a-z]++[-_][\w-]++|skill|subagents|tick|goal|image)(?: [^<>]*+)?>.*?</\1>)++"
-    r"|<(system-reminder|ide_\w++|(?:local-command|bash)-std\w++|task-notification)>.*?(?:</\2>|\Z)"
+    r"|<(system-reminder|ide_\w++|(?:local-command|bash)-std\w++|task-notification|hook_context)>.*?(?:</\2>|\Z)"
     r"|\A\s*+(?:# AGENTS\.md instructions|\[Request interrupted by user|I ran the following shell command:).*"
-    r"|\A\s*+</?image\b[^<>]*+>\Z|\A# Context from my IDE setup:.*?(?:## My request for Codex:|\Z)"
+    r"|\A\s*+</?image\b[^<>]*+>\Z|\A\s*+# .*?## My request for Codex:|\A# Context from my IDE setup:.*"
     r"|--- Content from referenced files ---.*",
     re.DOTALL,
 )
@@ -271,7 +271,7 @@ def _lines(source: Source, shape: type[_T]) -> Iterator[_T]:
                 source.pass_over(f"lines longer than the limit of {MAX_ENTRY // MB} MB")
             elif (found := decode(line)) is not None:
                 yield found
-            elif line.endswith(b"\n"):  # The last may still be being written.
+            elif line.endswith((b"\n", b"\r")):  # The last may still be being written.
                 source.pass_over("lines that are damaged or in no known form")
 
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-KEEP = {"title": "", "createdTimestampUsec": 1650024000000000, "userEditedTimestampUsec": 1, "isTrashed": False}
+KEEP = {"title": "", "createdTimestampUsec": 1650024000000000.0, "userEditedTimestampUsec": 1, "isTrashed": False}
 A, B, C, D, E = (letter * 32 for letter in "abcde")
 JOPLIN = {
     f"{A}.md": f"Shopping\n\nSee [the list](:/{E}).\n\nkey: value\n\nid: {A}\nparent_id: {B}\n"
@@ -12,7 +12,7 @@ JOPLIN = {
     f"{B}.md": f"Home\n\nid: {B}\ntype_: 2",
     f"{C}.md": f"errands\n\nid: {C}\ntype_: 5",
     f"{D}.md": f"id: {D}\nnote_id: {A}\ntag_id: {C}\ntype_: 6",
-    f"{E}.md": f"List\n\n<h2>Herbs</h2>\n\nid: {E}\nis_todo: 1\ntodo_completed: 0\nmarkup_language: 2\ntype_: 1",
+    f"{E}.md": f"List\n\n<h2>Herbs</h2>\n\nid: {E}\nis_todo: 1\ntodo_due: 1790000000000\nmarkup_language: 2\ntype_: 1",
 }
 
 
@@ -49,7 +49,7 @@ def test_joplins_export_has_its_notes_with_their_tags_notebooks_and_links(folder
     assert (shopping.title, shopping.date, shopping.tags) == ("Shopping", datetime(2021, 3, 4, 12), ("errands",))
     assert (shopping.prose, shopping.properties) == ("See the list.\n\nkey: value", (("notebook", "Home"),))
     assert shopping.links[0] in todo.names
-    assert outline(todo) == ["task1[ ] List", "heading2 Herbs"]
+    assert outline(todo) == ["task1[ ] List 📅 2026-09-21", "heading2 Herbs"]
     cut = folder.read(data.getvalue()[:1300], "a.jex")
     assert (cut.titles, "cut short or damaged" in cut.warning) == (["Shopping"], True)
 

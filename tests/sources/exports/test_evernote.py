@@ -44,13 +44,14 @@ def test_ids_are_distinct_and_outlast_other_notes(folder):
 def test_checkboxes_tasks_and_code_are_blocks(folder, outline):
     content = (
         '<div><en-todo checked="true"/>a<br/><en-todo checked="false"/>b</div><en-crypt>QUJD</en-crypt>'
+        '<div style="--en-task-group:true;">Content not supported</div>'
         '<ul><li style="--en-checked:false;"><div>c</div></li></ul>'
         '<div style="--en-codeblock:true;"><div>if a:</div><div>  b</div></div>'
     )
-    task = "<task><title>d</title><taskStatus>completed</taskStatus></task>"
+    task = "<task><title>d</title><taskStatus>completed</taskStatus><dueDate>20261002T215959Z</dueDate></task>"
     note = folder.note(export(entry("Jobs", content, task)), "a.enex")
-    assert outline(note) == ["task1[x] a", "task1[ ] b", "task1[ ] c", "code if a:\n  b", "task1[x] d"]
-    assert note.title == "Jobs"
+    assert outline(note) == ["task1[x] a", "task1[ ] b", "task1[ ] c", "code if a:\n  b", "task1[x] d 📅 2026-10-02"]
+    assert (note.title, note.items[-1].properties) == ("Jobs", (("due", "2026-10-02"),))
 
 
 def test_an_export_cut_short_keeps_the_notes_before_the_cut(folder):
