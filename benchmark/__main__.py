@@ -16,6 +16,7 @@ try:
     from benchmark import (
         big_notes,
         embedding,
+        fields,
         figures,
         operators,
         processes,
@@ -43,6 +44,7 @@ ROWS: dict[str, Callable[[Bench], Iterator[figures.Figure]]] = {
     "hybrid": queries.hybrid,
     "vector": queries.vector,
     "operators": operators.operators,
+    "fields": fields.fields,
     "grep": operators.grep,
     "size": queries.size,
     "process": processes.text_process,
@@ -56,7 +58,17 @@ ROWS: dict[str, Callable[[Bench], Iterator[figures.Figure]]] = {
     "readers": readers.readers,
     "transcripts": transcripts.transcripts,
 }
-_ONLY_BY_NAME = ("operators", "grep", "embedding", "keys-indexing", "ui-memory", "big-notes", "readers", "transcripts")
+_ONLY_BY_NAME = (
+    "operators",
+    "fields",
+    "grep",
+    "embedding",
+    "keys-indexing",
+    "ui-memory",
+    "big-notes",
+    "readers",
+    "transcripts",
+)
 """Without these, a run on 10,000 notes takes under ten minutes."""
 _USUAL_ROWS = {
     "notes": [row for row in ROWS if row not in _ONLY_BY_NAME],

@@ -4,16 +4,41 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from typing import NamedTuple
 
 from notetui.search.names import note_named
 from notetui.store import clauses
 from notetui.store.addresses import note_of
+from notetui.store.catalogue import Catalogue
 from notetui.store.facets import FOLDER_NOTES, link_names, link_prefix, loosely
 from notetui.store.schema import caseless, facet
 from notetui.store.text import TermTable, TextIndex
 
-_BY_FILE_NAME, _BY_FOLDER, _BY_TITLE, _BY_OTHER_NAME, _LOOSELY = range(3, 8)
+_BY_FILE_NAME, _BY_FOLDER, _BY_TITLE, _BY_OTHER_NAME, _LOOSELY, _NOT_AT_ALL = range(3, 9)
 """How well a note fits a link, the best first. Those before are the three ways to read it as a whole path."""
+
+
+class _Candidate(NamedTuple):
+    """A note that a link may mean."""
+
+    link: str
+    row: int
+    id: str
+    path: str
+    """In lower case, as `link` is, and without its ending."""
+    by_name: int
+    """How well it fits, wherever the link stands."""
+
+    def fit(self, top: str, folder: str) -> int:
+        exact = [caseless(top) + self.link, self.link, posixpath.join(caseless(folder), self.link)]
+        if self.path in exact:
+            return exact[:: 1 if "/" in self.link else -1].index(self.path)
+        above, _, name = self.path.rpartition("/")
+        return min(self.by_name, _BY_FOLDER) if name in FOLDER_NOTES and above in exact else self.by_name
+
+    def distance(self, folder: str) -> tuple[bool, int, bool, str]:
+        """Among notes that fit alike: one in the link's own folder, then the nearest to the top, then Markdown."""
+        return posixpath.dirname(self.id) != folder, self.id.count("/"), not self.id.endswith(".md"), self.id
 
 
 class Links:
@@ -23,6 +48,7 @@ class Links:
         self._text = text
         self.having = cache(partial(_having, text.notes))
         """The notes that have a facet."""
+        self._fits = cache(partial(_candidates, text.catalogue, self.having))
 
     def resolve(self, link: str, origin: str) -> int | None:
         """`link` is one of the `Note.links` of the note at the path `origin`."""
@@ -31,31 +57,14 @@ class Links:
         if self.is_path(link):
             # It was read from its note's folder. Failing that, it counts from the top, and then by its name alone.
             readings += [link.removeprefix(f"{folder}/"), link.rpartition("/")[2]]
-        fits = (
-            (not id.startswith(top), nth, fit, _distance(id, folder), row)
-            for nth, reading in enumerate(dict.fromkeys(readings))
-            for fit, id, row in self._fits(reading, caseless(top), caseless(folder))
+        fits = [(nth, each) for nth, reading in enumerate(dict.fromkeys(readings)) for each in self._fits(reading)]
+        if len(fits) == 1 and fits[0][1].by_name < _NOT_AT_ALL:
+            return fits[0][1].row
+        ranked = ((not each.id.startswith(top), nth, each.fit(top, folder), each) for nth, each in fits)
+        best = min(
+            (r for r in ranked if r[2] < _NOT_AT_ALL), key=lambda r: (*r[:3], r[3].distance(folder)), default=None
         )
-        return min(fits, default=(None,))[-1]
-
-    def _fits(self, link: str, top: str, folder: str) -> Iterator[tuple[int, str, int]]:
-        """Each note that the link may mean: how well it fits, its id and its row."""
-        catalogue, wanted, last = self._text.catalogue, caseless(link), link.rpartition("/")[2]
-        named, alike = self.having(facet("name", link)), self.having(facet("like", loosely(link)))
-        exact = [top + wanted, wanted, posixpath.join(folder, wanted)][:: 1 if "/" in link else -1]
-        for row in named | alike | self.having(facet("name", last)) | self.having(facet("like", loosely(last))):
-            position, id = catalogue.position(row), catalogue.id_of(row)
-            path = "" if catalogue.suffixes[position] else caseless(id).rpartition(".")[0]
-            if path in exact:
-                yield exact.index(path), id, row
-            elif path.endswith(f"/{wanted}"):
-                yield _BY_FILE_NAME, id, row
-            elif posixpath.basename(path) in FOLDER_NOTES and posixpath.dirname(path) in exact:
-                yield _BY_FOLDER, id, row
-            elif row in named:
-                yield _BY_TITLE if caseless(catalogue.names_at(position)[0]) == wanted else _BY_OTHER_NAME, id, row
-            elif row in alike or loosely("/".join(path.split("/")[-1 - link.count("/") :])) == loosely(link):
-                yield _LOOSELY, id, row
+        return best[3].row if best else None
 
     def to(self, row: int) -> dict[int, str]:
         """The notes that link to this one, each with one such link."""
@@ -67,7 +76,7 @@ class Links:
         text = self._text
         link = re.split(r"[#|]", name.removeprefix("./").removeprefix("[[").removesuffix("]]"))[0].strip()
         # The one file of that name is what a link means, even if other notes have it as their title.
-        files = [row for fit, _, row in self._fits(link, "", "") if fit <= _BY_FILE_NAME]
+        files = [each.row for each in self._fits(link) if each.by_name == _BY_FILE_NAME]
         row = text.catalogue.row_of(name) or (files[0] if len(files) == 1 else None)
         row = row or note_named(text, name) or note_named(text, link)
         link = link.removesuffix(".md")
@@ -112,6 +121,18 @@ def _having(notes: TermTable, term: str) -> frozenset[int]:
     return frozenset(notes.rows(clauses.term("facets", term), frequency) if frequency else ())
 
 
-def _distance(id: str, folder: str) -> tuple[bool, int, bool, str]:
-    """Among notes that fit alike: one in the link's own folder, then the nearest to the top, then Markdown."""
-    return posixpath.dirname(id) != folder, id.count("/"), not id.endswith(".md"), id
+def _candidates(catalogue: Catalogue, having: Callable[[str], frozenset[int]], link: str) -> list[_Candidate]:
+    wanted, loose, last = caseless(link), loosely(link), link.rpartition("/")[2]
+    alike, found = having(facet("like", loose)), []
+    for row in alike | having(facet("like", loosely(last))) if last != link else alike:
+        position, id = catalogue.position(row), catalogue.id_of(row)
+        path = "" if catalogue.suffixes[position] else caseless(id).rpartition(".")[0]
+        if f"/{path}".endswith(f"/{wanted}"):
+            fit = _BY_FILE_NAME
+        elif row in having(facet("name", link)):
+            fit = _BY_TITLE if caseless(catalogue.names_at(position)[0]) == wanted else _BY_OTHER_NAME
+        else:
+            is_alike = row in alike or loosely("/".join(path.split("/")[-1 - link.count("/") :])) == loose
+            fit = _LOOSELY if is_alike else _NOT_AT_ALL
+        found.append(_Candidate(wanted, row, id, path, fit))
+    return found

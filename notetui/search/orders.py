@@ -6,7 +6,6 @@ from itertools import chain
 
 from notetui.search import upkeep
 from notetui.search.lexical.ranking import TextRanker
-from notetui.search.operators.advice import on_sort
 from notetui.search.operators.properties import Values
 from notetui.search.results import Sort, sorted_by
 from notetui.search.rows import Ranking, Row, untied
@@ -20,9 +19,8 @@ _DIGITS = re.compile(r"(\d{1,18})")
 _LAST = float("inf")
 
 
-def by_date(ranking: Ranking, text: TextIndex, sort: Sort) -> Ranking:
+def by(sort: Sort, ranking: Ranking, text: TextIndex) -> Ranking:
     """Rows that tie keep their order."""
-    list(on_sort(sort, text))
     place = _place_by(sort, text)
     return Ranking(sorted(ranking, key=lambda row: place(row.address)), ranking.total, ranking.verdict)
 

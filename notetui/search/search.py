@@ -25,6 +25,7 @@ from notetui.search.lexical.ranking import POOL, TextRanker
 from notetui.search.lexical.words import QueryWords, are_all_known
 from notetui.search.lifts.search_lifts import Lifts
 from notetui.search.lifts.time_words import with_time
+from notetui.search.operators.advice import on_sort
 from notetui.search.operators.places import Place, Places
 from notetui.search.present.hits import hit
 from notetui.search.present.word_finder import WordFinder
@@ -125,7 +126,7 @@ class Search:
         return self._rankings[view]
 
     def _ranked(self, view: View) -> Ranking:
-        """A view is one of the three rankings, perhaps thinned out or sorted by date."""
+        """A view is one of the three rankings, perhaps thinned out or sorted another way."""
         by_meaning = None if view.mode == "text" else self.by_meaning()
         if view.sort != "relevance" or view.only_matches or view.matches_first:
             matches = self.matches(view)
@@ -133,7 +134,7 @@ class Search:
             if view.sort != "relevance":
                 if by_meaning and not (view.only_matches or view.matches_first):
                     ranking = filler.worth_sorting(ranking, self.by_words, by_meaning)
-                ranking = orders.by_date(ranking, self.text, view.sort)
+                ranking = orders.by(view.sort, ranking, self.text)
             return matches.first(ranking) if view.matches_first and not view.only_matches else ranking
         if view.min_similarity is not None:
             whole = self.ranking(view._replace(min_similarity=None))
@@ -150,7 +151,9 @@ class Search:
         return self._matches[view]
 
     def _text_ranking(self) -> Ranking:
-        return orders.last_changed(self.by_words, self.text) if self.query.by_change else self._lifts.of_text()
+        ranking = orders.last_changed(self.by_words, self.text) if self.query.by_change else self._lifts.of_text()
+        are_twins = not self.query.ranked and "duplicate" in self.query.states
+        return orders.twins_together(ranking, self.text) if are_twins else ranking
 
     def _vector_ranking(self, by_meaning: "VectorRanker") -> Ranking:
         nearest = by_meaning.nearest
@@ -210,6 +213,7 @@ class Search:
         notices = [
             *(self.words.notices() if is_bound else ()),
             *self._advice_on_query,
+            *on_sort(view.sort, self.text),
             *self._lifts.notices(),
         ]
         if view.rerank and view.mode != "hybrid" and not self.request.typing:
