@@ -79,6 +79,11 @@ def weighted(clause: Clause, weight: float) -> Clause:
     return clause if weight == 1 else Query.boost_query(clause, weight)
 
 
+def weighted_in(clause: Clause, rows: Clause, weight: float) -> Clause:
+    """The weight holds only in some rows."""
+    return any_of([unless(clause, rows), weighted(all_of([clause, worth(rows, 0)]), weight)])
+
+
 def worth(clause: Clause, score: float) -> Clause:
     return Query.const_score_query(clause, score)
 

@@ -104,3 +104,31 @@ def test_a_line_that_becomes_a_templates_costs_only_the_vectors_of_its_few_notes
         (library.notes / name).unlink()
     library.sync(vectors=False)
     assert keys(library) == before
+
+
+@pytest.mark.parametrize("mode", ["text", "hybrid"])
+@pytest.mark.parametrize(
+    ("query", "wanted"),
+    [
+        ("exercise", "Fitness.md"),
+        ("gratitude", "Stoics.md"),
+        ("thankful", "Stoics.md"),
+        ("meditate", "Breath.md"),
+        ("squats", "Fitness.md"),
+        ("books by Ada Quill", "Tides.md"),
+        ("Ada Quill", "Ada Quill.md"),
+        ("accounting", "Accounting.md"),
+    ],
+)
+def test_by_words_boilerplate_counts_for_little_and_an_empty_note_is_found_by_its_name(vault, ask, mode, query, wanted):
+    assert ask(vault, query, mode).ids[0] == wanted
+
+
+def test_the_words_of_a_template_and_of_a_query_are_still_found(vault, ask):
+    assert sorted(ask(vault, "gratitude").ids) == [*DIARY, "Stoics.md"]
+    assert ask(vault, "squats").ids == ["Fitness.md", "Home.md"]
+
+
+def test_the_explanation_says_that_a_note_gave_way(vault, explain):
+    assert explain(vault, Request("bookkeeping"), "Accounting.md").gives_way
+    assert not explain(vault, Request("bookkeeping"), "Ledgers.md").gives_way

@@ -46,7 +46,7 @@ class Branch:
         self.table = table
         self.matcher = Matcher(text, table, query_words, effort)
         self.allowed = self.matcher.allowed(query)
-        self.scoring = Scoring(table, query_words, settings)
+        self.scoring = Scoring(table, query_words, settings, text.boilerplate)
         self._loose = query.loose
         self._others = list(map(self.matcher.clause, query.also))
         """What a row may meet instead of having one of the plain words."""

@@ -1,7 +1,7 @@
 """A query's text score as a sum of named parts, so that the sum can be shown."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, groupby, pairwise
 from operator import attrgetter
@@ -12,6 +12,7 @@ from notetui.search.lexical.alternatives import Alternative, QueryWord, keywords
 from notetui.search.lexical.words import QueryWords
 from notetui.settings import RankingSettings
 from notetui.store import clauses
+from notetui.store.boilerplate import Boilerplate
 from notetui.store.clauses import Clause
 from notetui.store.schema import PART, Positional, TextField
 from notetui.store.text import TermTable
@@ -27,6 +28,7 @@ _SUBJECT = 1.2
 """Of the words' rarity, for a heading that has them all: the note has a section on the subject."""
 _FEW_FITS = 10
 LABELS = 1.5  # chosen by the `constants` experiment
+FAINT = 0.3  # chosen by the `own_words` experiment
 _WINDOW = 8  # chosen by the `nearness` experiment
 
 _Fields = tuple[tuple[str, TextField, float], ...]
@@ -48,8 +50,11 @@ def _boosted(component: str, label: str, boost: float, clause: Clause, *, finds:
 
 
 class Scoring:
-    def __init__(self, table: TermTable, query_words: QueryWords, settings: RankingSettings) -> None:
+    def __init__(
+        self, table: TermTable, query_words: QueryWords, settings: RankingSettings, boilerplate: Boilerplate
+    ) -> None:
         self._table = table
+        self._boilerplate = boilerplate
         self._settings = settings
         self._words = query_words.ranked
         self._name_fits = query_words.name.fits[:_FEW_FITS]
@@ -69,10 +74,11 @@ class Scoring:
         )
         typed = ((term, word.source.field) for word, term in self._keywords if not word.slip_for)
         for (term, field), times in Counter(typed).items():
-            yield from self._table.recalled(_of_term, term, ((field, field, 1.0),) if field else usual, times)
+            summands = self._table.recalled(_of_term, term, ((field, field, 1.0),) if field else usual, times)
+            yield from summands if field else self._dimmed([term], *summands)
         for word in self._words:
             if word.slip_for and word.is_known:
-                yield from self._table.recalled(_of_term, word.terms[0], usual[:1], 1)
+                yield from self._dimmed(word.terms[:1], *self._table.recalled(_of_term, word.terms[0], usual[:1], 1))
             elif word.is_identifier:
                 if not word.source.field and (parted := word.by_parts()):
                     label = " ".join(word.tokens[0].parts)
@@ -80,13 +86,21 @@ class Scoring:
                 if word.is_flag:
                     yield _boosted("content", word.source.text, settings.phrase, clauses.term("joints", word.joints[0]))
 
+    def _dimmed(self, terms: Sequence[str], *summands: Summand) -> Iterable[Summand]:
+        """They count for little in a note where each of the terms is faint."""
+        faint = [self._table.recalled(_faint, term, self._boilerplate) for term in terms]
+        if not faint or None in faint:
+            return summands
+        where = clauses.all_of(filter(None, faint))
+        return (each._replace(clause=clauses.weighted_in(each.clause, where, FAINT)) for each in summands)
+
     def _subject(self) -> Iterator[Summand]:
         """BM25 gives a heading next to nothing in a long note, though a whole section may answer."""
         terms = list(self.rarities)
         is_short = 0 < len(terms) <= _HEADING_WORDS and not any(word.source.field for word in self._words)
         if is_short and self._settings.headings and all(self._table.frequency("headings", term) for term in terms):
             whole = clauses.worth(clauses.phrase("headings", terms), sum(self.rarities.values()))
-            yield _boosted("headings", f"all of {' '.join(terms)}", _SUBJECT, whole)
+            yield from self._dimmed(terms, _boosted("headings", f"all of {' '.join(terms)}", _SUBJECT, whole))
 
     def _alternatives(self) -> Iterator[Summand]:
         """Each counts only in a row that lacks the likelier ones, and is never rarer than they are together."""
@@ -131,16 +145,20 @@ class Scoring:
         terms = [term for word, term in self._keywords if not word.tokens[0].unspaced]
         for pair in list(dict.fromkeys(pairwise(terms)))[:_PAIRS]:
             if pair[0] != pair[1] and table.frequency("all", pair[0]) and table.frequency("all", pair[1]):
-                yield _boosted("nearness", " ".join(pair), settings.nearness, clauses.phrase("content", pair))
-                near = clauses.phrase("content", pair, _WINDOW)
-                yield _boosted("nearness", " … ".join(pair), settings.nearness, near)
+                yield from self._dimmed(
+                    pair,
+                    _boosted("nearness", " ".join(pair), settings.nearness, clauses.phrase("content", pair)),
+                    _boosted("nearness", " … ".join(pair), settings.nearness, clauses.phrase("content", pair, _WINDOW)),
+                )
         if len(self._words) < 2:
             return
         plain = [word for word in self._words if not word.typed.among]
         every = [term for word in plain for term in (word.slip_for or word).terms]
         if len(every) > 1 and table.may_have_all(every):
             whole = clauses.best_of([clauses.phrase("content", every), clauses.phrase("title", every)])
-            yield _boosted("nearness", "the whole query", settings.phrase, whole)
+            yield from self._dimmed(
+                list(self.rarities), _boosted("nearness", "the whole query", settings.phrase, whole)
+            )
         for word in plain:
             if word.is_identifier and (word.joints or len(word.tokens) > 1):
                 yield _boosted("nearness", word.source.text, settings.phrase, word.whole(joined=True))
@@ -165,6 +183,12 @@ class Scoring:
             for term, rarity in self.rarities.items()
             for word in [words[term]]
         ]
+
+
+def _faint(table: TermTable, term: str, boilerplate: Boilerplate) -> Clause | None:
+    """The notes that have the term only in boilerplate, and those that give way. None if no such note has it."""
+    where = clauses.any_of([boilerplate.faint(term), boilerplate.giving_way])
+    return where if table.count(clauses.all_of([where, clauses.term("all", term)])) else None
 
 
 def _of_term(table: TermTable, term: str, fields: _Fields, times: int) -> list[Summand]:

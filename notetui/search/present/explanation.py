@@ -60,6 +60,7 @@ class Explanation:
     vector: float | None = None
     passage_cosine: float | None = None
     note_cosine: float | None = None
+    gives_way: bool = False
     passage: str | None = None
     line: int | None = None
     score: float | None = None
@@ -100,6 +101,8 @@ class Explanation:
         if self.vector is not None:
             yield f"{self.note_cosine:7.2f}  is how near the whole note is in meaning, where 1 is the same"
             yield f"{self.passage_cosine:7.2f}  is how near its best passage is, on line {self.line}: “{self.passage}”"
+            if self.gives_way:
+                yield f"{self.vector:7.2f}  is what counts, as it is a template or says little but its title"
 
     def _share_lines(self, shares: dict[str, float]) -> Iterator[str]:
         for name, share in shares.items():
@@ -154,6 +157,7 @@ def explain(
     beyond = f"it is not among the {POOL} nearest" if near else "it has no vector yet"
     if near and near.similarity and (span := nearest_passage(stored, near)):
         found.vector, found.passage_cosine, found.note_cosine = near.vector, *near.similarity[:2]
+        found.gives_way = address in text.giving_way
         found.passage = Wording(stored.note).of(*span)[:_QUOTED] or stored.note.title
         found.line = stored.note.line_at(span[1] - len(stored.note.prose[span[0] : span[1]].lstrip()))
         if view.min_similarity is not None and near.score < view.min_similarity:
