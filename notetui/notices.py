@@ -1,7 +1,6 @@
 """What the user should be told beside an answer. Code looks at a notice's kind, never at its words."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 NoticeKind = Literal[
     "advice",  # the query is valid, but may not say what was meant
@@ -15,8 +14,7 @@ NoticeKind = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(NamedTuple):
     text: str
     kind: NoticeKind = "indexing"
     needs_indexing: bool = False

@@ -6,9 +6,10 @@ is dropped and an open bracket is closed, since a query is searched while it is 
 
 import re
 from collections.abc import Callable, Container, Iterator, Sequence
-from dataclasses import replace
 from datetime import date
 from typing import NamedTuple, cast
+
+from msgspec.structs import replace
 
 from notetui.errors import QueryError
 from notetui.notices import Notice

@@ -1,9 +1,14 @@
-"""What a query means. `str` of any node is that node as it could be typed."""
+"""What a query means. `str` of any node is that node as it could be typed.
+
+The nodes are structs, since each dataclass adds a millisecond to the start of every search.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal, get_args
+
+from msgspec import Struct
 
 from notetui.notices import Notice
 from notetui.query.dates import Period, Time
@@ -19,24 +24,19 @@ Comparison = Literal["<=", ">=", "<", ">"]
 COMPARISONS: tuple[Comparison, ...] = get_args(Comparison)
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(Struct, frozen=True):
     """A run without spaces, or a quoted phrase."""
 
     text: str
     form: Literal["word", "phrase", "wildcard", "prefix"] = "word"
     field: Field | None = None
 
-    def __hash__(self) -> int:
-        return hash(self.text)
-
     def __str__(self) -> str:
         written = f'"{self.text}"' if self.form == "phrase" else f"{self.text}…" if self.form == "prefix" else self.text
         return f"{self.field}:{written}" if self.field else written
 
 
-@dataclass(frozen=True)
-class Near:
+class Near(Struct, frozen=True):
     left: Words
     right: Words
     distance: int
@@ -46,8 +46,7 @@ class Near:
         return f"{self.left} NEAR/{self.distance} {self.right}"
 
 
-@dataclass(frozen=True)
-class Filter:
+class Filter(Struct, frozen=True):
     """Any of the values."""
 
     name: FilterName
@@ -57,8 +56,7 @@ class Filter:
         return f"{self.name}:{','.join(map(quoted, self.values))}"
 
 
-@dataclass(frozen=True)
-class Property:
+class Property(Struct, frozen=True):
     """Without a value, any note that has the property."""
 
     key: str
@@ -72,8 +70,7 @@ class Property:
         return f"[{self.key}:{written}]" if written else f"[{self.key}]"
 
 
-@dataclass(frozen=True)
-class Regex:
+class Regex(Struct, frozen=True):
     source: str
     of: str = ""
     """What must match: a line if this is empty; else a filter's value, the `title` or a `[property]`."""
@@ -88,8 +85,7 @@ class Regex:
         return written if self.case == "smart" else f"{self.case}-case:{written}"
 
 
-@dataclass(frozen=True)
-class Cased:
+class Cased(Struct, frozen=True):
     """Words in just the case that they were typed in."""
 
     words: Words
@@ -98,8 +94,7 @@ class Cased:
         return f"match-case:{self.words}"
 
 
-@dataclass(frozen=True)
-class Within:
+class Within(Struct, frozen=True):
     """One line, block, section or task meets the child. Without a child, any task does."""
 
     scope: Scope
@@ -110,8 +105,7 @@ class Within:
         return f"{self.scope}:" + (f"({self.child})" if is_whole else _bracketed(self.child) if self.child else '""')
 
 
-@dataclass(frozen=True)
-class Dated:
+class Dated(Struct, frozen=True):
     name: Literal["after", "before", "on", "modified"]
     day: date
     last: date | None = None
@@ -123,32 +117,28 @@ class Dated:
         return f"{self.name}:{self.day}..{self.last}" if self.last else f"{self.name}:{self.day}"
 
 
-@dataclass(frozen=True)
-class Not:
+class Not(Struct, frozen=True):
     child: "Node"
 
     def __str__(self) -> str:
         return f"NOT {_bracketed(self.child)}"
 
 
-@dataclass(frozen=True)
-class And:
+class And(Struct, frozen=True):
     children: tuple["Node", ...]
 
     def __str__(self) -> str:
         return " AND ".join(map(_bracketed, self.children))
 
 
-@dataclass(frozen=True)
-class Or:
+class Or(Struct, frozen=True):
     children: tuple["Node", ...]
 
     def __str__(self) -> str:
         return " OR ".join(map(_bracketed, self.children))
 
 
-@dataclass(frozen=True)
-class Loose:
+class Loose(Struct, frozen=True):
     """Plain words. Any token of any of them is a match."""
 
     children: tuple[Words, ...]

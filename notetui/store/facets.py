@@ -1,8 +1,8 @@
 """What filters and links can ask of a row, as terms of the field `facets`."""
 
+import re
 from collections.abc import Iterator
-
-import regex
+from importlib import import_module
 
 from notetui.note import Item, Note, Pairs
 from notetui.store.schema import caseless, facet
@@ -14,8 +14,8 @@ FOLDER_NOTES = ("readme", "index", "_index")
 """A link to a folder leads to its note of such a name."""
 _LONGEST_VALUE = 4000
 # `1.10` is not `11.0`, and `C++` is not `C`.
-_BETWEEN_DIGITS = regex.compile(r"(?<=\d)[\W_]+(?=\d)")
-_PUNCTUATION = regex.compile(r"[^\w+]|_")
+_BETWEEN_DIGITS = r"(?<=\d)[\W_]+(?=\d)"
+_PUNCTUATION = r"[^\w+]|_"
 
 
 def of_item(item: Item) -> Iterator[str]:
@@ -77,7 +77,10 @@ def link_names(note: Note) -> list[str]:
 
 def loosely(name: str) -> str:
     """The same for names that differ only in case, accents, spaces and punctuation."""
-    return _PUNCTUATION.sub("", _BETWEEN_DIGITS.sub("+", fold(name))) or caseless(name)
+    folded = fold(name)
+    # Only `regex` takes a vowel sign for part of a word, but it is slow to import.
+    sub = (re if folded.isascii() else import_module("regex")).sub
+    return str(sub(_PUNCTUATION, "", sub(_BETWEEN_DIGITS, "+", folded))) or caseless(name)
 
 
 def _above(path: str) -> Iterator[str]:

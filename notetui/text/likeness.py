@@ -14,7 +14,8 @@ _ALIKE = 0.8
 _LONGEST = 200_000
 """Characters that are compared."""
 _FEW_WORDS = 12
-_UNSPACED = re.compile("([\u2e80-\ud7ff])")
+_UNSPACED = "([\u2e80-\ud7ff])"
+"""Compiled at its first use, which takes several milliseconds."""
 
 _LENGTH, _BAND = 24, 3
 """Sketches are compared only if they share a band, as those of twins do at least 997 times in 1,000."""
@@ -33,7 +34,7 @@ def word_pairs(note: Note, prose: str) -> "array[int]":
 
 
 def _words(text: str) -> list[bytes]:
-    return (text if text.isascii() else _UNSPACED.sub(r" \1 ", text)).lower().encode().split()
+    return (text if text.isascii() else re.sub(_UNSPACED, r" \1 ", text)).lower().encode().split()
 
 
 def are_twins(one: Sequence[int], other: Sequence[int]) -> bool:
