@@ -7,8 +7,9 @@ line becomes a template's or ceases to be, since just a few notes have it then.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+import msgspec
 
 from notetui.note import Note
 from notetui.store import clauses
@@ -48,8 +49,7 @@ def empty() -> Clause:
     return clauses.term("facets", _EMPTY)
 
 
-@dataclass(frozen=True)
-class Boilerplate:
+class Boilerplate(msgspec.Struct, frozen=True, dict=True):
     """Of one generation."""
 
     folders: frozenset[str] = frozenset()

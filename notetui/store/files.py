@@ -5,6 +5,7 @@ Damaged bytes make tantivy answer wrongly and hnswlib crash, so neither is given
 
 import os
 import zlib
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,10 @@ class File(NamedTuple):
     crc: int
 
 
-_checked: dict[tuple[int, int, int, int], int] = {}
+@lru_cache(10_000)
+def _passed(device: int, inode: int, size: int, modified: int) -> set[int]:
+    """The checksums that a file was found to have. Generations share it under several names."""
+    return set()
 
 
 def described(folder: Path, name: str) -> File:
@@ -34,15 +38,13 @@ def verify(folder: Path, file: File, *, again: bool = False) -> None:
     """Raise DamageError unless the file is as it was written. It is read again only if it has been touched."""
     try:
         status = os.stat(f"{folder}/{file.name}")  # noqa: PTH116
-        state = (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns)
+        passed = _passed(status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns)
         if status.st_size != file.size:
             raise damaged(file.name, f"has {status.st_size:,} bytes, not {file.size:,}")
-        if again or _checked.get(state) != file.crc:
+        if again or file.crc not in passed:
             if described(folder, file.name).crc != file.crc:
                 raise damaged(file.name, "fails its checksum")
-            if len(_checked) > 10_000:
-                _checked.clear()
-            _checked[state] = file.crc
+            passed.add(file.crc)
     except OSError as error:
         raise unreadable(file.name, error) from error
 
@@ -68,7 +70,4 @@ def unreadable(name: str, error: OSError) -> DamageError:
 def write(path: Path, data: bytes) -> None:
     with path.open("wb") as file:
         file.write(data)
-    flush(path)
-
-
-flush = operating_system.flush
+    operating_system.flush(path)

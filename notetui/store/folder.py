@@ -133,7 +133,7 @@ class IndexFolder:
         return self.path / f"notetui-{os.urandom(8).hex()}.tmp"
 
     def keep(self, temporary: Path, fingerprint: str, ending: Literal["vectors", "graph"]) -> File:
-        files.flush(temporary)
+        operating_system.flush(temporary)
         file = files.described(self.path, temporary.name)
         name = f"{fingerprint}-{file.crc:08x}.{ending}"
         file = file._replace(name=name)
@@ -147,9 +147,9 @@ class IndexFolder:
     def publish(self, new: Manifest) -> None:
         temporary = self.temporary()
         files.write(temporary, new.encoded())
-        files.flush(self.path)
+        operating_system.flush(self.path)
         operating_system.replace(temporary, self.path / manifest.NAME)
-        files.flush(self.path)
+        operating_system.flush(self.path)
 
     def _sweep(self) -> None:
         """Remove what the manifest does not name. Readers that have such a file open keep it.

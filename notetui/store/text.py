@@ -4,11 +4,11 @@ import json
 import math
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from cachetools import LRUCache
 from tantivy import Index, Searcher
@@ -22,7 +22,6 @@ from notetui.store.clauses import Clause
 from notetui.store.manifest import Manifest
 from notetui.store.schema import TextField
 from notetui.store.stored import Stored, decoded, unpack
-from notetui.store.swept_cache import SweptCache
 
 _T = TypeVar("_T")
 _P = ParamSpec("_P")
@@ -33,6 +32,9 @@ _FREQUENCIES, _RECALLED = 8192, 2048
 _RAREST = 4
 _DERIVED = 32
 _BIG = 250_000
+_BESIDE_TEXT = 2000
+"""What any loaded note takes, as characters."""
+_UNPACKED_BYTES = 200_000_000
 _CACHED_IN_BIG_NOTES = 8_000_000
 _VALUE, _ADDRESS = itemgetter(0), itemgetter(1)
 
@@ -157,11 +159,29 @@ class TermTable:
         return zip(self._rows(hits), (self._searcher.doc(address)["stored"][0] for _, address in hits), strict=True)
 
 
+class SizedCache(Generic[_T]):
+    """For any thread. A thing that is too big fills it alone, since a preview asks for its note again and again."""
+
+    def __init__(self, room: int) -> None:
+        self._things: LRUCache[Hashable, tuple[_T, int]] = LRUCache(room, lambda entry: min(entry[1], room))
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable) -> _T | None:
+        with self._lock:
+            entry = self._things.get(key)
+        return entry[0] if entry else None
+
+    def put(self, key: Hashable, thing: _T, size: int) -> None:
+        with self._lock:
+            self._things[key] = thing, size
+
+
 class TextIndex:
     """Stays as it was opened, whatever is published later."""
 
     def __init__(self, folder: Path, manifest: Manifest, earlier: "TextIndex | None" = None) -> None:
-        self.unpacked: SweptCache = earlier.unpacked if earlier else SweptCache()
+        self.unpacked: SizedCache[Any] = earlier.unpacked if earlier else SizedCache(_UNPACKED_BYTES)
+        """What is slow to make from stored notes. It outlives the generation, so its keys hold the notes' digests."""
         self.generation = manifest.generation
         self.files = manifest.text
         self.folders = Folders(manifest.notes)
@@ -173,10 +193,9 @@ class TextIndex:
             self.notes, self.items = (TermTable(folder / self.generation / name) for name in TABLES)
         except (OSError, ValueError) as error:
             raise DamageError(f"{self.generation} can't be opened ({reason(error)})") from error
-        self._cache: LRUCache[int, Stored] = LRUCache(_CACHED_CHARACTERS, _size_in_cache)
+        self._cache: SizedCache[Stored] = SizedCache(_CACHED_CHARACTERS)
         # Apart, so that the other hits of a page never push out the notes that are slow to load.
-        self._big: LRUCache[int, Stored] = LRUCache(_CACHED_IN_BIG_NOTES, _size_in_cache)
-        self._lock = threading.Lock()
+        self._big: SizedCache[Stored] = SizedCache(_CACHED_IN_BIG_NOTES)
         self._derived: Callable[..., Any] = lru_cache(_DERIVED)(partial(_derived, weakref.proxy(self)))
 
     def derived(self, make: Callable[Concatenate["TextIndex", _P], _T], *args: _P.args, **named: _P.kwargs) -> _T:
@@ -208,20 +227,14 @@ class TextIndex:
     def all_cached(self, rows: Iterable[int]) -> list[Stored]:
         """One search finds all that must be loaded."""
         notes = [row & ~ITEM_MASK for row in rows]
-        with self._lock:
-            found = {note: stored for note in notes if (stored := self._cache.get(note) or self._big.get(note))}
+        found = {note: stored for note in notes if (stored := self._cache.get(note) or self._big.get(note))}
         if missing := [note for note in notes if note not in found]:
             for note, data in self.notes.all_stored(clauses.rows(missing), len(missing)):
                 found[note] = stored = decoded(data)
-                with self._lock:
-                    (self._big if len(stored.note.text) > _BIG else self._cache)[note] = stored
+                size = len(stored.note.text)
+                (self._big if size > _BIG else self._cache).put(note, stored, size + _BESIDE_TEXT)
         return list(map(found.__getitem__, notes))
 
 
 def _derived(source: object, make: Callable[..., Any], *args: Any, **named: Any) -> Any:
     return make(source, *args, **named)
-
-
-def _size_in_cache(stored: Stored) -> int:
-    """The largest note fills its cache alone, since a preview asks for it again and again."""
-    return min(len(stored.note.text) + 2000, _CACHED_IN_BIG_NOTES)

@@ -67,7 +67,7 @@ class TextWriter:
                 os.link(self._folder.path / file.name, self._folder.path / name)
             except OSError:  # a file system without hard links
                 shutil.copyfile(self._folder.path / file.name, self._folder.path / name)
-                files.flush(self._folder.path / name)
+                operating_system.flush(self._folder.path / name)
             if not name.endswith(".json"):  # tantivy replaces these, and no others
                 self._shared[name] = file._replace(name=name)
 
@@ -123,7 +123,7 @@ class TextWriter:
         """After `commit`: the generation's files, safely on disk."""
         files.write(self._path / CATALOGUE, catalogue.encoded())
         for folder in (*TABLES, "."):
-            files.flush(self._path / folder)
+            operating_system.flush(self._path / folder)
         found = sorted(path for path in self._path.rglob("*") if path.is_file() and path.suffix != ".lock")
         names = [path.relative_to(self._folder.path).as_posix() for path in found]
         return tuple(self._shared.get(name) or files.described(self._folder.path, name) for name in names)

@@ -6,15 +6,13 @@ from collections.abc import Iterator, Sequence
 from notetui.note import Block, Note, Span
 from notetui.text.analyzer import analyze
 
-_BOOKKEEPING = re.compile(
+_BOOKKEEPING = (
     r"title|tags?|filetags|keywords|(?:roam_)?alias(?:es)?|u?u?id|permalink|slug|collapsed|layout|draft|public|publish"
     r"|(?:date[-_ ]?)?(?:created|modified|updated)(?:[-_ ]?(?:at|on|date|time))?|(?:creation|modification)[-_ ]date"
     r"|date|lastmod|cssclass(?:es)?|icon|banner|(?:logseq|query|card|excalidraw|kanban|dg)[-.].*"
 )
-_NO_WORDS = re.compile(
-    r"[\W\d_]*|[\dTZ:.+ -]+|true|false|yes|no|\S+://\S+|\S*\d\S*\d\S*\d\S{3,}|.*\.(?:jpe?g|png|webp)"
-)
-_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|\[([^\[\]]*)\]\([^()]*\)")
+_NO_WORDS = r"[\W\d_]*|[\dTZ:.+ -]+|true|false|yes|no|\S+://\S+|\S*\d\S*\d\S*\d\S{3,}|.*\.(?:jpe?g|png|webp)"
+_LINK = r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|\[([^\[\]]*)\]\([^()]*\)"
 _QUERY_LANGUAGES = frozenset(("dataview", "dataviewjs", "tasks", "query", "base"))
 _SHORT_HEADING, _SHORT_LINE, _SHORT_LABEL = 60, 120, 40
 """In characters."""
@@ -29,7 +27,7 @@ def is_empty(note: Note) -> bool:
 
 def _own_properties(note: Note) -> Iterator[tuple[str, str]]:
     for key, value in note.properties if note.format in ("markdown", "org", "text") else ():
-        if value and not _BOOKKEEPING.fullmatch(key) and (key, value) != ("type", "note"):
+        if value and not re.fullmatch(_BOOKKEEPING, key) and (key, value) != ("type", "note"):
             yield key, value
 
 
@@ -37,8 +35,12 @@ def worded_properties(note: Note) -> str:
     """Those that say something to a model, and that the prose does not say, as in `cast: Ada Quill, Bo Finch`."""
     values: dict[str, list[str]] = {}
     for key, written in _own_properties(note):
-        value = " ".join(_LINK.sub(r"\1\2", written[:_LONGEST]).split())
-        if not _NO_WORDS.fullmatch(value[:_SHORT_LINE]) and "{{" not in value and value not in note.prose[:_LONGEST]:
+        value = " ".join(re.sub(_LINK, r"\1\2", written[:_LONGEST]).split())
+        if (
+            not re.fullmatch(_NO_WORDS, value[:_SHORT_LINE])
+            and "{{" not in value
+            and value not in note.prose[:_LONGEST]
+        ):
             values.setdefault(key, []).append(value)
     return "; ".join(f"{key}: {', '.join(each)}" for key, each in values.items())
 

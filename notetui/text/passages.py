@@ -30,7 +30,7 @@ _TEMPLATED = 0.2
 """The share of a passage that a template's lines may have before it is embedded without them."""
 _OPENING_BYTES = 130
 """Chosen by benchmark/ranking/first_vectors.py, as was the leaving out of words."""
-_DAY = re.compile(
+_DAY = (
     r"(?i)(?=.*\d{4})(?=.*\d\D+\d|\d{8})(?:[\W\d_]|(?<=\d)(?:st|nd|rd|th)|w(?=\d)|(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]{0,3}day)?"
     r"|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|(?:sep|sept|oct|nov|dec)(?:[eo]m?ber)?)++"
 )
@@ -38,10 +38,10 @@ _DAY = re.compile(
 
 # From the most natural place to cut to the least: turns, paragraphs, sentences, lines, words, anywhere.
 _CUTS = [
-    re.compile(r"\n(?=(?:User|Human): )|\n[ \t]*\n"),
-    re.compile(r"[.!?]\s|[。！？]"),
-    re.compile(r"\n"),
-    re.compile(r"(?s).{1,120}(?:\s|$)|.{120}"),
+    (r"\n(?=(?:User|Human): )|\n[ \t]*\n"),
+    (r"[.!?]\s|[。！？]"),
+    (r"\n"),
+    (r"(?s).{1,120}(?:\s|$)|.{120}"),
 ]
 _SENTENCES = 1
 """The cut that also parts list items."""
@@ -113,7 +113,7 @@ def estimate_tokens(text: str) -> float:
 
 def split(note: Note, how: Splitting, templated: Collection[str] = ()) -> Split:
     """`templated` has the terms of the lines that are a template's. They change some texts, but no span."""
-    title = "" if _DAY.fullmatch(name := note.title[:_CONTEXT_CHARACTERS]) else name
+    title = "" if re.fullmatch(_DAY, name := note.title[:_CONTEXT_CHARACTERS]) else name
     idle = boilerplate.idle_spans(note)
     wording = Wording(note, idle)
     groups = _with_properties(note, _merged(_Cutter(note, wording).groups(title, how)), how)
@@ -218,7 +218,7 @@ class _Cutter:
                 yield from self._pieces(low, high, room, depth + 1, level if low == start else depth)
 
     def _cuts(self, depth: int, start: int, end: int) -> Iterable[int]:
-        cuts = map(re.Match.end, _CUTS[depth].finditer(self._prose, start, end))
+        cuts = map(re.Match.end, re.compile(_CUTS[depth]).finditer(self._prose, start, end))
         if depth != _SENTENCES or not (items := self._item_starts):
             return cuts
         return merge(cuts, items[bisect_right(items, start) : bisect_left(items, end)])

@@ -40,11 +40,11 @@ def _all_lines(text: TextIndex, notes: list[int]) -> Iterator[Lines]:
     catalogue, missing = text.catalogue, {}
     for row in notes:
         version = catalogue.digests[catalogue.position(row)]
-        if lines := text.unpacked.get(("lines", row), version):
+        if lines := text.unpacked.get((row, version)):
             yield lines
         else:
             missing[row] = version
     for row, data in text.notes.all_stored(clauses.rows(list(missing)), len(missing)) if missing else ():
         lines = Lines(row, data)
-        text.unpacked.put(("lines", row), missing[row], lines, _BYTES_A_CHARACTER * len(lines.text) + _BYTES_A_NOTE)
+        text.unpacked.put((row, missing[row]), lines, _BYTES_A_CHARACTER * len(lines.text) + _BYTES_A_NOTE)
         yield lines

@@ -245,7 +245,7 @@ def test_why_not_names_the_operator_that_shut_a_note_out(library, explain):
 
 
 def test_patterns_and_scopes_see_an_edit(make_library, write, ask, monkeypatch):
-    monkeypatch.setattr("notetui.store.batches._BYTES", 16)
+    monkeypatch.setattr("notetui.search.operators.scanning._BYTES", 16)
     library = make_library({"a.md": "one two\n" + "filler\n" * 9 + "last 1", "b.md": "one\ntwo", "c.md": ""})
     assert (ask(library, r"/t \d$/").ids, ask(library, "line:(one two)").ids) == (["a.md"], ["a.md"])
     write(library.notes, {"a.md": "one", "b.md": "two one\nlast 2"})
