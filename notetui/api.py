@@ -3,6 +3,7 @@
 import os
 import warnings
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any, Self
 
 from notetui.errors import NotetuiError
@@ -59,14 +60,14 @@ class Notes:
         library = self._obedient
         if not query.strip() or limit < 1:
             return []
-        asked = Request(query, page_size=min(limit, MAX_PAGE_SIZE), filters="type:conversation", matches_first=True)
-        pages = [library.page(asked)]
-        while pages[-1].has_more and len(pages) * asked.page_size < limit:
-            pages.append(library.page(replace(asked, page=len(pages) + 1)))
+        asked = Request(query, page_size=min(limit, MAX_PAGE_SIZE), filters="type:conversation")
+        page = library.page(asked)
         # A list has no place for them, and a ranking that is off or partial must not pass unseen.
-        for warning in pages[0].warnings if pages[0].vector_coverage < 1 else ():
+        for warning in page.warnings if page.vector_coverage < 1 else ():
             warnings.warn(warning, stacklevel=2)
-        hits = [hit for page in pages for hit in page.hits if hit.is_match or hit.components.text][:limit]
+        rest = (library.page(replace(asked, page=number)) for number in range(2, page.pages + 1))
+        every = (hit for each in chain([page], rest) for hit in each.hits)
+        hits = islice((hit for hit in every if hit.is_match or hit.components.text), limit)
         return [
             {
                 "id": note.handles[0] if note.handles else note.id.removeprefix(f"{note.path}#"),

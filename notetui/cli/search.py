@@ -84,7 +84,6 @@ def search(opened: Opened, query: tuple[str, ...], **given: Any) -> int:
         given["literal"],
         min_similarity=given["min_similarity"],
         only_matches=printer.only_matches,
-        matches_first=printer.form.name == "pretty",
     )
     if not query and not request.filters and request.sort == "relevance":
         raise click.UsageError("Missing argument QUERY. To list notes without one, give --sort or a filter.")
@@ -184,23 +183,24 @@ class _Printer(NamedTuple):
         else:
             if self.explain and page.understood:
                 say(styled(page.understood, dim=True))
+            last_match = search.last_match(request.view)
             for hit in page.hits:
-                if hit.rank == max(page.matches + 1, page.hits[0].rank):
+                if hit.rank == max(last_match + 1, page.hits[0].rank):
                     say(styled(f"─── nearest{' others' * bool(page.matches)} ───", dim=True))
                 self.form.pretty(hit)
                 for line in explain(hit.id).lines()[2:] if self.explain else ():
                     say(f"      {printable(line)}")
-            tell(_summary(page))
+            tell(_summary(page, last_match))
         warn(page.warnings)
         return bool(page.hits or why)
 
 
-def _summary(page: Page) -> str:
+def _summary(page: Page, last_match: int) -> str:
     if not page.hits:
         return f"There is no page {page.page}; the last is {page.pages}." if page.total else "Nothing found."
     count = (
         f"{page.matches:,}{'+' * page.more_matches} match{'es' * (page.matches != 1)}" if page.matches else "No match"
     )
-    pages = math.ceil(page.matches / page.page_size)
+    pages = math.ceil(last_match / page.page_size)
     where = f", page {page.page}{f' of {pages}' * (page.page <= pages)}" if max(pages, page.page) > 1 else ""
     return f"{count}{where}.{' Nothing seems to answer this query.' * (page.verdict == 'weak')}"

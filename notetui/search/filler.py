@@ -61,6 +61,9 @@ class Matches:
     def __contains__(self, row: Row) -> bool:
         return row.address in self._found or (self._any_word_will_do and row.address not in self._pooled)
 
+    def __iter__(self) -> Iterator[Row]:
+        return islice(filter(self.__contains__, self._ranking), self.count)
+
     def first(self, ranking: Ranking) -> Ranking:
         """The same rows, with the filler after the matches. `ranking` may be in any order."""
         matches = islice(filter(self.__contains__, ranking), self.count)
@@ -68,9 +71,8 @@ class Matches:
 
     def alone(self) -> Ranking:
         """Every one, also those past the end of the ranking."""
-        matches = islice(filter(self.__contains__, self._ranking), self.count)
         if not self._by_meaning or len(self._by_meaning.nearest.addresses) < POOL:
-            return Ranking(matches, self.count, self._ranking.verdict)
+            return Ranking(self, self.count, self._ranking.verdict)
         rows = list(heapq.merge(*self._with_farther(self._by_meaning), key=lambda row: -row.score))
         return Ranking(rows, len(rows), self._ranking.verdict)
 

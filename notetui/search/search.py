@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
 from functools import cached_property, partial
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from notetui.errors import DamageError, ModelError
@@ -149,6 +150,13 @@ class Search:
             by_meaning = None if view.mode == "text" else self.by_meaning()
             self._matches[view] = filler.Matches(self.ranking(view), view, self.query, self.by_words, by_meaning)
         return self._matches[view]
+
+    def last_match(self, view: View) -> int:
+        """The rank below which there is only filler. It reads the ranking that far, so a page does not ask."""
+        ranking, view, _, _ = self.answer(view)
+        if not ranking.total or view.only_matches or (matches := self.matches(view)).count >= ranking.total:
+            return ranking.total
+        return max(islice((rank for rank, row in enumerate(ranking, 1) if row in matches), matches.count), default=0)
 
     def _text_ranking(self) -> Ranking:
         ranking = orders.last_changed(self.by_words, self.text) if self.query.by_change else self._lifts.of_text()

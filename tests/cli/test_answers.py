@@ -56,7 +56,10 @@ def test_people_see_the_filler_under_one_rule(run):
     above, below = done.out.split("─── nearest others ───\n")
     ranks = [re.findall(r"^ *(\d+) \S.*  \d\.\d\d", part, re.MULTILINE) for part in (above, below)]
     assert [*ranks[0], *ranks[1]] == [str(n) for n in range(1, 11)]
-    assert re.fullmatch(f"{len(ranks[0])} match(es)?.\n", done.err)
+    page = json.loads(run("search", "kimchi", "--json").out)
+    assert re.findall(r"^    (.*):\d+  ", done.out, re.MULTILINE) == [hit["id"] for hit in page["hits"]]
+    assert int(ranks[0][-1]) == max(hit["rank"] for hit in page["hits"] if hit["is_match"])
+    assert re.fullmatch(f"{page['matches']} match(es)?.\n", done.err)
     assert run("search", "kimchi", "--page", 2).out.startswith("───")
 
 

@@ -18,16 +18,12 @@ def crowd(build):
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("sort", ["relevance", "newest"])
 @pytest.mark.parametrize("query", ["sourdough", "water the tomatoes in summer", "how are church bells tuned"])
-def test_filler_follows_the_matches_in_one_order_across_pages(sample, ask, mode, sort, query):
-    plain = ask(sample, query, mode)
-    pages = [sample.page(Request(query, mode, n, 40, sort=sort, matches_first=True)) for n in (1, 2)]
-    hits = [hit for page in pages for hit in page.hits]
-    assert [hit.is_match for hit in hits] == [n < plain.matches for n in range(plain.total)]
-    assert {page.matches for page in pages} == {plain.matches}
-    expected = sorted(plain.hits, key=lambda hit: (not hit.is_match, hit.rank))
-    order = list if sort == "relevance" else sorted
-    assert order(hit.id for hit in hits) == order(hit.id for hit in expected)
-    assert ask(sample, query, mode, only_matches=True).ids == [hit.id for hit in plain.hits if hit.is_match]
+def test_matches_are_counted_and_keep_their_places(sample, ask, mode, sort, query):
+    page, request = ask(sample, query, mode, sort=sort), Request(query, mode, sort=sort)
+    matches = [hit for hit in page.hits if hit.is_match]
+    assert page.matches == len(matches)
+    assert sample.search(request).last_match(request.view) == max((hit.rank for hit in matches), default=0)
+    assert ask(sample, query, mode, sort=sort, only_matches=True).ids == [hit.id for hit in matches]
 
 
 def test_the_first_row_is_a_match_if_any_is(sample, ask):

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile, zip_longest
+from itertools import islice, takewhile, zip_longest
 from operator import itemgetter
 
 from notetui.errors import QueryError
@@ -43,7 +43,7 @@ def share_budget(searches: Sequence[Search], view: View, budget: int) -> list[Pa
     """The searches take turns, each with its best passage that is left, and none is given twice."""
     if budget < LEAST_BUDGET:
         raise QueryError(f"A budget of {budget} characters holds no passage. Give {LEAST_BUDGET} or more.")
-    answers = [search.answer(view._replace(matches_first=True)) for search in searches]
+    answers = [search.answer(view) for search in searches]
     candidates = [_candidates(search, answer, budget) for search, answer in zip(searches, answers, strict=True)]
     found: list[list[Passage]] = [[] for _ in searches]
     seen: set[tuple[str, ...]] = set()
@@ -67,8 +67,8 @@ def share_budget(searches: Sequence[Search], view: View, budget: int) -> list[Pa
 
 
 def _candidates(search: Search, answer: Answer, budget: int) -> list[Scored]:
-    most = search.matches(answer.view).count if answer.ranking.total else 0
-    rows = answer.ranking.rows(0, min(max(_NOTES, budget // _CHARACTERS_A_NOTE), _MOST_NOTES, most))
+    matches = search.matches(answer.view) if answer.ranking.total else ()
+    rows = list(islice(matches, min(max(_NOTES, budget // _CHARACTERS_A_NOTE), _MOST_NOTES)))
     found = [each for each in scored(search, answer.view, rows) if not _is_list_of_links(each.note, each.span)]
     return list(takewhile(lambda each: each.score >= _WORTHWHILE * found[0].score, found))
 
