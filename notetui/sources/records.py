@@ -37,6 +37,7 @@ _STOCK_TITLE = re.compile(
 class Turn(NamedTuple):
     is_user: bool
     text: str
+    time: str = ""
 
 
 class Record(NamedTuple):
@@ -58,23 +59,18 @@ class Record(NamedTuple):
     platform: str = ""
     revised: Sequence[str] | None = None
     """Times of change, if its key is the same in every export, so that the newest copy can be told."""
-    has_title_heading: bool = True
-    """Whether an opening heading may be the title."""
     is_lasting: bool = False
     """Whether it mostly stays the same when its file changes, as the parts of a transcript do."""
 
 
-def conversation(platform: str, id: str, title: str, turns: Sequence[Turn], times: Sequence[str]) -> Record:
-    """`times` are of its start, of its messages and of its last change."""
+def conversation(platform: str, id: str, title: str, turns: Sequence[Turn], created: str, updated: str) -> Record:
     key = label(id, 200)
     if not key:
         # It is then known by how it began, which a later export does not change.
         opening = next(filter(None, map(_shown, turns)), "")[:1000].partition("\n")[0]
-        key = key_from(label(f"{times[0]} {opening}" if opening else title))
-    revised = times if id else None
-    return Record(
-        turns, title, key, times, format="conversation", type="conversation", platform=platform, revised=revised
-    )
+        key = key_from(label(f"{created} {opening}" if opening else title))
+    times = [created, *(turn.time for turn in turns), updated]
+    return Record(turns, title, key, times, format="conversation", platform=platform, revised=times if id else None)
 
 
 def key_from(lasting: str) -> str:
@@ -144,9 +140,7 @@ def _note(record: Record, source: Source) -> Note:
 def note_of_draft(text: str, draft: Draft, record: Record, source: Source) -> Note:
     """For a reader that has built the text's draft itself."""
     warn_if_partial(draft, source)
-    title, heading = (
-        title_of(draft, label(record.title), source) if record.has_title_heading else (label(record.title), [])
-    )
+    title, heading = title_of(draft, label(record.title), source)
     draft.edit(heading)
     flow = draft.flow()
     record = record._replace(tags=[*record.tags, *(inline.target for inline in flow.inlines if inline.kind == "tag")])
@@ -173,7 +167,7 @@ def _described(record: Record, text: str, title: str, source: Source) -> Note:
         text=text,
         **date,
         format=record.format,
-        type=record.type,
+        type="conversation" if record.format == "conversation" else record.type,
         tags=tags_of(chain(record.tags, keywords), source),
         platform=platform or None,
         properties=bounded((pair for pair in named if pair[1]), MAX_PROPERTIES, "properties", source),

@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from notetui.sources.builder import TextRun
-from notetui.sources.documents.runs import escaped, markdown_of
+from notetui.sources.documents.runs import markdown_of, plain
+from notetui.sources.metadata import name_title
 from notetui.sources.records import Record
 from notetui.sources.source import MAX_NOTE_BYTES, Source
 from notetui.sources.streams import Fields, as_dicts, as_text, file_object
@@ -43,7 +44,7 @@ def read(source: Source) -> Iterator[Record]:
     for card in sorted(cards, key=place):
         (grouped if card.is_group or grouped else loose).append(card.markdown)
     labels = [f"- {label}" for edge in as_dicts(canvas.get("edges")) if (label := _line(edge.get("label")))]
-    yield Record([*loose, "\n".join(labels), *grouped], has_title_heading=False)
+    yield Record([*loose, "\n".join(labels), *grouped], name_title(source.stem))
 
 
 def _card(node: Fields) -> _Card:
@@ -62,7 +63,7 @@ def _markdown(node: Fields) -> str:
 
 
 def _line(label: object) -> str:
-    return escaped(" ".join(as_text(label).split()))
+    return plain(" ".join(as_text(label).split()))
 
 
 def _number(value: object) -> float:

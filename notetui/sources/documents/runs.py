@@ -24,14 +24,9 @@ _NO_NAME = re.compile(r"[\[\]|]|://")
 _UNSAFE_IN_ADDRESS = re.compile(r"[\s<>()\\|]")
 
 
-def escaped(text: str) -> str:
-    """Plain text as a Markdown paragraph."""
-    return markdown_of([TextRun(text)])
-
-
 def plain(text: str) -> str:
     """Plain text as Markdown paragraphs."""
-    return "\n\n".join(filter(None, map(escaped, _BLANK_LINE.split(tidy(text)))))
+    return "\n\n".join(filter(None, (markdown_of([TextRun(each)]) for each in _BLANK_LINE.split(tidy(text)))))
 
 
 def markdown_of(runs: Iterable[TextRun]) -> str:
@@ -98,7 +93,7 @@ def task(words: str, *, is_done: bool, due: str = "") -> str:
     day = ""
     with suppress(AmbiguousDate):
         day = f" 📅 {date:%Y-%m-%d}" if (date := parse_date(due)) else ""
-    return f"- [{'x' if is_done else ' '}] {escaped(' '.join(words.split()))}{day}"
+    return f"- [{'x' if is_done else ' '}] {plain(' '.join(words.split()))}{day}"
 
 
 def fenced(code: str, language: str = "") -> str:

@@ -9,6 +9,7 @@ from notetui.note import Block, Note
 from notetui.sources.decoding import text_of
 from notetui.sources.draft import Draft
 from notetui.sources.exports.apps import without_id
+from notetui.sources.metadata import name_title
 from notetui.sources.records import Record, note_of_draft
 from notetui.sources.source import MAX_NOTE_BYTES, PASSWORDS, Source, Unreadable
 
@@ -42,7 +43,7 @@ def read(source: Source) -> Iterator[Note]:
     prose = "\n".join("\t".join(cell.replace("\t", " ") for cell in row).rstrip("\t") for row in rows)
     prose += "\n" * (text.count("\n") - prose.count("\n"))
     start, end = len(prose) - len(prose.lstrip("\n")), len(prose.rstrip("\n"))
-    record = Record(title=without_id(source.stem), format="text", has_title_heading=False)
+    record = Record(title=name_title(without_id(source.stem)), format="text")
     yield note_of_draft(text, Draft(prose, [Block("table", start, end)] if end else []), record, source)
 
 

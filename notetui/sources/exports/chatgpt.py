@@ -25,24 +25,23 @@ def chat(entry: Fields, source: Source) -> Iterator[Record]:
     messages = list(filter(None, (as_dict(nodes[id].get("message")) for id in ids)))
     if not nodes:
         source.pass_over("conversations whose messages are in no known form")
-    times = [entry.get("create_time"), *(each.get("create_time") for each in messages), entry.get("update_time")]
+    title, created, updated = (as_text(entry.get(key)) for key in ("title", "create_time", "update_time"))
     id = as_text(entry.get("id")) or as_text(entry.get("conversation_id"))
-    turns = list(_turns(messages, source))
-    yield conversation("chatgpt", id, as_text(entry.get("title")), turns, list(map(as_text, times)))
+    yield conversation("chatgpt", id, title, list(_turns(messages, source)), created, updated)
 
 
 def _turns(messages: Iterable[Fields], source: Source) -> Iterator[Turn]:
     language = None  # Of the document last created, if that was code.
     reports = {""}
     for message in messages:
-        recipient = as_text(message.get("recipient")) or "all"
+        recipient, time = as_text(message.get("recipient")) or "all", as_text(message.get("create_time"))
         if (report := _report(message, source)) not in reports:
             reports.add(report)
-            yield Turn(False, report)
+            yield Turn(False, report, time)
         if not _is_shown(message):
             continue
         if recipient == "all":
-            yield Turn(_role(message) == "user", _words(message, source))
+            yield Turn(_role(message) == "user", _as_shown(_written(message, source)), time)
         elif recipient in (_CREATE, _UPDATE):
             if not (call := as_dict(_parsed(_written(message, source)))):
                 source.pass_over("documents that were cut off")
@@ -52,7 +51,7 @@ def _turns(messages: Iterable[Fields], source: Source) -> Iterator[Turn]:
             parts = [call.get("content"), *(update.get("replacement") for update in as_dicts(call.get("updates")))]
             if text := _as_shown("\n\n".join(filter(None, map(as_text, parts)))):
                 text = text if language is None else fenced(text, language)
-                yield Turn(False, titled(as_text(call.get("name")), text))
+                yield Turn(False, titled(as_text(call.get("name")), text), time)
 
 
 def _newest_leaf(nodes: dict[str, Fields], parents: set[str]) -> str:
@@ -84,11 +83,7 @@ def _report(message: Fields, source: Source) -> str:
     app = as_dict(as_dict(message.get("metadata")).get("chatgpt_sdk"))
     state = app.get("widget_state") or as_dict(app.get("tool_response_metadata")).get("venus_widget_state")
     report = as_dict(as_dict(_parsed(state) if isinstance(state, str) else state).get("report_message"))
-    return _words(report, source) if report else ""
-
-
-def _words(message: Fields, source: Source) -> str:
-    return _as_shown(_written(message, source))
+    return _as_shown(_written(report, source)) if report else ""
 
 
 def _written(message: Fields, source: Source) -> str:

@@ -80,10 +80,11 @@ def _last_branch(messages: list[Fields]) -> list[Fields]:
 
 def _conversation(entry: Fields, title: str, messages: list[Fields], source: Source) -> Record:
     languages: dict[str, str | None] = {}
-    turns = [Turn(_is_user(each), _words(each, languages, source)) for each in messages]
-    times = [entry.get("created_at"), *(each.get("created_at") for each in messages), entry.get("updated_at")]
-    record = conversation("claude", as_text(entry.get("uuid")), title, turns, list(map(as_text, times)))
-    return record._replace(
+    turns = [
+        Turn(_is_user(each), _words(each, languages, source), as_text(each.get("created_at"))) for each in messages
+    ]
+    id, created, updated = (as_text(entry.get(key)) for key in ("uuid", "created_at", "updated_at"))
+    return conversation("claude", id, title, turns, created, updated)._replace(
         body=[*turns, titled("Summary", as_text(entry.get("summary")).strip())],
         properties=[("project", as_text(as_dict(entry.get("project")).get("name")))],
     )

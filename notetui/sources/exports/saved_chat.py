@@ -40,7 +40,6 @@ def chat(entry: Fields, source: Source) -> Iterator[Record]:
         tags=_names(entry.get("topics")) + _names(entry.get("tags")),
         handles=[id or source.stem],
         format="conversation",
-        type="conversation",
         platform=as_text(entry.get("platform")).strip().lower() or "claude",
     )
 

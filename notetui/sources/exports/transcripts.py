@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 import zstandard
 
-from notetui.sources.records import Record, Turn, opening_words
+from notetui.sources.records import Record, Turn, opening_words, thread
 from notetui.sources.source import MAX_EXPORT_BYTES, MB, Source, Unreadable, too_large
 from notetui.sources.streams import DECODER, MAX_ENTRY, Fields, as_dict, as_dicts, as_list, as_text, head_of
 
@@ -34,11 +34,6 @@ _INSERTED = re.compile(
 )
 _SPOKEN = ("text", "input_text", "output_text")
 _UNSPOKEN = re.compile(r".*(?:thinking|image|tool_use|tool_result|tool_reference)|document|fallback")
-
-
-class _Said(NamedTuple):
-    turn: Turn
-    time: str
 
 
 # Fields that these do not name are skipped unread, which is most of a transcript's bytes.
@@ -115,28 +110,23 @@ def old_gemini(entry: Fields, source: Source) -> Iterator[Record]:
 
 
 def _claude_code(source: Source) -> Iterator[Record]:
-    # Each line's place is the last turn on its branch, so that a rewind leaves behind what it took back.
-    turns: list[tuple[_Said, int]] = []
-    places: dict[str | None, int] = {}
-    titles, last, cwd = ["", "", ""], -1, ""
+    turns: dict[str, Turn] = {}
+    parents: dict[str, str] = {}
+    titles, last, cwd = ["", "", ""], "", ""
     for line in _lines(source, _ClaudeLine):
         if named := line.custom_title or line.ai_title or (line.type == "summary" and line.summary):
             titles[0 if line.custom_title else 1 if line.ai_title else 2] = as_text(named)
-        if line.is_sidechain or (line.uuid in places) or not (line.uuid or line.message):
+        if line.is_sidechain or line.uuid in parents or not (line.uuid or line.message):
             continue
-        cwd = cwd or as_text(line.cwd)
-        place = places.get(line.parent_uuid or line.logical_parent_uuid, last)
+        id, cwd = line.uuid or str(len(parents)), cwd or as_text(line.cwd)
+        # A line whose parent is lost follows the last, so that only a rewind leaves turns behind.
+        parent = line.parent_uuid or line.logical_parent_uuid or ""
+        parents[id] = parent if parent in parents else last
         if text := _claude_words(line, source):
-            turns.append((_Said(Turn(line.type != "assistant", text), as_text(line.timestamp)), place))
-            place = len(turns) - 1
-        if line.uuid:
-            places[line.uuid] = place
-        last = place if text or line.type == "assistant" else last
-    branch = []
-    while last >= 0:
-        said, last = turns[last]
-        branch.append(said)
-    return _parts("claude-code", next(filter(None, titles), ""), cwd, branch[::-1])
+            turns[id] = Turn(line.type != "assistant", text, as_text(line.timestamp))
+        last = id if text or line.type == "assistant" else last
+    said = [turns[id] for id in thread(parents, last) if id in turns]
+    return _parts("claude-code", next(filter(None, titles), ""), cwd, said)
 
 
 def _claude_words(line: _ClaudeLine, source: Source) -> str:
@@ -153,7 +143,7 @@ def _claude_words(line: _ClaudeLine, source: Source) -> str:
 
 
 def _codex(source: Source) -> Iterator[Record]:
-    said: list[_Said] = []
+    said: list[Turn] = []
     id = cwd = title = ""
     for line in _lines(source, _CodexLine):
         item = line.payload or line
@@ -165,11 +155,11 @@ def _codex(source: Source) -> Iterator[Record]:
             if item.role not in ("user", "assistant", "developer", "system"):
                 source.pass_over("messages", item.role)
             elif item.role in ("user", "assistant") and (text := _words(item.content, item.role == "user", source)):
-                said.append(_Said(Turn(item.role == "user", text), as_text(line.timestamp)))
+                said.append(Turn(item.role == "user", text, as_text(line.timestamp)))
         elif item.type == "thread_rolled_back":
             left = item.num_turns
             while said and left > 0:
-                left -= said.pop().turn.is_user
+                left -= said.pop().is_user
         elif item.type == "thread_name_updated":
             title = as_text(item.thread_name)
     # It lies beside `sessions/YYYY/MM/DD` and `archived_sessions`.
@@ -186,7 +176,7 @@ def _thread_names(index: bytes) -> dict[str, str]:
 
 
 def _gemini(lines: Iterable[Fields], source: Source) -> Iterator[Record]:
-    said: dict[str, _Said] = {}
+    said: dict[str, Turn] = {}
     title = ""
     for line in lines:
         about = as_dict(line.get("$set")) or line
@@ -197,25 +187,25 @@ def _gemini(lines: Iterable[Fields], source: Source) -> Iterator[Record]:
             while said.popitem()[0] != rewound:
                 pass
         elif "type" in line:
-            said[as_text(line.get("id")) or str(len(said))] = _gemini_said(line, source)
+            said[as_text(line.get("id")) or str(len(said))] = _gemini_turn(line, source)
         elif messages := as_dicts(about.get("messages")):
             # Compaction repeats the latest messages, and drops the rest, which were said all the same.
-            known = {each.turn for each in said.values()}
+            known = {each.text for each in said.values()}
             listed = {as_text(each.get("id")) or f"{len(said)}.{n}": each for n, each in enumerate(messages)}
-            said |= {id: new for id, each in listed.items() if (new := _gemini_said(each, source)).turn not in known}
+            said |= {id: new for id, each in listed.items() if (new := _gemini_turn(each, source)).text not in known}
     # Its folder is named after the project, or in older versions by a hash.
     project = "".join(re.findall(r"/(?![\da-f]{64}/)([^/]+)/chats/[^/]+$", source.file))
-    yield from _parts("gemini", title, project, [each for each in said.values() if each.turn.text])
+    yield from _parts("gemini", title, project, [each for each in said.values() if each.text])
 
 
-def _gemini_said(message: Fields, source: Source) -> _Said:
+def _gemini_turn(message: Fields, source: Source) -> Turn:
     kind, content = message.get("type"), message.get("displaycontent") or message.get("content")
     if kind not in ("user", "gemini", "info", "error", "warning"):
         source.pass_over("messages", kind)
     parts = (as_list(content) or [content]) if kind in ("user", "gemini") else ()
     texts = (as_dict(part).get("text", part) for part in parts if not as_dict(part).get("thought"))
     words = _words("\n".join(filter(None, map(as_text, texts))), kind == "user", source)
-    return _Said(Turn(kind == "user", words), as_text(message.get("timestamp")))
+    return Turn(kind == "user", words, as_text(message.get("timestamp")))
 
 
 def _words(content: str | list[_Content] | None, is_user: bool, source: Source) -> str:
@@ -230,26 +220,25 @@ def _words(content: str | list[_Content] | None, is_user: bool, source: Source) 
     return "\n\n".join(filter(None, texts))
 
 
-def _parts(platform: str, title: str, folder: str, said: list[_Said]) -> Iterator[Record]:
+def _parts(platform: str, title: str, folder: str, said: list[Turn]) -> Iterator[Record]:
     """Where a part ends depends only on what came before, so all but the last stay the same as a transcript grows."""
-    parts: list[list[_Said]] = []
+    parts: list[list[Turn]] = []
     size = 3 * PART
     for each in said:
-        if size >= (PART if each.turn.is_user else 3 * PART):
+        if size >= (PART if each.is_user else 3 * PART):
             parts.append([])
             size = 0
         parts[-1].append(each)
-        size += len(each.turn.text) + len("Assistant: ")
-    title = title or opening_words(said[0].turn.text if said else "")
+        size += len(each.text) + len("Assistant: ")
+    title = title or opening_words(said[0].text if said else "")
     for number, part in enumerate(parts, 1):
         yield Record(
-            [each.turn for each in part],
+            part,
             title if number == 1 else f"{title} ({number})",
             str(number),
             [part[0].time],
             properties=[("project", re.split(r"[/\\]", folder.rstrip("/\\"))[-1])],
             format="conversation",
-            type="conversation",
             platform=platform,
             is_lasting=True,
         )
