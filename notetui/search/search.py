@@ -100,8 +100,7 @@ class Search:
                 meaning = self._meanings.open(self.text)
                 # Another core is embedding the query, so first comes all that needs no vector.
                 pool = self.by_words.ranking.rows(0, POOL)
-                for row in pool[:_LIKELY_HITS] if self.request.mode == "hybrid" else ():
-                    self.text.cached(row.address)
+                self.text.all_cached(row.address for row in pool[:_LIKELY_HITS] if self.request.mode == "hybrid")
                 allowed = [(branch.table, branch.allowed) for branch in self.by_words.branches]
                 vector = meaning.embed(self.words.meaning)
                 if for_verdict := likely_to_embed(self.words):
@@ -273,6 +272,7 @@ class Search:
         # A name is an exact match, but a row that was ranked by meaning does not know whether it is one.
         exact = [row.address for row in rows if not row.words or row.words.tier] if self.query.ranked else []
         named = self.by_words.named(exact) if exact else set()
+        self.text.all_cached(row.address for row in rows)
         hits = (
             hit(self.text, rank, row, fields.get(row.address, {}), self.finder, self.place(row.address), named)
             for rank, row in enumerate(rows, first_rank)

@@ -19,7 +19,7 @@ _ASCII = bytes(range(128))
 _FLAT_ASCII = bytes(
     code if code > 127 or chr(code).isalnum() else ord(_ODD if chr(code) in "'+#" else " ") for code in range(256)
 )
-_VERSION_DOT = re.compile(r"(v\d+)\.(?=\d)")
+_VERSION_DOT = re.compile(r"v\d+\.(?=\d)")
 _FEW_LETTERS = 20
 _FIRST_UNSPACED = "\u0e00"
 _REACH = 200
@@ -110,8 +110,8 @@ class WordMatcher:
     def longer(self, flat: "FlatText") -> Iterator[Highlight]:
         """The targets that are more than a word, in no order."""
         for target, needles in self._rows:
-            if all(any(map(flat.may_have, each)) for each in needles):
-                yield from _in_a_row(flat, target, needles[0])
+            if flat.may_have(needles):
+                yield from _in_a_row(flat, target, needles)
         for target in self._others:
             yield from (_by_joints if target.joints else _as_written)(flat, target)
 
@@ -121,7 +121,7 @@ class FlatText:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        lowered = _VERSION_DOT.sub(rf"\1{_ODD}", text.replace("İ", "i").lower())
+        lowered = _VERSION_DOT.sub(_hide_dot, text.replace("İ", "i").lower())
         data = lowered.encode("utf-8", "surrogatepass")
         flat = data.translate(_FLAT_ASCII).decode("utf-8", "surrogatepass")
         self.is_spaced = True
@@ -133,10 +133,17 @@ class FlatText:
         self.flat = flat + " "
         self.odd = self.words_with([_ODD], [_ODD]) if _ODD in flat else {}
         """The words that no needle need find, by where they start."""
-        self._odd_words = " ".join(fold(word).replace("'", "") for word in set(self.odd.values()))
+        self._odd_words = " ".join(map(fold, set(self.odd.values()))).replace("'", "") if self.odd else ""
 
-    def may_have(self, needle: str) -> bool:
-        return needle in self.flat or needle in self._odd_words
+    def may_have(self, needles: list[tuple[str, ...]]) -> bool:
+        """One of each."""
+        for each in needles:
+            for needle in each:
+                if needle in self.flat or needle in self._odd_words:
+                    break
+            else:
+                return False
+        return True
 
     def words_with(self, needles: Iterable[str], inner: Iterable[str] = ()) -> dict[int, str]:
         """By their starts, the words that have a needle at their start or at a hump; or anywhere, if it is `inner`."""
@@ -161,6 +168,12 @@ class FlatText:
                 at = find(sought, max(end - len(needle), at) + 1)
         return found
 
+    def may_go_on(self, start: int, length: int, needles: tuple[str, ...]) -> bool:
+        """Whether the next token after one in this word may have one of the needles."""
+        following = _WORD.search(self.flat, start + length)
+        both = self.flat[start : following.end() if following else None]
+        return _ODD in both or any(map(both.__contains__, needles))
+
     def tokens_from(self, start: int) -> Iterator[tuple[int, Token]]:
         """Each with the offset that its own offsets count from."""
         for word in _WORD.finditer(self.flat, start):
@@ -176,9 +189,11 @@ class FlatText:
         return low, self.text[low : after.end() if after else end]
 
 
-def _in_a_row(flat: FlatText, target: Target, needles: Iterable[str]) -> Iterator[Highlight]:
+def _in_a_row(flat: FlatText, target: Target, needles: list[tuple[str, ...]]) -> Iterator[Highlight]:
     terms = target.terms
-    for start, word in (flat.words_with(needles) | flat.odd).items():
+    for start, word in (flat.words_with(needles[0]) | flat.odd).items():
+        if len(needles) > 1 and not flat.may_go_on(start, len(word), needles[1]):
+            continue
         for skipped in (n for n, token in enumerate(_tokens_of(word)) if token.term == terms[0]):
             span: list[int] = []
             for term, (at, token) in zip(terms, islice(flat.tokens_from(start), skipped, None), strict=False):
@@ -202,6 +217,11 @@ def _by_joints(flat: FlatText, target: Target) -> Iterator[Highlight]:
 def _as_written(flat: FlatText, target: Target) -> Iterator[Highlight]:
     for match in re.finditer(re.escape(target.literal), flat.text):
         yield Highlight(*match.span(), target.label, target.weight)
+
+
+def _hide_dot(version: re.Match[str]) -> str:
+    """The analyzer must see v1.4 whole to drop its v."""
+    return version[0][:-1] + _ODD
 
 
 @lru_cache(4096)

@@ -4,6 +4,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 import regex
@@ -100,6 +101,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text).casefold().translate(_FOLDED))
 
 
+@lru_cache(2048)
 def stem(word: str) -> str:
     return str(_stemmers.english.stemWord(word))
 
@@ -148,7 +150,7 @@ def _read_word(written: str) -> tuple[str, str, tuple[str, ...]]:
         if sum(piece.isdigit() for piece in pieces) > 2:  # a hash: its pieces mean nothing
             pieces = []
     parts = tuple(stem(piece) for piece in pieces if len(piece) > 1) if len(pieces) > 1 else ()
-    return stem(word), word, parts
+    return _stemmers.english.stemWord(word), word, parts
 
 
 known_words = Memo(_read_word)

@@ -21,6 +21,7 @@ from notetui.text.tokens import stem, words_of
 
 _MOST_NAME_WORDS = 12
 _SURE_ALONE = 5
+_COMMON = 50
 _MOST_LINKS, _MOST_FOLDERS = 20, 5
 _CANDIDATES = 60
 _MOST_COMPLETIONS = 2000
@@ -206,12 +207,15 @@ def _in_any_order(choices: list[list[int]]) -> list[int] | None:
     return [places[n] for n in range(len(choices))]
 
 
-def labelled(word: QueryWord, text: TextIndex) -> tuple[tuple[int, int], ...]:
+def labelled(word: QueryWord, asked: Asked) -> tuple[tuple[int, int], ...]:
     """The notes that others link to by a label with this word, each with the number of those others."""
     terms = word.slip_for.terms if word.slip_for else word.keywords
-    if not terms or not all(text.notes.frequency("facets", labels.prefix(term)) for term in terms):
+    if not terms or not all(asked.notes.frequency("facets", labels.prefix(term)) for term in terms):
         return ()
-    return tuple(reduce(and_, (_notes_labelled(text, term) for term in terms)).items())
+    # In a sentence, a common word would add little for all the links that must be followed.
+    if not asked.is_short and min(asked.notes.frequency("all", term) for term in terms) > _COMMON:
+        return ()
+    return tuple(reduce(and_, (_notes_labelled(asked.text, term) for term in terms)).items())
 
 
 def _notes_labelled(text: TextIndex, term: str) -> Counter[int]:

@@ -105,6 +105,8 @@ class Tiers:
         words = [token.word for word in ranked for token in word.tokens]
         if not words or any(word.slip_for for word in ranked):
             return
+        if len(words) >= SENTENCE and not self._table.may_have_all(term for word in ranked for term in word.terms):
+            return
         # A title may have an identifier's words without being it.
         holds = [sole.whole(joined=True)] if sole and sole.is_identifier else []
         name, titled = facet("titled", " ".join(word.source.text for word in ranked)), []

@@ -57,7 +57,9 @@ class QueryWords:
             self._guess_at_runs(guesser, asked)
         of_words, last_resorts = ([g for g in each if guess or g in _LITERAL] for each in (_OF_WORDS, _LAST_RESORTS))
         for word in list(self._read.values())[:_MOST_GUESSED]:
-            if word.source.form in ("word", "prefix") and word.tokens:
+            if word.tokens and (
+                word.source.form == "prefix" or (word.source.form == "word" and (word.keywords or asked.is_short))
+            ):
                 self._guess_at_word(word, of_words, last_resorts, asked)
         self.ranked = [word for word in map(self._read.__getitem__, query.ranked) if word.tokens or word.symbols]
 
@@ -107,14 +109,14 @@ class QueryWords:
     def _guess_at_word(
         self, word: QueryWord, guessers: Sequence[WordGuesser], last_resorts: Sequence[WordGuesser], asked: Asked
     ) -> None:
-        if word.tokens[-1].unspaced or not (word.keywords or word.source.form == "prefix" or asked.is_short):
+        if word.tokens[-1].unspaced:
             guessers = last_resorts = ()
         if found := [each for guesser in guessers for each in guesser(word, asked)]:
             self._add([word], found)
         for guesser in () if word.is_known else last_resorts:
             if self._is_lost(self._read[word.source]) and (found := list(guesser(word, asked))):
                 self._add([word], found)
-        if not word.source.field and (labelled := names.labelled(self._read[word.source], self._text)):
+        if not word.source.field and (labelled := names.labelled(self._read[word.source], asked)):
             self._read[word.source] = self._read[word.source]._replace(labelled=labelled)
 
     def _is_lost(self, word: QueryWord) -> bool:
@@ -163,7 +165,7 @@ class QueryWords:
 
     def meaning_without(self, left_out: Container[Words]) -> str:
         kept = (self._read[source] for source in self.query.ranked if source not in left_out)
-        meant = (replace(word.source, text=word.meant) if word.meant else word.source for word in kept)
+        meant = (Words(word.meant) if word.guesses and word.meant else word.source for word in kept)
         return Query(ranked=tuple(meant)).meaning
 
     @cached_property

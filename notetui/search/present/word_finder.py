@@ -27,7 +27,7 @@ class WordFinder:
     def __init__(self, words: Sequence[QueryWord], rarities: Mapping[str, float], query: str) -> None:
         self.weight = sum(rarities.values())
         """Of all the query's words together."""
-        self._pairs = {" ".join(pair) for pair in pairwise(_WORD.findall(query.lower())[:_MOST])}
+        self._pairs = set(map(" ".join, pairwise(_WORD.findall(query.lower())[:_MOST])))
         self._matcher = WordMatcher(_targets(words, rarities))
 
     def exactly(self, text: str, start: int = 0, end: int | None = None) -> list[Highlight]:

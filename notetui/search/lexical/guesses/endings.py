@@ -8,7 +8,6 @@ The constants were chosen on XQuAD by the `constants` experiment.
 import math
 import re
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from notetui.search.lexical.alternatives import Alternative, QueryWord
 from notetui.search.lexical.guesses import Asked
@@ -87,12 +86,16 @@ def _sharing_a_run(word: str, lines: str) -> dict[str, int]:
     if len(word) == 3 < length:  # three Latin letters lie inside too many words, but may take an ending
         return dict.fromkeys(re.findall(rf"(?m)^{re.escape(word)}.+", lines), 3)
     runs: dict[str, int] = {}
+    find = lines.find
     for start in range(len(word) - length + 1):
-        end = 0
+        end, sought = 0, word[start : start + length]
         for _ in range(_MOST_LOOKED_AT):
-            if (at := lines.find(word[start : start + length], end)) < 0:
+            if (at := find(sought, end)) < 0:
                 break
-            end = lines.find("\n", at)
-            other = lines[lines.rfind("\n", 0, at) + 1 : end]
-            runs[other] = max(runs.get(other, 0), len(commonprefix([word[start:], lines[at:end]])))  # noqa: RUF071
+            end = find("\n", at)
+            if not start or lines[at - 1] != word[start - 1]:  # or it has been met, with a longer run
+                other, run = lines[lines.rfind("\n", 0, at) + 1 : end], length
+                while start + run < len(word) and lines[at + run] == word[start + run]:
+                    run += 1
+                runs[other] = max(runs.get(other, 0), run)
     return runs
