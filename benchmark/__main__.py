@@ -19,6 +19,7 @@ try:
         fields,
         figures,
         operators,
+        pictures,
         processes,
         queries,
         readers,
@@ -55,11 +56,13 @@ ROWS: dict[str, Callable[[Bench], Iterator[figures.Figure]]] = {
     "saved-note": ui.saved_note,
     "ui-memory": ui.memory,
     "big-notes": big_notes.big_notes,
+    "pictures": pictures.pictures,
     "readers": readers.readers,
     "transcripts": transcripts.transcripts,
 }
 _ONLY_BY_NAME = (
     "operators",
+    "pictures",
     "fields",
     "grep",
     "embedding",

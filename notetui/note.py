@@ -18,6 +18,9 @@ DateSource = Literal["property", "name", "file"]
 Pairs = tuple[tuple[str, str], ...]
 """Properties as (lower-case key, value), with a pair for each value of a list."""
 
+PICTURE = "picture"
+"""The type of a note that OCR made of a picture."""
+
 LINKS_TO = "links_to"
 """The type of a relation that is only a link in running text."""
 
@@ -163,9 +166,13 @@ class Note:
         return self.format not in ("conversation", "pdf", "document")
 
     @property
+    def is_picture(self) -> bool:
+        return self.type == PICTURE and self.format == "document"
+
+    @property
     def stem(self) -> str:
-        """The file's name without its ending. Empty for one conversation of many."""
-        return self.path.rpartition("/")[2].rpartition(".")[0] if self.id == self.path else ""
+        """The file's name without its ending. Empty for one conversation of many, and for a picture."""
+        return self.path.rpartition("/")[2].rpartition(".")[0] if self.id == self.path and not self.is_picture else ""
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ def write_notes(corpus: Path, folder: Path, *, spelled_out: bool) -> None:
         os.utime(file, (day.timestamp(), day.timestamp()))  # a note that names no date is dated by its file
 
 
-def names_a_date(query: datasets.Query) -> bool:
+def names_a_date(query: datasets.JudgedQuery) -> bool:
     """`last year` counts from the day of a chat, which the question does not give."""
     found = times.find(query.text.split(), date.today())
     return found is not None and not found.time.relative

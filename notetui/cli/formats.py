@@ -72,6 +72,7 @@ class Format(NamedTuple):
         kind = "" if hit.kind == "note" else f"  {'done ' if hit.done else ''}{hit.kind}"
         score = f"  {hit.score:.2f}" if hit.components.shares else ""
         heading = f" › {hit.heading}" if hit.heading and not hit.snippet.startswith(hit.heading) else ""
+        heading += f" in {', '.join(hit.embedded_in)}" if hit.embedded_in else ""
         date = f"  {'modified ' * (hit.date_source == 'file')}{hit.date}"
         tags = [*(f" #{tag}" for tag in hit.tags[:_TAGS]), " …" * (len(hit.tags) > _TAGS)]
 

@@ -21,7 +21,7 @@ from notetui.text.display import printable
 
 _LISTED = 5
 
-_text_only = click.option("--text-only", is_flag=True, help="Leave the vectors for later.")
+_text_only = click.option("--text-only", is_flag=True, help="Leave the vectors and pictures for later.")
 
 
 @click.command(short_help="Bring the index up to date.")

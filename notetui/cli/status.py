@@ -6,10 +6,12 @@ import click
 
 from notetui.cli.options import folders, json_flag, notes_argument
 from notetui.cli.terminal import counted, say, say_json, styled, tell
+from notetui.errors import how_to_add
 from notetui.folders import Named
 from notetui.library import Library
 from notetui.library.status import Status
 from notetui.notices import Notice
+from notetui.sources.pictures import has_ocr
 from notetui.text.display import printable
 
 _LISTED = 20
@@ -29,6 +31,11 @@ def status(notes: Named | None, index: str | None, as_json: bool) -> int:
         _overview(found)
         if census.stale:
             say(f"\nFiles that are new, changed or gone: {len(census.stale):,}. `notetui index` takes them in.")
+        if census.unread_pictures:
+            remedy = "`notetui index` reads them" if has_ocr() else f"They need the ocr extra: {how_to_add('ocr')}"
+            say(f"\nPictures and scanned pages that are not read: {census.unread_pictures:,}. {remedy}.")
+        if census.pictures_without_words:
+            say(f"\nPictures in which OCR found no words: {census.pictures_without_words:,}.")
         endings = [f"{count:>7,}  {ending or 'no ending'}" for ending, count in census.passed_over.items()]
         _list("Passed over, as notetui does not read such files", endings)
         more = len(census.excluded) - _LISTED

@@ -42,12 +42,9 @@ class Workspace:
             settings = replace(settings, ignore=(), folder_weights={})
         index = self.folder / _index_name(settings)
         with Library(self._notes, index, settings=settings, listener=self._listener) as library:
-            library.sync(vectors=False)
-            if vectors:
-                for lender in filter(None, [self._data.index, *sorted(self.folder.glob("index-*"))]):
-                    if lender != index and library.status().vector_coverage < 1:
-                        library.borrow_vectors(lender)
-                library.sync()
+            others = [self._data.index, *sorted(self.folder.glob("index-*"))]
+            library.lenders = [each for each in others if each and each != index]
+            library.sync(vectors=vectors)
             yield library
 
 

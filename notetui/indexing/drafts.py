@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice, pairwise, repeat
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from notetui import sources
 from notetui.folders import Folders
@@ -15,6 +16,7 @@ from notetui.indexing.exclusions import Policy
 from notetui.indexing.job import Job
 from notetui.indexing.scan import settled
 from notetui.note import Note
+from notetui.sources.pictures import PICTURES
 from notetui.sources.references import BlockIds
 from notetui.sources.source import BLOCK
 from notetui.store import documents, stored
@@ -38,7 +40,7 @@ class Content(NamedTuple):
     stored: bytes
 
 
-class Draft(NamedTuple):
+class NoteDraft(NamedTuple):
     id: str
     identity: str | None
     revised: float
@@ -47,19 +49,20 @@ class Draft(NamedTuple):
     """None if the index has the note as it is."""
 
 
-class File(NamedTuple):
+class FileToRead(NamedTuple):
     folders: Folders
     policy: Policy
+    index_folder: Path
     path: str
     digests: dict[str, int]
     """Of the notes that the index has from it, by id."""
 
 
-class Reading(NamedTuple):
+class FileDrafts(NamedTuple):
     source: sources.Source
     """What it has to report is complete only after the last draft."""
     stamp: int
-    drafts: Iterable[Draft]
+    drafts: Iterable[NoteDraft]
 
 
 class Drafter:
@@ -70,22 +73,22 @@ class Drafter:
         self._job = job
         self._workers: Workers | None = None
 
-    def ahead(self, files: list[File]) -> Iterator[Reading | None]:
+    def ahead(self, files: list[FileToRead]) -> Iterator[FileDrafts | None]:
         """For each file, its reading by another process, or None if it is left for `read`."""
         sizes = [_size(file) + _OVERHEAD for file in files]
         if sum(sizes) - max(sizes, default=0) < _ENOUGH:
             return repeat(None)
         return self._started().map(partial(_read_one_note, self._splitting), zip(sizes, files, strict=True))
 
-    def read(self, file: File, graph: BlockIds) -> Reading:
+    def read(self, file: FileToRead, graph: BlockIds) -> FileDrafts:
         """Note by note, so that an export of any size fits in memory. Raises OSError, also between two drafts."""
         source, stamp = _source(file)
         source.graph = graph
         # One draft ahead, so that the reader has ended and let go of a big note before that is written.
         ahead = pairwise(chain(self.drafts(sources.read(source), file.digests), [None]))
-        return Reading(source, stamp, (draft for draft, _ in ahead if draft))
+        return FileDrafts(source, stamp, (draft for draft, _ in ahead if draft))
 
-    def drafts(self, notes: Iterable[Note], digests: dict[str, int]) -> Iterator[Draft]:
+    def drafts(self, notes: Iterable[Note], digests: dict[str, int]) -> Iterator[NoteDraft]:
         # A digest serves once, since a second note of that id is compared with the first.
         inputs = ((len(note.text) + _OVERHEAD, (note, digests.pop(note.id, None))) for note in notes)
         work, done = partial(_draft, self._splitting), 0
@@ -107,38 +110,41 @@ class Drafter:
         return self._workers
 
 
-def _size(file: File) -> int:
+def _size(file: FileToRead) -> int:
+    """Of the text to read, which a picture hardly has."""
+    if file.path.lower().endswith(PICTURES):
+        return 0
     try:
         return os.stat(file.folders.file_name(file.path)).st_size  # noqa: PTH116
     except OSError:
         return 0
 
 
-def _source(file: File) -> tuple[sources.Source, int]:
+def _source(file: FileToRead) -> tuple[sources.Source, int]:
     root, top = file.folders.root(file.path), file.folders.top(file.path)
     status, stamp = settled(f"{root}/{file.path.removeprefix(top)}")
-    size, modified = status.st_size, status.st_mtime
-    return sources.Source(root, file.path, size, modified, top=top, gate=file.policy, digests=file.digests), stamp
+    known: dict[str, Any] = {"top": top, "gate": file.policy, "digests": file.digests, "index": file.index_folder}
+    return sources.Source(root, file.path, status.st_size, status.st_mtime, **known), stamp
 
 
-def _read_one_note(splitting: Splitting, file: File) -> Reading | None:
+def _read_one_note(splitting: Splitting, file: FileToRead) -> FileDrafts | None:
     """None for a file that can't be read, refers to blocks, or has several notes, which may be too many to send."""
     with suppress(OSError):
         source, stamp = _source(file)
         notes = list(islice(sources.read(source), 2))
         if len(notes) < 2 and not any(need.startswith(BLOCK) for need in source.depends_on):
-            return Reading(source, stamp, [_draft(splitting, (note, file.digests.get(note.id))) for note in notes])
+            return FileDrafts(source, stamp, [_draft(splitting, (note, file.digests.get(note.id))) for note in notes])
     return None
 
 
-def _draft(splitting: Splitting, given: tuple[Note, int | None]) -> Draft:
+def _draft(splitting: Splitting, given: tuple[Note, int | None]) -> NoteDraft:
     note, known = given
     data = stored.encoded(note)
     digest = note.digest or int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), signed=True)
     if digest == known:
-        return Draft(note.id, note.identity, note.revised, digest, None)
+        return NoteDraft(note.id, note.identity, note.revised, digest, None)
     entry, data = _packed(note, data, digest, splitting)
-    return Draft(note.id, note.identity, note.revised, digest, Content(entry, documents.rows_of(note), data))
+    return NoteDraft(note.id, note.identity, note.revised, digest, Content(entry, documents.rows_of(note), data))
 
 
 def _packed(note: Note, data: bytes, digest: int, splitting: Splitting) -> tuple[Entry, bytes]:

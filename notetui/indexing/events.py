@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from notetui.notices import Notice
 
-Stage = Literal["download", "text", "openings", "passages", "graph", "tuning"]
+Stage = Literal["download", "text", "openings", "passages", "graph", "pictures", "tuning"]
 
 
 class Progress(NamedTuple):
-    """Bytes of a download, files of text, vectors or searches. A stage is over when `done` reaches `total`."""
+    """Bytes of a download, files, vectors, pictures or searches. A stage is over when `done` reaches `total`."""
 
     stage: Stage
     done: int
@@ -29,5 +29,6 @@ STAGE_NAMES: dict[Stage, str] = {
     "openings": "Embedding openings",
     "passages": "Embedding passages",
     "graph": "Building the graph",
+    "pictures": "Reading pictures",
     "tuning": "Trying weights",
 }

@@ -114,9 +114,8 @@ class Policy:
                 found[file] = -1
         return found
 
-    def differs(self, stamps: Mapping[str, int], folders: Iterable[str]) -> bool:
-        """Whether any exclusion has changed since the stamps were taken, or is new in one of the folders."""
-        possible = (folder + name for folder in folders for name in (IGNORE_FILE, OBSIDIAN_FILE))
+    def differs(self, stamps: Mapping[str, int], possible: Iterable[str]) -> bool:
+        """Whether any exclusion has changed since the stamps were taken, or one of the possible files is new."""
         return self.stamps({*filter(None, stamps), *(each for each in possible if os.access(each, os.F_OK))}) != stamps
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import chain
+from pathlib import Path
 
 from notetui.errors import reason
 from notetui.folders import Folders
-from notetui.indexing.drafts import Draft, Drafter, File, Reading
+from notetui.indexing.drafts import Drafter, FileDrafts, FileToRead, NoteDraft
 from notetui.indexing.exclusions import Policy
 from notetui.indexing.scan import UNSURE, Scan
 from notetui.note import Problem
@@ -30,6 +31,7 @@ class Revision:
         self,
         folders: Folders,
         policy: Policy,
+        index: Path,
         old: TextIndex | None,
         writer: TextWriter,
         drafter: Drafter,
@@ -39,6 +41,7 @@ class Revision:
     ) -> None:
         self._folders = folders
         self._policy = policy
+        self._index = index
         self._text = old
         self._old = old.catalogue if old else Catalogue()
         self._writer = writer
@@ -57,8 +60,8 @@ class Revision:
         if not (needs := self._old.files.needs) or not any(each.startswith(BLOCK) for each in chain(*needs.values())):
             return changed
         ids = {BLOCK + id for path in changed for id in self._graph(scan, path).ids_in(path)}
-        referring = [path for path in sorted(needs) if path in scan.stamps and not ids.isdisjoint(needs[path])]
-        return list(dict.fromkeys([*referring, *changed]))
+        referring = [path for path in needs if path in scan.stamps and not ids.isdisjoint(needs[path])]
+        return [*sorted(set(referring).difference(changed)), *changed]
 
     def _graph(self, scan: Scan, path: str) -> BlockIds:
         if (top := self._folders.top(path)) not in self._graphs:
@@ -109,11 +112,17 @@ class Revision:
             new.append(entry)
         return new
 
-    def _file(self, path: str) -> File:
+    def _file(self, path: str) -> FileToRead:
         held = [] if self._afresh else [id for id in (path, *self._parts.get(path, ())) if self._has_old(id)]
-        return File(self._folders, self._policy, path, {id: self._old.digests[self._old.positions[id]] for id in held})
+        return FileToRead(
+            self._folders,
+            self._policy,
+            self._index,
+            path,
+            {id: self._old.digests[self._old.positions[id]] for id in held},
+        )
 
-    def _read(self, path: str, scan: Scan, ahead: Reading | None = None) -> None:
+    def _read(self, path: str, scan: Scan, ahead: FileDrafts | None = None) -> None:
         files = self._files
         chats: dict[str, tuple[float, str]] = {}
         found: set[str] = set()
@@ -144,12 +153,12 @@ class Revision:
         if chats:
             files.chats[path] = chats
 
-    def _is_cut(self, draft: Draft, path: str) -> bool:
+    def _is_cut(self, draft: NoteDraft, path: str) -> bool:
         if draft.content:
             return draft.content.rows.are_cut
         return (_CUT, False) in self._old.files.problems.get(path, ())
 
-    def _is_newest(self, draft: Draft, path: str, chats: dict[str, tuple[float, str]]) -> bool:
+    def _is_newest(self, draft: NoteDraft, path: str, chats: dict[str, tuple[float, str]]) -> bool:
         identity, suffix = draft.identity or "", draft.id[len(path) :]
         chats[identity] = max(chats.get(identity, (draft.revised, suffix)), (draft.revised, suffix))
         copy = (draft.revised, path, suffix)
@@ -205,7 +214,7 @@ class Revision:
             if not self._afresh:
                 self._writer.delete(self._old.numbers[position], has_items=self._old.items[position] > 0)
 
-    def _put(self, draft: Draft) -> None:
+    def _put(self, draft: NoteDraft) -> None:
         earlier = self._added.get(draft.id)
         if draft.content is None or (earlier and earlier.digest == draft.digest):
             return

@@ -60,6 +60,18 @@ class Scan:
     def has_other_exclusions(self, known: Files) -> bool:
         return self.exclusions != known.needs.get(EXCLUSIONS)
 
+    def shuts_out(self, known: Files) -> bool:
+        """Whether the index may hold words that the exclusions have since come to keep out."""
+        if not self.has_other_exclusions(known):
+            return False
+        changed, gone = self.differences(known)
+        # What is merely gone is not: an empty folder may be a drive that is not mounted.
+        excluded = tuple(each.removeprefix("./") for each in self.excluded)
+        lost = (path for path in changed if path in known.stamps and self.unread.get(path, Unread(None)).is_lost)
+        return (
+            any(path.startswith(excluded) for path in gone) or any(lost) or not known.needs.keys().isdisjoint(changed)
+        )
+
     def readable(self, top: str) -> dict[str, int]:
         """The stamps of the files in one notes folder that may be opened."""
         if not top and not self.unread:

@@ -12,13 +12,14 @@ from notetui import sources
 from notetui.errors import DamageError, NotetuiError
 from notetui.folders import Folders
 from notetui.indexing.events import Published
-from notetui.indexing.exclusions import Policy, folder_path
+from notetui.indexing.exclusions import IGNORE_FILE, OBSIDIAN_FILE, Policy, folder_path
 from notetui.indexing.job import Job
 from notetui.indexing.scan import Scan
 from notetui.indexing.walk import scan
 from notetui.notices import Notice
 from notetui.operating_system import last_change
 from notetui.settings import Settings
+from notetui.sources.pictures import PICTURES, Recognised, has_ocr
 from notetui.sources.source import EXCLUSIONS
 from notetui.store import conversion, shards
 from notetui.store.catalogue import Files
@@ -57,7 +58,8 @@ class TextIndexer:
     def scan(self, snapshot: Snapshot | None) -> Scan:
         started, known = time.thread_time(), snapshot.text.catalogue.files if snapshot else Files()
         policy = self._reloaded()
-        found = scan(self.folders, policy, sources.ENDINGS + policy.also_read, self.reader.folder.path, known)
+        endings = (*sources.ENDINGS, *policy.also_read, *PICTURES * has_ocr())
+        found = scan(self.folders, policy, endings, self.reader.folder.path, known)
         self.scan_seconds = time.thread_time() - started
         return found
 
@@ -70,28 +72,25 @@ class TextIndexer:
 
     def has_other_exclusions(self, snapshot: Snapshot) -> bool:
         """Than those under which the index was made. It looks at each folder, where a scan looks at each file."""
-        catalogue = snapshot.text.catalogue
-        above = [folder_path(each) for root in self.folders.roots for each in (root, *root.parents)]
-        roots = {top: folder_path(root) for top, root in snapshot.text.folders}
-        below = (roots[top := snapshot.text.folders.top(each)] + each[len(top) :] for each in catalogue.folders)
-        return self._reloaded().differs(catalogue.files.needs.get(EXCLUSIONS, {}), (*above, *below))
+        stamps = snapshot.text.catalogue.files.needs.get(EXCLUSIONS, {})
+        return self._reloaded().differs(stamps, snapshot.text.derived(_places_of_exclusions))
 
-    def update(self, job: Job, *, rebuild: bool = False, at_most: int | None = None) -> bool:
-        """Publish what has changed, or up to `at_most` files of it. True if more is left."""
+    def update(self, job: Job, *, rebuild: bool = False, at_most: int | None = None, again: Sequence[str] = ()) -> bool:
+        """Publish what has changed, or up to `at_most` files of it, and some files `again`. True if more is left."""
         try:
             seen = self.reader.snapshot()
         except DamageError:
             seen = None
         found = self.scan(seen)
-        job.warn_once(found.warnings)
-        if seen and not rebuild and self._is_current(seen, found) and not self._is_littered(seen.text, job):
+        job.warn_once(() if again else found.warnings)
+        if seen and not (rebuild or again) and self._is_current(seen, found) and not self._is_littered(seen.text, job):
             return False
-        must = not seen or job.patient or self._shuts_out(seen, found)
+        must = not seen or job.patient or found.has_other_exclusions(seen.text.catalogue.files)
         with self.reader.folder.locked("writer", job.waiting(must=must)):
             old, vectors = self._mendable(job)
             if old is not seen:  # the scan may be older than what was published meanwhile
                 found = self.scan(old)
-            more = self._revise(job, old, vectors, found, reread=rebuild, afresh=rebuild, at_most=at_most)
+            more = self._revise(job, old, vectors, found, reread=rebuild, afresh=rebuild, at_most=at_most, again=again)
             new = self.reader.snapshot()
             if new and not more and self._is_littered(new.text, job):
                 self._revise(job, new, new.manifest.vectors, found, reread=False, afresh=True, at_most=0)
@@ -102,13 +101,7 @@ class TextIndexer:
         if not (snapshot := self.reader.snapshot()):
             return False
         with suppress(NotetuiError):  # its folder is away
-            found = self.scan(snapshot)
-            is_ours = snapshot.text.folders == self.folders
-            return not (
-                is_ours
-                and found.has_other_exclusions(snapshot.text.catalogue.files)
-                and self._shuts_out(snapshot, found)
-            )
+            return not self.scan(snapshot).shuts_out(snapshot.text.catalogue.files)
         return True
 
     def _is_current(self, snapshot: Snapshot, found: Scan) -> bool:
@@ -119,14 +112,10 @@ class TextIndexer:
         files = snapshot.text.catalogue.files
         return same and not found.has_other_exclusions(files) and not any(found.differences(files))
 
-    def _shuts_out(self, snapshot: Snapshot, found: Scan) -> bool:
-        """Whether the index may hold words that have since been excluded, or moved to an excluded place."""
-        files = snapshot.text.catalogue.files
-        changed, gone = found.differences(files)
-        if found.has_other_exclusions(files):
-            return bool(gone) or any(path in files.needs or path in found.unread for path in changed)
+    def _has_hidden(self, snapshot: Snapshot, found: Scan) -> bool:
+        """Whether what is gone may have been moved to an excluded place."""
         made = (self.reader.folder.path / snapshot.manifest.catalogue.name).stat().st_mtime_ns
-        return bool(gone) and any(_is_touched(self.folders.file(path), made) for path in found.excluded)
+        return any(_is_touched(self.folders.file(path), made) for path in found.excluded)
 
     def _is_littered(self, text: TextIndex, job: Job) -> bool:
         rows = text.notes.size + text.items.size
@@ -189,6 +178,7 @@ class TextIndexer:
         reread: bool,
         afresh: bool,
         at_most: int | None,
+        again: Sequence[str] = (),
     ) -> bool:
         from notetui.indexing.drafts import Drafter
         from notetui.indexing.revision import Revision
@@ -206,16 +196,20 @@ class TextIndexer:
             afresh = True
         if old.manifest.reader != _reading() if old else former:
             reread, at_most = True, None
-        changed, gone = found.differences(old.text.catalogue.files if old else Files())
+        changed, gone = found.differences(known := old.text.catalogue.files if old else Files())
+        changed = sorted({*changed, *filter(found.stamps.__contains__, again)})
         # A deleted row stays in its segment, so what is shut out leaves only if all the rest is written afresh.
-        if shuts_out := bool(old and at_most != 0 and self._shuts_out(old, found)):
+        shuts_out = old and at_most != 0 and (found.shuts_out(known) or (gone and self._has_hidden(old, found)))
+        if shuts_out:
             at_most = None
 
-        afresh = afresh or shuts_out or not old
+        afresh = bool(afresh or shuts_out or not old)
         base = old.text if old else None
         drafter = Drafter(splitting := passages.Splitting(*self._splitter[1:]), job)
         with closing(TextWriter(folder, None if afresh else base, len(found.stamps))) as writer, closing(drafter):
-            revision = Revision(self.folders, self._policy, base, writer, drafter, afresh=afresh, pause=job.give_way)
+            revision = Revision(
+                self.folders, self._policy, folder.path, base, writer, drafter, afresh=afresh, pause=job.give_way
+            )
             changed = sorted(found.stamps) if reread else revision.to_read(found, changed)
             batch = changed[:at_most]
             before = len(found.stamps) - len(changed) if at_most and len(changed) > _QUICK else 0
@@ -235,6 +229,8 @@ class TextIndexer:
                 }
                 made = (self.folders.plain(), analyzer.VERSION, self._splitter, _reading())
                 folder.publish(Manifest(*made, writer.generation, writer.finish(catalogue), len(needed), counted))
+                if shuts_out or (reread and has_ocr() and len(catalogue)):
+                    Recognised(folder.path).keep_only(catalogue.files.needs)
                 self.former = None
                 job.listener(Published())
         job.changes.added += added
@@ -247,6 +243,14 @@ class TextIndexer:
         if len(batch) > _QUICK:
             analyzer.forget()
         return len(batch) < len(changed)
+
+
+def _places_of_exclusions(text: TextIndex) -> list[str]:
+    """Where a new file of them may appear. A vault that is new among the notes is left for a scan to find."""
+    roots = {top: folder_path(root) for top, root in text.folders}
+    above = [folder_path(each) for root in text.folders.roots for each in (root, *root.parents)]
+    below = [roots[top := text.folders.top(each)] + each[len(top) :] for each in text.catalogue.folders]
+    return [*(each + OBSIDIAN_FILE for each in above), *(each + IGNORE_FILE for each in above + below)]
 
 
 def _is_touched(place: Path, since: int) -> bool:

@@ -69,6 +69,8 @@ class _Walk:
     def _away(self, top: str, root: Path, scope: Scope | None, why: str) -> None:
         if scope:
             self._keep(top, (scope,))
+        else:
+            self.found.excluded.append(top or "./")
         if top:
             self.found.fault(top, f"is away ({why}); mount it, or take it out of the folders")
         elif len(self.found.kept) == len(self._known.stamps):  # or else those that are now excluded must go
@@ -215,9 +217,9 @@ class _Walk:
     def _keep(self, folder: str, scopes: _Scopes) -> None:
         """What was last read from a folder that is out of reach stays, unless it has since been excluded."""
         for path in self._known.stamps:
-            below = path.removeprefix(folder)
-            if path.startswith(folder) and all(self._exclusions.admits(each, below, _nothing) for each in scopes):
-                self.found.kept.add(path)
+            if path.startswith(folder):
+                is_kept = all(self._exclusions.admits(each, path[len(folder) :], _nothing) for each in scopes)
+                self.found.kept.add(path) if is_kept else self.found.excluded.append(path)
         places = tuple(each.folder for each in scopes)
         before = self._known.needs.get(EXCLUSIONS, {})
         self.found.exclusions |= {file: each for file, each in before.items() if file.startswith(places)}

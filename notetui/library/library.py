@@ -3,8 +3,8 @@
 import copy
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from notetui.errors import BusyError, DamageError, ModelError, NoIndexError, Not
 from notetui.folders import Named, Place
 from notetui.indexing.events import Event, Listener, Progress
 from notetui.indexing.job import Changes, Job
+from notetui.indexing.pictures import PictureReader
 from notetui.indexing.text import TextIndexer
 from notetui.library import filing, folders, indexes, narrowing
 from notetui.library.lookup import row_of
@@ -63,6 +64,9 @@ class Library:
         self._reader = Reader(IndexFolder(self.index))
         self._models = Models(self.settings.model, lambda done, total: self._tell(Progress("download", done, total)))
         self._indexer = TextIndexer(self.folders, self._reader, self.settings, former, follows_config=not settings)
+        self.lenders: list[Path] = []
+        """Other indexes, from which vectors and recognised words are copied, besides those in the cache."""
+        self._pictures = PictureReader(self._indexer, self._lenders)
         self._gate = VectorGate(self._reader, self._models)
         self._recent = RecentSearches()
         self._may_borrow = True
@@ -104,18 +108,17 @@ class Library:
     def sync(self, *, vectors: bool = True) -> Changes:
         job = Job(self._tell)
         self._indexer.update(job)
-        if self._has_notes(job) and vectors:
-            with self._after_text():
-                self._embedding(job).update()
+        if vectors:
+            self._after_text(job, lambda embedding: embedding.update())
+        self._has_notes(job)
         return job.changes
 
     def rebuild(self, *, vectors: bool = True, reembed: bool = False) -> Changes:
         job = Job(self._tell)
         self._indexer.update(job, rebuild=True)
-        self._has_notes(job)
         if vectors:
-            with self._after_text():
-                self._embedding(job).rebuild(reembed=reembed)
+            self._after_text(job, lambda embedding: embedding.rebuild(reembed=reembed))
+        self._has_notes(job)
         return job.changes
 
     def refresh(
@@ -147,6 +150,10 @@ class Library:
             first = min(job.problems, key=lambda each: (not each.skipped, each.path))
             counted = f"Files skipped or read only in part: {len(job.problems):,}. `notetui doctor` lists them."
             notices.append(Notice(f"{counted} {first.path}: {first.reason}"))
+        if request and (count := sum(map(len, self._pictures.waiting().values()))):
+            notices.append(
+                Notice(f"Pictures and scanned pages not read yet: {count:,}.", "partial", needs_indexing=True)
+            )
         if self._has_notes(job) and vectors and sync and (not self._has_refreshed_vectors or job.changes != Changes()):
             self._has_refreshed_vectors = True
             try:
@@ -169,8 +176,11 @@ class Library:
         from notetui.indexing.watch import follow
 
         def embed(job: Job) -> None:
-            if self._has_notes(job):
-                self._embedding(job).update(probed=self._gate.is_sound())
+            try:
+                if self._has_notes(job):
+                    self._embedding(job).update(probed=self._gate.is_sound())
+            finally:
+                self._pictures.read_some(job)  # what it publishes has this called again
 
         job = Job(self._tell, stop, polite=True, searched=lambda: self._searched)
         follow(self._indexer, embed if vectors else None, job)
@@ -186,19 +196,24 @@ class Library:
         embedding = Embedding(self._reader, embedder, job, lambda: self._recent.first_hits())
         if self._may_borrow and self._lacks_vectors():
             with suppress(DamageError):  # which is mended next
-                for lender in indexes.lenders(
-                    self.folders, self.index, is_new=not self._reader.required().manifest.vectors
-                ):
+                for lender in self._lenders(is_new=not self._reader.required().manifest.vectors):
                     embedding.borrow(lender)
         self._may_borrow = False
         return embedding
 
-    @contextmanager
-    def _after_text(self) -> Iterator[None]:
+    def _lenders(self, *, is_new: bool = True) -> list[Path]:
+        return [*self.lenders, *indexes.lenders(self.folders, self.index, is_new=is_new)]
+
+    def _after_text(self, job: Job, embed: "Callable[[Embedding], None]") -> None:
+        """The vectors, then the pictures, then theirs."""
         try:
-            yield
+            if len(self._text().catalogue):
+                embed(self._embedding(job))
         except ModelError as error:
+            self._pictures.read_all(job)
             raise ModelError(f"{error} Text search works without it.") from error
+        if self._pictures.read_all(job):
+            self._after_text(job, lambda embedding: embedding.update())
 
     def _lacks_vectors(self) -> bool:
         snapshot = self._reader.snapshot()
@@ -207,7 +222,8 @@ class Library:
     def _has_notes(self, job: Job) -> bool:
         if len(self._text().catalogue):
             return True
-        job.say(f"There are no notes in {self.folders}. Add some ({' '.join(ENDINGS)}), or name another folder.")
+        if not self._pictures.waiting():
+            job.say(f"There are no notes in {self.folders}. Add some ({' '.join(ENDINGS)}), or name another folder.")
         return False
 
     def _tell(self, event: Event) -> None:

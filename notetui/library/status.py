@@ -11,6 +11,7 @@ from notetui.indexing.scan import ending_of
 from notetui.indexing.text import TextIndexer
 from notetui.note import KINDS, Problem
 from notetui.notices import Notice
+from notetui.sources.pictures import PICTURES, has_ocr, waiting
 from notetui.store import clauses
 from notetui.store.catalogue import Catalogue
 from notetui.store.reader import Snapshot
@@ -54,6 +55,9 @@ class Census:
     excluded: list[str]
     stale: list[str]
     warnings: list[Notice]
+    unread_pictures: int
+    """Pictures and scanned pages that wait for OCR, or for its extra."""
+    pictures_without_words: int
 
 
 def census(indexer: TextIndexer, snapshot: Snapshot | None) -> Census:
@@ -62,8 +66,16 @@ def census(indexer: TextIndexer, snapshot: Snapshot | None) -> Census:
     # Only reading shows that a JSON file or a zip is no export of chats.
     without_notes = files.stamps.keys() - {*catalogue.paths, *files.problems, *files.chats, *found.unread}
     endings = found.passed_over + Counter(map(ending_of, without_notes & found.stamps.keys()))
+    pending = waiting(files.needs)
+    wordless = sum(ending_of(path) in PICTURES for path in without_notes.difference(pending) & found.stamps.keys())
+    if has_ocr():
+        new = sum(ending_of(path) in PICTURES for path in found.stamps.keys() - files.stamps.keys())
+        endings = Counter({ending: count for ending, count in endings.items() if ending not in PICTURES})
+    else:
+        new = sum(endings[ending] for ending in PICTURES)
     ordered = dict(sorted(endings.items(), key=lambda each: (-each[1], each[0])))
-    return Census(ordered, sorted(found.excluded), found.stale(files), found.warnings)
+    unread = new + sum(map(len, pending.values()))
+    return Census(ordered, sorted(found.excluded), found.stale(files), found.warnings, unread, wordless)
 
 
 def status(snapshot: Snapshot | None, notes: Folders, index: Path, model: str) -> Status:

@@ -145,11 +145,13 @@ class Hit:
     date_source: DateSource = "property"
     properties: dict[str, list[str]] = field(default_factory=dict)
     """By their names in lower case. A task has its own, and failing those its note's."""
+    embedded_in: list[str] | None = None
+    """Of a picture: the ids of the notes that show it, or link to it."""
 
     def to_dict(self) -> dict[str, Any]:
         """The hit as `search --json` prints it."""
         found = asdict(self)
-        for name in ("category", "context", "relation", "target", "done"):
+        for name in ("category", "context", "relation", "target", "done", "embedded_in"):
             if found[name] is None and name not in _ITEM_FIELDS.get(self.kind, ()):
                 del found[name]
         return {**found, "highlights": [list(span) for span in self.highlights]}

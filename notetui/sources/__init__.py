@@ -7,6 +7,7 @@ from typing import Any
 
 from notetui.note import Note, Problem
 from notetui.sources.formats import READERS, REVISION, reader_of
+from notetui.sources.pictures import has_ocr
 from notetui.sources.source import Source, fault_of
 
 __all__ = ["ENDINGS", "Source", "abilities", "read"]
@@ -19,7 +20,7 @@ def abilities() -> str:
     from importlib.util import find_spec
 
     extras = {"pypdf": "pdf", "cryptography": "crypto"} if find_spec("pypdf") else {}
-    return "+".join([REVISION, *(name for module, name in extras.items() if find_spec(module))])
+    return "+".join([REVISION, *(name for module, name in extras.items() if find_spec(module)), *["ocr"] * has_ocr()])
 
 
 def read(source: Source) -> Iterator[Note]:

@@ -90,5 +90,7 @@ class Draft:
         return block if end - start == block.end - block.start else block._replace(start=start, end=end)
 
     def flow(self) -> Flow:
-        inlines = sorted((each for each in self.inlines if each.start < each.end), key=lambda i: (i.start, -i.end))
+        # A picture without a caption has no words, but the note still shows it.
+        kept = (i for i in self.inlines if i.start < i.end or (i.kind == "embed" and i.target.startswith("file:")))
+        inlines = sorted(kept, key=lambda i: (i.start, -i.end))
         return Flow(self.prose, tuple(self.blocks), tuple(inlines), tuple(sorted(self.asides, key=itemgetter(0))))

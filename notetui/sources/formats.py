@@ -2,6 +2,7 @@
 
 import re
 
+from notetui.sources.pictures import PICTURES
 from notetui.sources.source import Source
 
 REVISION = "7"
@@ -52,6 +53,8 @@ def reader_of(source: Source) -> str | None:
     ending = ".jsonl.zst" if name.endswith(".jsonl.zst") else name[name.rfind(".") :]
     if _NO_NOTE.search(source.file.replace("\\", "/")):
         return None
+    if source.index and ending in PICTURES:
+        return "pictures.read"
     if (reader := READERS.get(ending)) != _MARKDOWN:
         return reader or (_PLAIN if source.gate and name.endswith(source.gate.also_read) else None)
     if JOPLIN_ITEM.fullmatch(name):

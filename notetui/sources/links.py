@@ -86,11 +86,16 @@ def note_of(link: Inline) -> str:
     return link.target.partition("#")[0] if is_note else ""
 
 
+def attached_file(link: Inline) -> str:
+    """The path in a link that leads to no note, as it is written."""
+    is_file = link.target.startswith("file:") and link.kind in ("link", "embed")
+    return label(_unquoted(_AFTER_FILE.split(link.target[5:], 1)[0])) if is_file else ""
+
+
 def attachment_of(link: Inline, path: str) -> str:
     """The name of the picture or other file in the notes folder that a link leads to, if it leads to no note."""
-    if not link.target.startswith("file:") or link.kind not in ("link", "embed"):
+    if not (file := attached_file(link)):
         return ""
-    file = _unquoted(_AFTER_FILE.split(link.target[5:], 1)[0].strip())
     is_outside = posixpath.normpath(posixpath.join(posixpath.dirname(path), file)).startswith(("../", "/"))
     if is_outside or file.startswith("~") or _SCHEME.match(file) or PLACEHOLDER.search(file):
         return ""

@@ -66,6 +66,8 @@ class Source:
     gate: Gate | None = None
     digests: Mapping[str, int] = field(default_factory=dict)
     """Of the notes that the index has from it, by id."""
+    index: Path | None = None
+    """Where the words that OCR has recognised are kept. None for what it does not read, such as an archive's files."""
     strays: dict[str, int] = field(default_factory=dict)
     """How much its reader did not understand, by what it was."""
 

@@ -274,6 +274,15 @@ def test_an_index_that_cannot_give_up_an_excluded_note_does_not_answer(make_libr
         library.refresh(vectors=False)
 
 
+def test_an_empty_mount_point_is_no_exclusion_and_costs_no_vector(make_library, tmp_path, one_model):
+    library = make_library({**NOTES, ".notetuiignore": "Private/"}, True)
+    library.notes.rename(tmp_path / "away")
+    library.notes.mkdir()
+    library.sync()
+    (tmp_path / "away").replace(library.notes)
+    assert (library.sync().embedded, library.status().vector_coverage) == (0, 1)
+
+
 @pytest.mark.parametrize("how", ["pattern", "move"])
 def test_a_newly_excluded_note_leaves_the_files_of_the_index(make_library, write, one_model, how):
     block = "64a1b2c3-0000-4000-8000-000000000001"

@@ -42,7 +42,7 @@ def test_what_is_left_out(make_library):
         "templates/a.md",
         "a.tmp.md",
         "drafts/a.md",
-        "a.png",
+        "a.mp3",
     ]
     kept = ["keep.tmp.md", "private/a.md"]
     files = {**dict.fromkeys(left_out + kept, "text"), ".gitignore": "private/\n"}
@@ -53,7 +53,7 @@ def test_what_is_left_out(make_library):
 def test_a_note_that_icloud_has_taken_off_the_disk_stays(make_library, write, ask):
     library = make_library({"a/Tax.md": "refund", "Both.md": "here", ".Both.md.icloud": "", "~$Tax.md": "lock"})
     (library.notes / "a/Tax.md").rename(library.notes / "a/.Tax.md.icloud")
-    write(library.notes, {".New.md.icloud": "", ".photo.png.icloud": ""})
+    write(library.notes, {".New.md.icloud": "", ".song.mp3.icloud": ""})
     library.sync(vectors=False)
     assert (ids(library), ask(library, "refund").ids) == (["Both.md", "a/Tax.md"], ["a/Tax.md"])
     assert sorted(path for path, why in problems(library).items() if "cloud" in why) == ["New.md", "a/Tax.md"]

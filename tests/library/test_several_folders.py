@@ -187,14 +187,14 @@ def test_eval_measures_them_together_and_writes_in_none(places, cli, write):
 
 
 def test_status_counts_each_folder_and_what_is_passed_over(places, write, cli):
-    others = {"a.PNG": "", "b/c.png": "", "Makefile": "", "package.json": "{}", ".git/x.o": "", "~$a.docx": ""}
+    others = {"a.MP3": "", "b/c.mp3": "", "Makefile": "", "package.json": "{}", ".git/x.o": "", "~$a.docx": ""}
     write(places["work"], {**others, "old/a.md": "", ".notetuiignore": "old/"})
     assert json.loads(cli("status", *places.values(), "--json").out)["notes"] == 0
     cli("index", *places.values(), "--text-only")
     write(places["home"], {"New.md": "new"})
     status = json.loads(cli("status", *places.values(), "--json").out)
-    assert status["passed_over"] == {".png": 2, "": 1, ".json": 1}
+    assert status["passed_over"] == {".mp3": 2, "": 1, ".json": 1}
     assert (status["excluded"], status["stale"]) == (["work/old/"], ["home/New.md"])
     assert [(each["name"], each["notes"]) for each in status["folders"]] == [("work", 2), ("home", 2), ("chats", 1)]
     shown = cli("status", *places.values()).out
-    assert all(each in shown for each in ("2  .png", "1  no ending", "work/old/", f"chats: {places['chats']} (1 note)"))
+    assert all(each in shown for each in ("2  .mp3", "1  no ending", "work/old/", f"chats: {places['chats']} (1 note)"))

@@ -16,6 +16,7 @@ from notetui.sources.decoding import tidy
 from notetui.sources.documents.hyphens import PAGE_BREAK, rejoined
 from notetui.sources.flows import plain_flow
 from notetui.sources.metadata import name_title
+from notetui.sources.pictures import has_ocr, recognised, waiting
 from notetui.sources.records import is_date, own_title
 from notetui.sources.source import MAX_NOTE_BYTES, MB, Source, Unreadable
 
@@ -28,6 +29,8 @@ MAX_SECONDS = 60.0
 
 _NEEDS_EXTRA = f"PDFs need the pdf extra: {how_to_add('pdf')}"
 _BY_NAME = "so only its name is searched"
+_STAMP = 60
+"""Characters. A scan may have so few of its own, such as a page number or the scanner's name."""
 _PASSWORD_FIELD = 1 << 13
 _CREATED = re.compile(r"(?:D:)?(\d{8})(\d{4,6})?(Z|[+-]\d\d'?\d\d)?")
 
@@ -52,8 +55,6 @@ def read(source: Source) -> Iterator[Note]:
             reader = PdfReader(file)
             title, created = _declared(reader)
             pages = _pages(reader, source)
-            if not pages:
-                source.warn(f"no text that can be read, {_BY_NAME}; if it is a scan, run OCR on it")
         except (FileNotDecryptedError, NotImplementedError):
             source.warn(f"locked with a password or certificate, {_BY_NAME}; save an unlocked copy")
         except DependencyError as error:
@@ -81,7 +82,7 @@ def read(source: Source) -> Iterator[Note]:
 def _pages(reader: "PdfReader", source: Source) -> dict[int, str]:
     """The text of each page that has any, by its number."""
     deadline = time.monotonic() + MAX_SECONDS
-    texts, length, lost = {}, 0, []
+    texts, length, lost, scans = {}, 0, [], []
     for number, page in enumerate(reader.pages, 1):
         if time.monotonic() > deadline or length > MAX_NOTE_BYTES:
             limits = f"{MAX_SECONDS:.0f} seconds or {MAX_NOTE_BYTES // MB} MB of text"
@@ -90,12 +91,35 @@ def _pages(reader: "PdfReader", source: Source) -> dict[int, str]:
         text = _page_text(page, deadline)
         if text is None:
             lost.append(number)
+        elif len(text) < _STAMP and _has_picture(page):
+            scans.append(number)
         if text := "\n\n".join(filter(None, [text, *dict.fromkeys(_annotations(page, source))])):
             texts[number] = text
             length += len(text)
     if lost:
         source.warn(f"pages too damaged or complex to read: {len(lost)}, the first being page {lost[0]}")
-    return texts
+    # A file without any text may have its letters drawn as shapes.
+    if scans := scans if texts or lost else list(range(1, len(reader.pages) + 1)):
+        _add_scans(texts, scans, source)
+    return dict(sorted(texts.items()))
+
+
+def _add_scans(texts: dict[int, str], scans: list[int], source: Source) -> None:
+    for number, words in recognised(source, scans).items():
+        lines = tidy(words).split("\n")
+        texts[number] = "\n".join([*lines, *(each for each in texts.get(number, "").splitlines() if each not in lines)])
+    if not source.index:
+        source.warn(f"pages without text of their own: {len(scans)}; unzip it, for OCR to read them")
+    elif not has_ocr():
+        source.warn(f"pages without text of their own: {len(scans)}; OCR needs the ocr extra: {how_to_add('ocr')}")
+    elif not texts and not waiting({source.path: source.depends_on}):
+        source.warn(f"no text, even to OCR, {_BY_NAME}")
+
+
+def _has_picture(page: "PageObject") -> bool:
+    with suppress(Exception):  # The library raises all sorts on a damaged page.
+        return len(page.images) > 0
+    return False
 
 
 def _page_text(page: "PageObject", deadline: float) -> str | None:

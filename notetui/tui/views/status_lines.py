@@ -48,6 +48,7 @@ def summary(state: State, width: int) -> Line:
         return spread([], edge, width)
     line = inked(figures.score_as_sum(hit, listing), target=Target("action", "explain")) if listing.is_ranked else []
     facts = [figures.date_text(hit), hit.type * (hit.type != "note"), hit.platform, *(f"#{tag}" for tag in hit.tags)]
+    facts[:0] = (f"in {id}" for id in hit.embedded_in or ())
     room, right = width - width_of([*line, *edge]) - 3, ""
     for fact in filter(None, facts):
         if len(right) + len(fact) + 2 <= room:
