@@ -18,6 +18,10 @@ from notetui.library import Library
 from notetui.models import server as requests
 from notetui.models.served import ServedEmbedder
 from notetui.settings import ModelSettings
+from notetui.tui.app import NotesApp
+from notetui.tui.model.panes import HYBRID
+from notetui.tui.workers import scheduler
+from tests.tui.user import User
 
 NOTES = {
     "bike.md": "Oil the chain and pump the tyres.",
@@ -235,3 +239,22 @@ async def test_an_assistant_waits_once_for_a_slow_server_and_then_searches_by_te
             found = json.loads((await client.call_tool("search_notes", {"query": "tyres"})).content[0].text)
     assert [hit["id"] for hit in found["hits"]] == ["bike.md"]
     assert any(f"{server.url} did not answer within 0.3 seconds" in each for each in found["warnings"])
+
+
+async def test_typing_never_waits_for_the_server_nor_asks_it_at_each_key(server, monkeypatch):
+    library = Library()
+    library.sync()
+    server.answering.clear()
+    app = NotesApp(library, follow=False)
+    async with app.run_test() as pilot:
+        user, panes = User(pilot), app.state.panes
+        for keys, pause in (([*"wal", "down", *"ke"], 60), (["d"], 0)):
+            monkeypatch.setattr(scheduler, "_SERVER_REST", pause)
+            user.hurry(*keys)
+            await user.until(lambda last=keys[-1]: panes.ask.terms.query.endswith(last) and panes.answers(HYBRID))
+        await user.sees("day 1")
+        assert (panes.listings[HYBRID].total, panes.listings[HYBRID].is_text_only) == (10, True)
+        server.answering.set()
+        await user.settle()
+        assert not panes.listings[HYBRID].is_text_only
+    assert [text for text in server.texts if "walked".startswith(text)] == ["walked"]

@@ -50,6 +50,14 @@ def meaning(library: Library, search: Search, ask: Ask, *, hybrid: bool) -> Job:
     yield Answered(ask, listings, grades)
 
 
+def meanwhile(search: Search, first: Listing) -> Answered:
+    """The panes until a model server answers, so that no key waits for it."""
+    ask = first.ask
+    orders = dict.fromkeys((TEXT, HYBRID), _order(search, ask.request("text")))
+    waiting = Listing(ask, search=search, orders=orders, error="Waiting for the model server.")
+    return Answered(ask, {VECTOR: waiting, HYBRID: replace(first, orders=orders, full_bar=1.0)})
+
+
 def rerank(search: Search, ask: Ask) -> Job:
     yield Answered(ask, {HYBRID: _listing(search, ask, HYBRID, rerank=True)})
 

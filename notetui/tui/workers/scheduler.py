@@ -14,6 +14,8 @@ from notetui.tui.workers.worker import Worker
 
 # Long enough for the text hits to be painted without a fight for the interpreter.
 _MEANING_REST = 0.02
+# A request to a model server can't be taken back, so it waits for a pause in the typing.
+_SERVER_REST = 0.25
 # The reranker takes about a second, so it waits for a pause in the typing.
 _RERANK_REST = 0.35
 # An explanation costs more than a preview, so a held arrow key skips it.
@@ -127,8 +129,11 @@ class Scheduler:
         if self._search is None or self._state.panes.kind == "list" or len(reply.listings) == 3:
             return
         if TEXT in reply.listings:
-            job = rankings.meaning(self._library, self._search, ask, hybrid=not stays)
-            self._workers["meaning"].submit(job, rest=_MEANING_REST)
+            has_vector = hybrid is not None and hybrid.search is self._search and not hybrid.is_text_only
+            if waits := self._library.settings.model.url and not has_vector:
+                self._state.receive(rankings.meanwhile(self._search, reply.listings[TEXT]))
+            job = rankings.meaning(self._library, self._search, ask, hybrid=bool(waits) or not stays)
+            self._workers["meaning"].submit(job, rest=_SERVER_REST if waits else _MEANING_REST)
         elif VECTOR in reply.listings and ask.rerank:
             self._workers["rerank"].submit(rankings.rerank(self._search, ask), rest=0 if stays else _RERANK_REST)
 
