@@ -10,7 +10,7 @@ from notetui.store.note_vectors import Reals
 
 RANK_CONSTANT = 60
 _NEIGHBOURS = 3
-# Chosen by the `fusions` experiment in docs/ranking.md.
+# Chosen by the `fusions` experiment in benchmark/ranking/README.md.
 ENOUGH_WORDS = 14
 SUPPORTERS, SUPPORT = 30, 3.5
 """How many of the first hits support each other, and the weight of that against the first hit's feedback."""

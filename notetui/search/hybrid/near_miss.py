@@ -50,7 +50,7 @@ class Signs(NamedTuple):
     constant: float = 1.0
 
 
-# Fitted by the `near_misses` experiment in docs/answers.md.
+# Fitted by the `near_misses` experiment in benchmark/ranking/README.md.
 WEIGHTS = Signs(gain=26.3, shift=9.5, words_held=-2.6, commonness=-0.7, is_noun=2.8, notes=3.8, constant=-8.0)
 
 

@@ -36,3 +36,28 @@ def test_a_tiny_folder_keeps_a_question_that_is_mostly_in_other_words(make_libra
 
 def test_a_name_is_said_less_often_than_an_everyday_word():
     assert dictionary.count("kubernetes") == 0 < dictionary.count("zürich's") < dictionary.count("faulty")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        *("INC-9999", "inc2292", "INC 9999", "INC-2292 postmortem", "what caused incident INC-9999", "#9999"),
+        *(
+            "CVE-2031-1234",
+            "refresh_token_ttl_days",
+            "rotateSigningKeyset",
+            "auth/refresh.py",
+            "10.9.8.7",
+            "deadbeef42",
+        ),
+    ],
+)
+def test_an_identifier_that_no_note_has_is_no_match(sample, ask, query):
+    assert ask(sample, query, "hybrid").verdict == ask(sample, query, "vector").verdict == "weak"
+    assert ask(sample, query, "hybrid", only_matches=True).ids == []
+
+
+@pytest.mark.parametrize("query", ["INC-2340", "INC 2340", "what caused INC-2340", "INC-2340 INC-9999"])
+def test_an_identifier_that_a_note_has_is_a_match(sample, ask, query):
+    page = ask(sample, query, "hybrid")
+    assert ("INC-2340 Checkout timeouts" in [hit.title for hit in page.hits[:2]], page.verdict) == (True, "match")
