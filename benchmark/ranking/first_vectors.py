@@ -29,7 +29,7 @@ from notetui.store.vectors import Shard, Vectors
 from notetui.text.passages import opening
 
 ARMS = ("as-written:100", "subject:100", "subject:130", f"subject:100{INT8}")
-WEIGHTS = (1.0, 0.7, 0.5)
+WEIGHTS = (1.0, 0.7, 0.4)
 
 
 def as_written(note: Note, size: int) -> str:
@@ -74,7 +74,7 @@ def main() -> None:
                 library = library.tuned(settings.ranking)  # which keeps the queries' vectors, and not their rankings
                 with (
                     patch.object(VectorGate, "current", return_value=current),
-                    patch.object(ranking, "_WEIGHT_OF_OPENINGS", weight),
+                    patch.object(ranking.VectorRanker, "trust", weight),
                 ):
                     print(f"  at {weight} of the usual weight: {score('hybrid'):.4f}", flush=True)
 

@@ -51,8 +51,6 @@ class NoteVectors:
         unfinished = np.zeros(len(sizes), bool)
         unfinished[self._owners[self._lacking & ~self._is_item]] = True
         self._places[self._starts[:-1][~unfinished]] = -1
-        self.share_of_openings = float((self._places[self._starts[:-1]] >= 0).sum() / max(len(sizes), 1))
-        """The share of the notes for which one stands in."""
 
         self.needed: Ints = np.unique(self._keys[is_needed])
         """The keys of all passages and items."""

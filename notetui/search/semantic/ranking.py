@@ -22,8 +22,8 @@ _CROSSOVER = 3000
 _PASSAGES_A_NOTE = 2
 _SCAN_GAIN = 4
 """How many vectors a scan reads in the time that the graph takes to give one."""
-_WEIGHT_OF_OPENINGS = 0.7
-"""Against that of passages. Chosen by benchmark/ranking/first_vectors.py."""
+_LEAST_TRUST, _LATENESS = 0.4, 10
+"""Chosen by benchmark/ranking/stages.py."""
 GIVING_WAY = 0.5
 """What is left of the relatedness of a template, or of a note that is only its title. Chosen by `own_words`."""
 
@@ -106,10 +106,13 @@ class VectorRanker:
             cosines[lowered] -= (1 - GIVING_WAY) * (cosines[lowered] - self.unrelated)
         return Measured(addresses, found, cosines.round(6))
 
+    @property
+    def trust(self) -> float:
+        """An opening says little, and a note with vectors would pass a better one without. So little, until the end."""
+        return float(_LEAST_TRUST + (1 - _LEAST_TRUST) * self.note_vectors.coverage**_LATENESS)
+
     def weighed(self, settings: RankingSettings) -> RankingSettings:
-        """An opening says less than a note's passages, so meaning counts for less while openings stand in."""
-        kept = 1 - (1 - _WEIGHT_OF_OPENINGS) * self.note_vectors.share_of_openings
-        return replace(settings, vector=settings.vector * kept, feedback=settings.feedback * kept)
+        return replace(settings, vector=settings.vector * self.trust, feedback=settings.feedback * self.trust)
 
     def compared(self, other: Floats, addresses: Sequence[int]) -> tuple[float, float]:
         """Another query's cosine with this one, and with the nearest vector of these rows."""

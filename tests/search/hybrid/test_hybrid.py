@@ -126,6 +126,14 @@ def test_a_note_without_a_vector_is_treated_fairly_and_the_page_says_so(make_lib
     assert ask(library, "medieval siege warfare", "hybrid").verdict == "unchecked"
 
 
+def test_meaning_counts_for_little_until_nearly_all_notes_have_vectors(make_library, write, ask, one_model):
+    library = make_library({"old.md": "A list of winter jobs: gutters, fence, the ladder."}, True)
+    whole = ask(library, "winter ladder", "hybrid").top.components.shares["vector"]
+    write(library.notes, {"new.md": "Soup."})
+    library.sync(vectors=False)
+    assert 0 < ask(library, "winter ladder", "hybrid").top.components.shares["vector"] < whole / 2
+
+
 def test_without_vectors_hybrid_says_that_it_is_text_and_vector_is_an_error(make_library, ask, one_model):
     library = make_library({"a.md": "apples"})
     page = ask(library, "apples", "hybrid")
