@@ -11,7 +11,7 @@ _BOOKKEEPING = (
     r"|(?:date[-_ ]?)?(?:created|modified|updated)(?:[-_ ]?(?:at|on|date|time))?|(?:creation|modification)[-_ ]date"
     r"|date|lastmod|cssclass(?:es)?|icon|banner|(?:logseq|query|card|excalidraw|kanban|dg)[-.].*"
 )
-_NO_WORDS = r"[\W\d_]*|[\dTZ:.+ -]+|true|false|yes|no|\S+://\S+|\S*\d\S*\d\S*\d\S{3,}|.*\.(?:jpe?g|png|webp)"
+_NO_WORDS = r"[\W\d_]*|[\dTZ:.+ -]+|true|false|yes|no|\S+://\S+|(?:[^\s\d]*+\d){3}\S{3,}|.*\.(?:jpe?g|png|webp)"
 _LINK = r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|\[([^\[\]]*)\]\([^()]*\)"
 _QUERY_LANGUAGES = frozenset(("dataview", "dataviewjs", "tasks", "query", "base"))
 _SHORT_HEADING, _SHORT_LINE, _SHORT_LABEL = 60, 120, 40
@@ -34,13 +34,10 @@ def _own_properties(note: Note) -> Iterator[tuple[str, str]]:
 def worded_properties(note: Note) -> str:
     """Those that say something to a model, and that the prose does not say, as in `cast: Ada Quill, Bo Finch`."""
     values: dict[str, list[str]] = {}
+    prose = note.prose[:_LONGEST]
     for key, written in _own_properties(note):
         value = " ".join(re.sub(_LINK, r"\1\2", written[:_LONGEST]).split())
-        if (
-            not re.fullmatch(_NO_WORDS, value[:_SHORT_LINE])
-            and "{{" not in value
-            and value not in note.prose[:_LONGEST]
-        ):
+        if not re.fullmatch(_NO_WORDS, value[:_SHORT_LINE]) and "{{" not in value and value not in prose:
             values.setdefault(key, []).append(value)
     return "; ".join(f"{key}: {', '.join(each)}" for key, each in values.items())
 

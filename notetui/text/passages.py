@@ -1,6 +1,7 @@
 """A note cut into the pieces that get a vector each."""
 
 import hashlib
+import math
 import re
 import string
 import zlib
@@ -31,17 +32,18 @@ _TEMPLATED = 0.2
 _OPENING_BYTES = 130
 """Chosen by benchmark/ranking/first_vectors.py, as was the leaving out of words."""
 _DAY = (
-    r"(?i)(?=.*\d{4})(?=.*\d\D+\d|\d{8})(?:[\W\d_]|(?<=\d)(?:st|nd|rd|th)|w(?=\d)|(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]{0,3}day)?"
-    r"|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|(?:sep|sept|oct|nov|dec)(?:[eo]m?ber)?)++"
+    r"(?i)(?=.*\d{4})(?=.*\d\D+\d|\d{8})(?:[\W\d_]|(?<=\d)(?:st|nd|rd|th)|w(?=\d)"
+    r"|(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]{0,3}day)?|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may"
+    r"|june?|july?|aug(?:ust)?|(?:sep|sept|oct|nov|dec)(?:[eo]m?ber)?)++"
 )
 """The title of a daily note, which would make it like every other."""
 
 # From the most natural place to cut to the least: turns, paragraphs, sentences, lines, words, anywhere.
 _CUTS = [
-    (r"\n(?=(?:User|Human): )|\n[ \t]*\n"),
-    (r"[.!?]\s|[。！？]"),
-    (r"\n"),
-    (r"(?s).{1,120}(?:\s|$)|.{120}"),
+    r"\n(?=(?:User|Human): )|\n[ \t]*\n",
+    r"[.!?]\s|[。！？]",
+    r"\n",
+    r"(?s).{1,120}(?:\s|$)|.{120}",
 ]
 _SENTENCES = 1
 """The cut that also parts list items."""
@@ -116,7 +118,7 @@ def split(note: Note, how: Splitting, templated: Collection[str] = ()) -> Split:
     title = "" if re.fullmatch(_DAY, name := note.title[:_CONTEXT_CHARACTERS]) else name
     idle = boilerplate.idle_spans(note)
     wording = Wording(note, idle)
-    groups = _with_properties(note, _merged(_Cutter(note, wording).groups(title, how)), how)
+    groups = _with_properties(note, _merged(_Cutter(note, wording).groups(title, how), how), how)
     theirs = [span for span, terms in boilerplate.prompts(note).items() if terms in templated] if templated else []
     rest = Wording(note, [*idle, *theirs]) if theirs else None
     own = [_without(group, rest, title) for group in groups] if rest else groups
@@ -133,7 +135,7 @@ def split(note: Note, how: Splitting, templated: Collection[str] = ()) -> Split:
     for item in note.items:
         if item.relation == LINKS_TO or any(start < item.end and item.start < end for start, end in theirs):
             around = passages[max(bisect_right(passages, item.start, key=attrgetter("start")) - 1, 0)]
-            items.append(around if around.text else next(each for each in passages if each.text))
+            items.append(around if around.text else next((each for each in passages if each.text), around))
         else:
             items.append(Chunk(item.start, item.end, _joined(title, wording.of_item(item), item.context or "") or name))
     return Split(passages[0]._replace(text=opening(note)), passages, items, is_hollow)
@@ -155,14 +157,18 @@ def opening(note: Note, size: int = _OPENING_BYTES) -> str:
     return data[:end].decode("utf-8", "ignore")
 
 
-def _merged(groups: Iterable[_Group]) -> list[_Group]:
-    """A short one goes with the one before it."""
+def _merged(groups: Iterable[_Group], how: Splitting) -> list[_Group]:
+    """A short one goes with the one before it, while there is room."""
     found: list[_Group] = []
+    before = math.inf
     for group in groups:
-        if found and min(estimate_tokens(group.body), estimate_tokens(found[-1].body)) < _LEAST:
+        cost = estimate_tokens(group.body)
+        if min(before, cost) < _LEAST and before < how.size:
             found[-1] = found[-1]._replace(end=group.end, body=f"{found[-1].body} {group.body}")
+            before += cost
         else:
             found.append(group)
+            before = cost
     return found
 
 

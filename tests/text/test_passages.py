@@ -7,7 +7,7 @@ from notetui import sources
 from notetui.note import Note, Section
 from notetui.sources.markdown.flow import flow_of
 from notetui.text.analyzer import analyze
-from notetui.text.passages import Splitting, split
+from notetui.text.passages import Splitting, estimate_tokens, split
 from notetui.text.wording import Wording
 
 HOW = Splitting(230, True)
@@ -152,3 +152,9 @@ def test_the_lines_of_a_template_change_the_texts_and_no_span(cut):
     assert [each[:2] for each in templated.passages] == [each[:2] for each in plain.passages]
     assert not templated.is_hollow
     assert cut(written.replace(TRAP, ""), lines).is_hollow
+
+
+def test_many_short_sections_make_passages_of_the_usual_size(cut):
+    found = texts(cut("".join(f"## Word\nA thing or two {n % 9}\n" for n in range(400))))
+    assert len(found) > 5
+    assert max(map(estimate_tokens, found)) < HOW.size * 1.1
