@@ -69,7 +69,7 @@ def twins(text: TextIndex) -> dict[int, list[int]]:
     counted = text.notes.terms("facets", SKETCH)
     likely = {at for pair in likeness.alike([term.removeprefix(SKETCH) for term, _ in counted]) for at in pair}
     terms = [term for at, (term, count) in enumerate(counted) if count > 1 or at in likely]
-    chosen = clauses.unless(clauses.one_of("facets", terms), text.boilerplate.templates)
+    chosen = clauses.unless(clauses.one_of("facets", terms), clauses.rows(list(text.giving_way)))
     rows, texts = [], []
     for row, data in text.notes.all_stored(chosen, text.notes.size):
         note = decoded(data).note

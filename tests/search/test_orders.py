@@ -68,6 +68,7 @@ def test_a_task_has_its_own_properties_or_its_notes_and_a_note_has_its_tasks(lib
 def test_a_property_that_no_note_has_is_named_with_the_nearest(library, ask):
     with pytest.raises(QueryError, match="The nearest: rating"):
         ask(library, "book", sort="ratng")
+    assert "No note has the property" in ask(library, "book", sort="scheduled").warnings[0]
     [notice] = on_names(["due", "raed"], library.search(Request("book", "text")).text)
     assert "'raed'. The nearest: read" in notice.text
 

@@ -83,11 +83,13 @@ def on_sort(sort: Sort, text: TextIndex) -> Iterator[Notice]:
     name, _ = sorted_by(sort) or ("title", False)
     if name == "title":
         return
-    if not properties.is_property(text.notes, name):
+    # That no task has a date is no slip.
+    if not properties.is_property(text.notes, name) and name not in ("due", "scheduled"):
         keys = list(properties.names(text.notes))
         orders = f"Use {', '.join(SORTS)}, title or a property."
         near = _instead(name, [*keys, *SORTS, "title"], "{}")
         raise QueryError(f"There is no sort order {name!r}, and no note has that property. {orders}{near}")
+    yield from on_names([name], text)
     values = text.derived(properties.Values.of, name)
     kind, worth = values.scale()
     if worth and (others := values.apart_from(worth)):

@@ -1,5 +1,6 @@
 """A Markdown file as a note."""
 
+import re
 from collections.abc import Iterator
 
 from notetui.note import Item, Note
@@ -31,7 +32,8 @@ def read(source: Source) -> Iterator[Note]:
 
 def _links_of_properties(front: str, path: str) -> Iterator[Item]:
     line = at = 0
-    for link in links.WIKI_LINK.finditer(front) if "[[" in front else ():
+    front = re.sub(r"`[^`\n]*+`", "", front)
+    for link in links.WIKI_LINK.finditer(front):
         # These lines are empty in the prose, so a line's number is its offset.
         line, at = line + front.count("\n", at, link.start()), link.start()
         yield relation(line, line, links.wiki_target(link[1], path))
