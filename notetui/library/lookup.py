@@ -12,7 +12,7 @@ from notetui import locations
 from notetui.errors import NotetuiError, reason
 from notetui.folders import Folders
 from notetui.note import Note
-from notetui.search.names import note_named
+from notetui.search.links import note_named
 from notetui.sources.source import MAX_NOTE_BYTES, MB
 from notetui.store import clauses
 from notetui.store.schema import facet

@@ -1,7 +1,6 @@
 """Query text to a typed tree."""
 
-from notetui.query.filters import FILTER_NAMES, filter_flag, filter_text
-from notetui.query.operators import OPERATORS
+from notetui.query.filters import FILTER_NAMES, OPERATORS, filter_flag, filter_text
 from notetui.query.parser import parse
 from notetui.query.tree import STATES
 

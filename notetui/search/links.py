@@ -1,4 +1,4 @@
-"""Which note a link leads to, and which notes link to one. All of it comes from the index's terms, not the notes."""
+"""Which note a link or a name means, and which notes link to one. All of it comes from the index's terms."""
 
 import posixpath
 import re
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
-from notetui.search.names import note_named
+from notetui.errors import QueryError
 from notetui.store import clauses
 from notetui.store.addresses import note_of
 from notetui.store.catalogue import Catalogue
@@ -14,6 +14,7 @@ from notetui.store.facets import FOLDER_NOTES, link_names, link_prefix, loosely
 from notetui.store.schema import caseless, facet
 from notetui.store.text import TermTable, TextIndex
 
+_MOST_LISTED = 20
 _BY_FILE_NAME, _BY_FOLDER, _BY_TITLE, _BY_OTHER_NAME, _LOOSELY, _NOT_AT_ALL = range(3, 9)
 """How well a note fits a link, the best first. Those before are the three ways to read it as a whole path."""
 
@@ -84,10 +85,9 @@ class Links:
             return self.to(note_of(row))
         return self.to_unwritten(link)
 
-    def to_unwritten(self, link: str) -> dict[int, str]:
-        return self._sources(
-            [link.rpartition("/")[2]], lambda each, target: not target and loosely(each).endswith(loosely(link))
-        )
+    def to_unwritten(self, *names: str) -> dict[int, str]:
+        ends, last_parts = tuple(map(loosely, names)), [name.rpartition("/")[2] for name in names]
+        return self._sources(last_parts, lambda link, target: not target and loosely(link).endswith(ends))
 
     def every(self) -> Iterator[tuple[int, str, int | None]]:
         """Each link of each note: where it is, how it is written, and where it leads."""
@@ -136,3 +136,29 @@ def _candidates(catalogue: Catalogue, having: Callable[[str], frozenset[int]], l
             fit = _LOOSELY if is_alike else _NOT_AT_ALL
         found.append(_Candidate(wanted, row, id, path, fit))
     return found
+
+
+def note_named(text: TextIndex, name: str) -> int | None:
+    """In any case. The end of a path will do too, with or without its ending. A name that several share is an error."""
+    name = name.strip().removeprefix("[[").removesuffix("]]")
+    rows = _called(text, name) or _at_end_of_path(text, name)
+    if len(rows) > 1:
+        ids = sorted(map(text.catalogue.id_of, rows))
+        more = f", and {len(ids) - _MOST_LISTED:,} more" if len(ids) > _MOST_LISTED else ""
+        raise QueryError(
+            f'"{name}" is ambiguous: {len(ids):,} notes have it. Give one of {", ".join(ids[:_MOST_LISTED])}{more}.'
+        )
+    return rows[0] if rows else None
+
+
+def _called(text: TextIndex, *names: str) -> list[int]:
+    return text.notes.rows(clauses.one_of("facets", [facet("name", name) for name in names]))
+
+
+def _at_end_of_path(text: TextIndex, name: str) -> list[int]:
+    def fits(row: int) -> bool:
+        path = caseless(f"/{text.catalogue.id_of(row)}")
+        return any(each.endswith(caseless(f"/{name}")) for each in (path, posixpath.splitext(path)[0]))
+
+    file = posixpath.basename(name)
+    return list(filter(fits, _called(text, file, posixpath.splitext(file)[0])))

@@ -6,7 +6,7 @@ from itertools import chain
 
 from notetui.search import upkeep
 from notetui.search.lexical.ranking import TextRanker
-from notetui.search.operators.properties import Values
+from notetui.search.operators.properties import filled, scale
 from notetui.search.results import Sort, sorted_by
 from notetui.search.rows import Ranking, Row, untied
 from notetui.store import clauses
@@ -43,10 +43,10 @@ def _places_by_title(text: TextIndex) -> list[int]:
 
 def _places_by_property(text: TextIndex, key: str, is_descending: bool) -> tuple[dict[int, int], dict[int, int]]:
     """The place of each row's first value, and that of the first among each note's tasks."""
-    values = text.derived(Values.of, key)
-    _, worth = values.scale()
+    values = text.derived(filled, key)
+    _, worth = scale(values)
     order = sorted(worth, key=lambda value: (worth[value], value), reverse=is_descending)
-    order += sorted(values.apart_from(worth), key=_as_read, reverse=is_descending)
+    order += sorted(values.keys() - worth, key=_as_read, reverse=is_descending)
     own: dict[int, int] = {}
     of_tasks: dict[int, int] = {}
     for table in (text.notes, text.items):

@@ -6,7 +6,7 @@ import re
 import time
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from itertools import islice
 from operator import attrgetter
@@ -23,6 +23,7 @@ from notetui.search.present.hits import hit
 from notetui.search.results import Hit, Related
 from notetui.search.rows import Row, untied
 from notetui.sources import Source
+from notetui.sources.metadata import name_title
 from notetui.store import clauses
 from notetui.store.reader import Snapshot
 from notetui.store.text import TextIndex
@@ -44,8 +45,8 @@ class Unsaved(NamedTuple):
     """A draft that is not indexed."""
 
     text: str | bytes
-    path: str = "draft.md"
-    """Its ending says how it is read, and its links lead from its folder."""
+    path: str = ""
+    """Its ending says how it is read, and its links lead from its folder. Without one it is nameless Markdown."""
 
 
 @dataclass
@@ -58,14 +59,17 @@ class _InMemory(Source):
 
 def read(draft: Unsaved, text: TextIndex) -> tuple[Note, list[Notice]]:
     data = draft.text.encode("utf-8", "replace") if isinstance(draft.text, str) else draft.text
-    path = text.folders.path_of(os.path.abspath(draft.path)) or Path(draft.path).name  # noqa: PTH100
+    path = draft.path and (text.folders.path_of(os.path.abspath(draft.path)) or Path(draft.path).name)  # noqa: PTH100
     path = path if path.lower().endswith(sources.ENDINGS) else f"{path}.md"
     source = _InMemory(next(iter(text.folders.roots)), path, len(data), time.time(), data=data)
     notes = list(islice(sources.read(source), 2))
-    faults = [f"{draft.path}: {problem.reason}." for problem in source.problems]
+    faults = [f"{draft.path or 'The draft'}: {problem.reason}." for problem in source.problems]
     if len(notes) != 1:
         raise NotetuiError(faults[0] if faults else f"{draft.path} is not one note. Give a file that holds just one.")
-    return notes[0], [Notice(fault, "advice") for fault in faults]
+    [note] = notes
+    if not draft.path:
+        note = replace(note, id="", title="" if note.title == name_title("") else note.title)
+    return note, [Notice(fault, "advice") for fault in faults]
 
 
 def centroid_of(note: Note, snapshot: Snapshot, embedder: "Embedder") -> "Floats":
@@ -90,7 +94,7 @@ def related(
     links = Links(text)
     targets = {link: links.resolve(link, note.path) for link in note.links}
     linked = [row for row in dict.fromkeys(targets.values()) if row and row != address]
-    linking = links.to(address) if address else links.to_unwritten(note.stem) | links.to_unwritten(note.title)
+    linking = links.to(address) if address else links.to_unwritten(*note.names)
     backlinks = sorted(linking.keys() - {address or 0}, key=text.catalogue.sort_key)
     rows = [row for row in nearest if row.address != address][:limit]
     unlinked = [row for row in rows if row.address not in linked and row.address not in linking]

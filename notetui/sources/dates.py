@@ -8,13 +8,12 @@ from typing import TypedDict
 from unicodedata import normalize
 
 from notetui.note import DateSource
+from notetui.query.dates import MONTHS
 from notetui.sources.decoding import PLACEHOLDER
 from notetui.sources.source import Source
 
 # Outside these years a date is a placeholder or a slip, and converting it may overflow.
 _YEARS = range(1000, 3000)
-MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-_MONTH_NUMBERS = {name[:end]: number for number, name in enumerate(MONTHS, 1) for end in (3, 4, None)}
 _WEEKDAY = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[.,]?")
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _SPELLINGS = (
@@ -98,10 +97,13 @@ def parse_date(value: str) -> datetime | None:
         return _moment(year, min(first, second), max(first, second), text[match.end() :])
     for spelling in _SPELLINGS:
         if match := re.match(spelling, text):
-            name = match["month"] or "1"
-            month = int(name) if name.isdigit() else _MONTH_NUMBERS.get(name, 0)
+            month = _month(match["month"] or "1")
             return _moment(int(match["year"]), month, int(match.groupdict().get("day", 1)), text[match.end() :])
     return None
+
+
+def _month(name: str) -> int:
+    return int(name) if name.isdigit() else MONTHS.get(name.lower(), 0)
 
 
 def _moment(year: int, month: int, day: int, rest: str) -> datetime | None:
@@ -150,5 +152,5 @@ def _in_name(stem: str, source: Source) -> datetime | None:
 def _across_folders(path: str) -> datetime | None:
     if not (match := _IN_FOLDERS.search(path)):
         return None
-    month = int(match["month"]) if match["month"] else _MONTH_NUMBERS.get(match["name"].lower(), 0)
+    month = _month(match["month"] or match["name"])
     return _moment(int(match["year"]), month, int(match["day"]), "")

@@ -5,6 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from notetui.note import Item, Note
+from notetui.sources.values import value_flow
 from notetui.store import boilerplate, facets, labels
 from notetui.store.schema import ANY_NAME, CUT, PART, Positional, TextField, facet, whole_name
 from notetui.text.allowance import MOST_TERMS, Allowance
@@ -65,11 +66,7 @@ def _note_terms(note: Note, language: str, for_content: Allowance | None, for_he
 
 def _as_read(value: str) -> list[str]:
     """A property's value may hold links, and a phrase runs across them as it does in the prose."""
-    if "](" not in value and "[[" not in value:
-        return [value]
-    from notetui.sources.markdown.flow import flow_of
-
-    flow = flow_of(value)
+    flow = value_flow(value, "")
     return [flow.prose, *(aside.text for aside in flow.asides)]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from notetui.errors import QueryError
 from notetui.note import KINDS
@@ -85,15 +86,17 @@ def on_sort(sort: Sort, text: TextIndex) -> Iterator[Notice]:
         return
     # That no task has a date is no slip.
     if not properties.is_property(text.notes, name) and name not in ("due", "scheduled"):
-        keys = list(properties.names(text.notes))
+        near = _instead(name, [*properties.names(text.notes), *SORTS, "title"], "{}")
         orders = f"Use {', '.join(SORTS)}, title or a property."
-        near = _instead(name, [*keys, *SORTS, "title"], "{}")
         raise QueryError(f"There is no sort order {name!r}, and no note has that property. {orders}{near}")
     yield from on_names([name], text)
-    values = text.derived(properties.Values.of, name)
-    kind, worth = values.scale()
-    if worth and (others := values.apart_from(worth)):
-        yield _advice(f"Sorted by {name} as {kind}. Its other values come after those: {_some(others)}.")
+    yield from text.derived(_on_scale, name)
+
+
+def _on_scale(text: TextIndex, name: str) -> list[Notice]:
+    kind, worth = properties.scale(values := text.derived(properties.filled, name))
+    others = _some([value for value in values if worth and value not in worth])
+    return [_advice(f"Sorted by {name} as {kind}. Its other values come after those: {others}.")] if others else []
 
 
 def on_names(names: Iterable[str], text: TextIndex) -> Iterator[Notice]:
@@ -109,15 +112,14 @@ def _advice(words: str) -> Notice:
 
 
 def _on_comparison(node: Property, text: TextIndex) -> Iterator[Notice]:
-    kind, others = properties.incomparable(text, node)
-    if not others:
+    values, passes = text.derived(properties.filled, properties.key_of(node)), properties.test_of(node)
+    if not (others := [value for value in values if passes(value) is None]):
         return
-    instead = ""
-    if len(others) == len(text.derived(properties.Values.of, properties.key_of(node)).counts):
-        keys = list(properties.names(text.notes))[:_MOST_PROPERTIES]
-        instead = _instead(
-            node.key, [key for key in keys if properties.Values.of(text, key, 10).scale()[0] == kind], "[{}]"
-        )
+    kind, instead = properties.scale(Counter([node.value]))[0].replace("text", "dates"), ""
+    if len(others) == len(values):
+        keys = islice(properties.names(text.notes), _MOST_PROPERTIES)
+        comparable = [key for key in keys if properties.scale(properties.filled(text, key, 10))[0] == kind]
+        instead = _instead(node.key, comparable, "[{}]")
     yield _advice(f"{node} compares {kind}, so it leaves out the other values of {node.key}: {_some(others)}.{instead}")
 
 

@@ -1,12 +1,12 @@
 """The filters that look at a whole note: its tags, path, dates, links and state."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache, partial
 from typing import cast
 
 from notetui.note import is_logseq_page
-from notetui.query.tree import Dated, Filter, Regex
+from notetui.query.tree import Dated, Filter, FilterName, Regex
 from notetui.search import upkeep
 from notetui.search.lexical.dated import dated
 from notetui.search.links import Links
@@ -22,52 +22,41 @@ class NoteFilters:
     """For one search, which works each filter out once."""
 
     def __init__(self, text: TextIndex) -> None:
-        self.linking = linking = cache(lambda name: Links(text).to_named(name))
+        self._text = text
+        self.clause = cache(self._clause)
+        self.linking = cache(lambda name: Links(text).to_named(name))
         """The notes that link to a name, each with its link."""
-        self.broken = broken = cache(partial(upkeep.broken_links, text))
-        self.clause = cache(partial(_clause, text, linking, broken))
+        self.broken = cache(partial(upkeep.broken_links, text))
         self.property = cache(partial(properties.clause, text))
 
+    def _clause(self, node: Filter | Dated | Regex) -> Clause:
+        if isinstance(node, Filter):
+            return clauses.any_of(self._one(node.name, value) for value in node.values)
+        return dated(node, self._text.catalogue) if isinstance(node, Dated) else _by_pattern(self._text, node)
 
-def _clause(
-    text: TextIndex,
-    linking: Callable[[str], Iterable[int]],
-    broken: Callable[[], Iterable[int]],
-    node: Filter | Dated | Regex,
-) -> Clause:
-    match node:
-        case Dated():
-            return dated(node, text.catalogue)
-        case Regex():
-            return _by_pattern(text, node)
-        case Filter("path", values):
-            return clauses.any_of(paths.path(text.catalogue, value) for value in values)
-        case Filter("file", values):
-            return clauses.any_of(paths.file(text.catalogue, value) for value in values)
-        case Filter("links", values):
-            return clauses.rows(list({row for value in values for row in linking(value)}))
-        case Filter("is", values):
-            return clauses.any_of(
-                clauses.rows([*broken()]) if each == "broken" else _state(text, each) for each in values
-            )
-        case Filter("tag", values):
-            tags = [tag for value in values for tag in _tags(text, value.lstrip("#").rstrip("/"))]
-            return clauses.one_of("facets", [facet("tagged", tag) for tag in tags])
-        case Filter(name, values):
-            return clauses.one_of("facets", [facet(cast(Facet, name), value) for value in values])
-
-
-def _state(text: TextIndex, state: str) -> Clause:
-    match state:
-        case "empty":
-            return boilerplate.empty()
-        case "template":
-            return text.boilerplate.templates
-        case "untagged":
-            return clauses.without(clauses.one_of("facets", [term for term, _ in text.notes.terms("facets", "tag:")]))
-        case "orphan":
-            return clauses.without(clauses.rows(list(text.derived(upkeep.link_census).linked)))
-    return clauses.rows(list(text.derived(upkeep.twins)))
+    def _one(self, name: FilterName, value: str) -> Clause:
+        text = self._text
+        match name, value:
+            case "path", _:
+                return paths.path(text.catalogue, value)
+            case "file", _:
+                return paths.file(text.catalogue, value)
+            case "links", _:
+                return clauses.rows(list(self.linking(value)))
+            case "tag", _:
+                tags = _tags(text, value.lstrip("#").rstrip("/"))
+                return clauses.one_of("facets", [facet("tagged", tag) for tag in tags])
+            case "is", "empty":
+                return boilerplate.empty()
+            case "is", "template":
+                return text.boilerplate.templates
+            case "is", "untagged":
+                return clauses.without(self._one("tag", "*"))
+            case "is", "orphan":
+                return clauses.without(clauses.rows(list(text.derived(upkeep.link_census).linked)))
+            case "is", _:
+                return clauses.rows(list(self.broken() if value == "broken" else text.derived(upkeep.twins)))
+        return clauses.term("facets", facet(cast(Facet, name), value))
 
 
 def _tags(text: TextIndex, value: str) -> Iterator[str]:

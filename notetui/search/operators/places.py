@@ -136,7 +136,7 @@ def at_span(note: Note, start: int, end: int) -> Place:
     return Place(note.prose[low : high if high >= 0 else None], [(start - low, end - low)], low)
 
 
-def _at_property(note: Note, key: str, passes: Callable[[str], bool]) -> Place | None:
+def _at_property(note: Note, key: str, passes: Callable[[str], bool | None]) -> Place | None:
     values = [value for name, value in note.properties + note.fields if name == key]
     value = next(filter(passes, values), "")
     for task in () if value else note.items:

@@ -3,10 +3,11 @@
 import operator
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any
 
 from notetui.errors import QueryError
 from notetui.query import dates
@@ -45,42 +46,36 @@ def values_of(text: TextIndex, key: str, most: int | None = None) -> Counter[str
     return found
 
 
-class Values(NamedTuple):
-    """A property's values, each read once for all the queries of a generation."""
+def filled(text: TextIndex, key: str, most: int | None = None) -> Counter[str]:
+    """The values that are neither empty nor a template's, the commonest first."""
+    from notetui.sources.decoding import PLACEHOLDER
 
-    counts: Counter[str]
-    """Of those that are filled in."""
-    numbers: dict[str, float]
-    times: dict[str, datetime]
+    every = values_of(text, key, most).most_common()
+    return Counter({value: count for value, count in every if value not in _EMPTY and not PLACEHOLDER.search(value)})
 
-    @classmethod
-    def of(cls, text: TextIndex, key: str, most: int | None = None) -> "Values":
-        from notetui.sources.decoding import PLACEHOLDER
 
-        every = values_of(text, key, most).most_common()
-        counts = Counter({value: n for value, n in every if value not in _EMPTY and not PLACEHOLDER.search(value)})
-        numbers = {value: number for value in counts if (number := _number(value)) is not None}
-        return cls(counts, numbers, {value: time for value in counts if (time := _time(value))})
-
-    def scale(self) -> tuple[str, Mapping[str, float] | Mapping[str, datetime]]:
-        """What most of them are, and the worth of those that are. None of them has a worth if that is text."""
-        numbers, times = (sum(map(self.counts.__getitem__, each)) for each in (self.numbers, self.times))
-        if 2 * max(numbers, times) < self.counts.total():
-            return "text", {}
-        return ("numbers", self.numbers) if numbers >= times else ("dates", self.times)
-
-    def apart_from(self, *comparable: Container[str]) -> list[str]:
-        return [value for value in self.counts if not any(value in each for each in comparable)]
+def scale(values: Counter[str]) -> tuple[str, dict[str, Any]]:
+    """What most of the values are, and the worth of those that are. None has a worth if most are text."""
+    numbers, times = (
+        {each: worth for each in values if (worth := read(each)) is not None} for read in (_number, _time)
+    )
+    counted, dated = (sum(map(values.__getitem__, each)) for each in (numbers, times))
+    if 2 * max(counted, dated) < max(values.total(), 1):
+        return "text", {}
+    return ("numbers", numbers) if counted >= dated else ("dates", times)
 
 
 def clause(text: TextIndex, table: TermTable, node: Property | Regex) -> Clause:
     """A task has its own properties, and failing those its note's. A note has its own and its tasks'."""
     key = key_of(node)
-    own, has_key = _own(text, node), facet("has", key)
+    own = has_key = clauses.term("facets", facet("has", key))
+    if node != Property(key):
+        passing = filter(test_of(node), values_of(text, key))
+        own = clauses.one_of("facets", [value_term(key, value) for value in passing])
     if table is text.items:
         of_notes = clauses.one_of("note", map(number_of, text.notes.rows(own)))
-        return clauses.any_of([own, clauses.unless(of_notes, clauses.term("facets", has_key))])
-    tasks = text.items.rows(own) if text.items.frequency("facets", has_key) else ()
+        return clauses.any_of([own, clauses.unless(of_notes, has_key)])
+    tasks = text.items.rows(own)
     return clauses.any_of([own, clauses.one_of("note", set(map(number_of, tasks)))]) if tasks else own
 
 
@@ -88,54 +83,26 @@ def key_of(node: Property | Regex) -> str:
     return caseless(node.key if isinstance(node, Property) else node.of[1:-1])
 
 
-def _own(text: TextIndex, node: Property | Regex) -> Clause:
-    key = key_of(node)
-    if isinstance(node, Regex):
-        return clauses.one_of("facets", [value_term(key, each) for each in filter(test_of(node), values_of(text, key))])
-    if node.test == "empty":
-        return clauses.one_of("facets", [facet("is", f"{key}={value}") for value in _EMPTY])
-    if not node.value:
-        return clauses.term("facets", facet("has", key))
-    whole = clauses.term("facets", facet("is", f"{key}={node.value}"))
-    if node.test == "is":
-        return whole
-    if node.test == "holds":
-        passing = filter(test_of(node), values_of(text, key))
-        return clauses.any_of([whole, clauses.one_of("facets", [value_term(key, value) for value in passing])])
-    values, passes = text.derived(Values.of, key), _comparison(node)
-    passing = filter(lambda value: passes(values.numbers.get(value), values.times.get(value)), values.counts)
-    return clauses.one_of("facets", [value_term(key, value) for value in passing])
-
-
-def incomparable(text: TextIndex, node: Property) -> tuple[str, list[str]]:
-    """What a comparison is of, and the values that are no such thing."""
-    values = text.derived(Values.of, key_of(node))
-    dated = [values.times] if _span(node.value) else []
-    if _number(node.value) is None:
-        return "dates", values.apart_from(*dated)
-    return "numbers", values.apart_from(values.numbers, *dated)
-
-
 def met_by(node: Property) -> Callable[[Mapping[str, list[str]]], bool]:
     """Whether the properties of a note or a task pass."""
     key, passes = key_of(node), test_of(node)
-    if node.test == "empty":
-        return lambda found: found.get(key) == []
-    return lambda found: key in found and (not node.value or any(map(passes, found[key])))
+    return lambda found: key in found and any(map(passes, found[key] or [""]))
 
 
-def test_of(node: Property | Regex) -> Callable[[str], bool]:
-    """Whether one value passes."""
+def test_of(node: Property | Regex) -> Callable[[str], bool | None]:
+    """Whether one value passes. None if it can't be compared."""
     if isinstance(node, Regex):
         from notetui.text.patterns import compiled
 
         among = compiled(node.source, node.case).among
         return lambda value: bool(among([value]))
     if node.test in _COMPARED:
-        passes = _comparison(node)
-        return lambda value: passes(_number(value), _time(value))
-    if node.test != "holds" or not node.value:
-        return lambda value: not node.value or fold(value) == fold(node.value)
+        return _comparison(node)
+    if node.test == "empty":
+        return lambda value: value.lower() in _EMPTY
+    whole = _unlinked(node.value)
+    if node.test == "is" or not node.value:
+        return lambda value: not node.value or _unlinked(value) == whole
     number, day = _number(node.value), _time(node.value) if _DAY.fullmatch(node.value) else None
     terms = analyze(node.value).terms
     # The first two letters rule out most values at a tenth of the analyzer's cost.
@@ -146,26 +113,31 @@ def test_of(node: Property | Regex) -> Callable[[str], bool]:
             return own == number
         if day and (then := _time(value)):
             return then.date() == day.date()
-        return bool(terms) and opening in fold(value) and f" {terms} " in f" {analyze(value).terms} "
+        if not terms:
+            return _unlinked(value) == whole
+        return opening in fold(value) and f" {terms} " in f" {analyze(value).terms} "
 
     return holds
 
 
-def _comparison(node: Property) -> Callable[[float | None, datetime | None], bool]:
-    """Whether a value passes, given as a number and as a time."""
+def _comparison(node: Property) -> Callable[[str], bool | None]:
     compare, number, span = _COMPARED[node.test], _number(node.value), _span(node.value)
     if number is None and span is None:
         raise QueryError(f"{node} compares numbers or dates, and {node.value!r} is neither. Try 7 or 2026-01-31.")
 
-    def passes(own: float | None, then: datetime | None) -> bool:
-        if number is not None and own is not None:
+    def passes(value: str) -> bool | None:
+        if number is not None and (own := _number(value)) is not None:
             return bool(compare(own, number))
-        if span is None or then is None:
-            return False
+        if span is None or (then := _time(value)) is None:
+            return None
         # All of a day or a month counts as equal to it.
         return bool(compare(0 if span[0] <= then < span[1] else 1 if then >= span[1] else -1, 0))
 
     return passes
+
+
+def _unlinked(value: str) -> str:
+    return fold(re.sub(r"\[\[([^\[\]|]*)(?:\|[^\[\]]*)?\]\]", r"\1", value) if "[[" in value else value)
 
 
 def _number(value: str) -> float | None:
@@ -180,6 +152,7 @@ def _span(value: str) -> tuple[datetime, datetime] | None:
     return (then, then + timedelta(seconds=1)) if then else None
 
 
+@lru_cache(30_000)
 def _time(value: str) -> datetime | None:
     """A day counts as it is written, whatever the zone after it."""
     from notetui.sources.dates import parse_date

@@ -136,7 +136,14 @@ def test_a_link_names_a_note_without_heading_label_or_ending(folder, link, targe
 @pytest.mark.parametrize(
     "text",
     [
-        *("about:: `[[code]]`", "![[photo.PNG]]", "[[#Heading]]", "\\[[escaped]]", "[[{{date}}]]", 'if [[ -f "$file" ]]'),
+        *(
+            "about:: `[[code]]`",
+            "![[photo.PNG]]",
+            "[[#Heading]]",
+            "\\[[escaped]]",
+            "[[{{date}}]]",
+            'if [[ -f "$file" ]]',
+        ),
         *("[a](https://example.org/a.md)", "[a](#here)", "[a](script.py)", "[a](../outside.md)"),
     ],
 )
