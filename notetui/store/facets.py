@@ -29,7 +29,7 @@ def of_item(item: Item) -> Iterator[str]:
 
 def _of_properties(pairs: Pairs) -> Iterator[str]:
     for key, value in pairs:
-        yield from (facet("has", key), facet("is", f"{key}={value}"), value_term(key, value))
+        yield from (facet("has", key), value_term(key, value))
 
 
 def of_note(note: Note) -> Iterator[str]:

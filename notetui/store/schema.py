@@ -1,6 +1,5 @@
 """The fields of the text index. Notes and items have a tantivy index each, so that neither bends the other's BM25."""
 
-import re
 import unicodedata
 from binascii import b2a_base64
 from collections.abc import Sequence
@@ -25,7 +24,6 @@ Facet = Literal[
     "platform",
     "category",
     "has",
-    "is",
     "titled",
     "name",
     "like",
@@ -52,7 +50,6 @@ DAY = 86_400
 
 _LISTED = frozenset(("tag", "kind", "type", "platform", "category", "key", "language"))
 _LONGEST_FACET = 2000
-_LINKED = re.compile(r"\[\[([^\[\]|]*)(?:\|[^\[\]]*)?\]\]")
 
 
 def _schema() -> Schema:
@@ -79,8 +76,6 @@ def facet(name: Facet, value: str) -> str:
         value = analyze(value).terms
     elif name == "tagged":  # for matching; `tag` keeps its accents, for listing
         value = fold(value)
-    elif name == "is":
-        value = fold(_LINKED.sub(r"\1", value))
     term = f"{name}:{caseless(value)}"
     if name in _LISTED:
         return term[:_LONGEST_FACET]
