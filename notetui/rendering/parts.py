@@ -12,6 +12,7 @@ from notetui.sources.flows import sections_of
 from notetui.text.tokens import fold
 
 _MOST_LISTED = 30
+_MOST_BEFORE = 8
 _BELOW_ANY_HEADING = 99
 
 
@@ -99,17 +100,17 @@ def under_heading(note: Note, wanted: str) -> list[LineRange]:
 
 
 def from_line(note: Note, line: int) -> LineRange:
-    """From the start of the paragraph or the like that holds a line, up to the next heading."""
+    """From the start of the paragraph or the like that holds a line, if that is near, up to the next heading."""
     line_range(note, line, line)
     start = len(note.prose) - len(note.prose.split("\n", line - 1)[-1])
     holding = next((each for each in note.blocks if each.start <= start <= each.end), None)
     following = next((each.line for each in outline(note) if each.line > line), line_count(note) + 1)
-    return note.line_at(holding.start) if holding and line < following else line, max(following - 1, line)
+    return max(note.line_at(holding.start), line - _MOST_BEFORE) if holding else line, following - 1
 
 
 def line_range(note: Note, first: int, last: int | None) -> LineRange:
     """It ends with the note at the latest."""
-    if not 1 <= first <= (count := line_count(note)):
+    if not (count := line_count(note)) >= first >= 1:
         raise NotetuiError(f"{note.id} ends at line {count:,}, so it has no line {first:,}.")
     if last is not None and last < first:
         raise NotetuiError(f"{first}-{last} is no range of lines. Write the first one first.")

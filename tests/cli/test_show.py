@@ -32,7 +32,7 @@ oven --heat *
 
 ## Baking again
 """
-ODD = {"C# at 10:30.md": "first\n\n## Set-up, in C#\n\nsecond\nthird ^b1\n\nfourth"}
+ODD = {"rows.txt": "".join(f"{n}\n" for n in range(1, 21)), "C# at 10:30.md": "first\n\n## Set-up, in C#\n\nsecond\nthird ^b1\n\nfourth"}
 
 
 @pytest.fixture(scope="module")
@@ -97,6 +97,7 @@ def test_a_part_is_chosen_by_its_heading_or_by_the_file_s_lines(show, part, word
         ("food/rye.md:17", "Kind Grams rye 500"),
         ("food/rye.md:4-6", "Rye bread A dense loaf, from Anna."),
         ("Log.md:3:the line: as grep prints it", "one"),
+        ("rows.txt:19", "11 12 13 14 15 16 17 18 19 20"),
         ("flat.txt:1", "a"),
         ("C# at 10:30#Set-up, in C#", "Set-up, in C# second third ^b1 fourth"),
         ("C%23%20at%2010:30.md:1", "first"),
@@ -133,6 +134,7 @@ def test_the_title_is_the_heading_of_the_whole_note_and_a_repeated_heading_gives
         (["rye", "--lines", "1", "--heading", "a"], "not both"),
         (["rye#Oven"], 'no heading "Oven"'),
         (["food/rye.md:30"], "ends at line 29"),
+        (["food/rye.md:0"], "no line 0"),
         (["Wheat#Starter"], "alias Wheat#Starter"),
     ],
 )
