@@ -6,6 +6,7 @@ import posixpath
 import re
 import tarfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -15,9 +16,9 @@ from itertools import islice, product
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from notetui.sources.formats import ARCHIVE, EXPORT_NAME, reader_of
+from notetui.sources.formats import ARCHIVE, EXPORT_NAME, PASSWORD_MANAGER, reader_of
 from notetui.sources.references import MemberIds
-from notetui.sources.source import MAX_EXPORT_BYTES, MB, Source, Unreadable, too_large
+from notetui.sources.source import BLOCK, MAX_EXPORT_BYTES, MB, PASSWORDS, Source, Unreadable, too_large
 
 MAX_MEMBERS = 200_000
 MAX_GROWTH = 100
@@ -29,7 +30,7 @@ _ENCRYPTED_FLAG, _UTF8_FLAG = 1, 1 << 11
 _DAMAGED = "the archive is cut short or damaged; download it again"
 _BACKUP = "a backup or a copy of notes that are in the folder, so it is passed over; unzip it elsewhere to search it"
 _SAMPLE = 12
-_COMMON_NAME = re.compile(r"(?:readme|index|license|changelog|untitled|chat)\.\w+", re.IGNORECASE)
+_COMMON_NAME = re.compile(r"(?:^|/)(?:readme|index|license|changelog|untitled|chat)\.\w+$", re.IGNORECASE)
 _MEDIA = re.compile(r"[^.]*|.*\.(?:png|jpe?g|gif|svg|webp|heic|dat|3gp|m4a|mp[34]|wav|mov|css)", re.IGNORECASE)
 
 _Listed = tuple[str, int, float, Callable[[], IO[bytes]]]
@@ -61,6 +62,8 @@ def read(source: Source) -> Iterator[Member]:
 
 def _members(archive: Source, source: Source, room: dict[bool, int]) -> Iterator[Member]:
     """`archive` is `source`, or lies in it. `room` has the bytes that are left for archives, and for other files."""
+    if re.search(PASSWORD_MANAGER, archive.name):  # Its attachments and secure notes look like any others.
+        raise Unreadable(PASSWORDS)
     top = "" if archive is source else f"{archive.path}/"
     with archive.open() as file, damage_named(_DAMAGED):
         listing = _in_tar(file, archive) if archive.path.lower().endswith(".jex") else _in_zip(file)
@@ -73,7 +76,7 @@ def _members(archive: Source, source: Source, room: dict[bool, int]) -> Iterator
         if _is_backup([each.path.removeprefix(top) for each in wanted], source):
             archive.warn(_BACKUP)
             # An export's chats are known by their ids, so a newer copy takes the place of an older.
-            wanted = [each for each in wanted if EXPORT_NAME.search(each.path)]
+            wanted = [each for each in wanted if re.search(EXPORT_NAME, each.path)]
         elif any(each.is_in_export or not each.path.lower().endswith(".json") for each in wanted):
             for member in members.values():
                 if not (readers[member.path] or _MEDIA.fullmatch(member.name) or "Takeout/" in member.path):
@@ -104,7 +107,7 @@ def _admitted(listed: list[_Listed], top: str, source: Source) -> dict[str, Memb
         path = top + posixpath.normpath(name.replace("\\", "/")).lstrip("/")
         every[path] = Member(source.root, path, size, modified or source.modified, gate=source.gate, opener=opener)
     members = {path: every[path] for path in source.admitted(every, lambda path: every[path].note_bytes())}
-    is_export = any(map(EXPORT_NAME.search, members))
+    is_export = any(re.search(EXPORT_NAME, path) for path in members)
     ids = None if top else MemberIds(members)
     for member in members.values():
         member.others, member.is_in_export, member.graph = members, is_export, ids
@@ -112,16 +115,32 @@ def _admitted(listed: list[_Listed], top: str, source: Source) -> dict[str, Memb
 
 
 def _is_backup(paths: list[str], source: Source) -> bool:
-    """Whether half of its notes are in the notes folder too, by the same paths but for their first folders."""
-    paths = sorted(path for path in paths if not _COMMON_NAME.fullmatch(posixpath.basename(path)))
-    sample = [path.split("/") for path in paths[:: len(paths) // _SAMPLE + 1] if not EXPORT_NAME.search(path)]
+    """Whether half of its notes are in one place of the notes folder too, by their paths less some first folders."""
+    paths = sorted(path for path in paths if not (_COMMON_NAME.search(path) or re.search(EXPORT_NAME, path)))
+    if not (sample := [path.split("/") for path in paths[:: len(paths) // _SAMPLE + 1]]):
+        return False
     beside = source.path.removesuffix(source.name)
-    places = dict.fromkeys((source.top, beside, f"{source.top}{source.stem}/", f"{beside}{source.stem}/"))
-    for place, folders in product(places, range(min(map(len, sample), default=0))[:6]):
-        copies = {copy for parts in sample if source.at(copy := place + "/".join(parts[folders:]))}
-        if 2 * len(copies - {source.path}) >= len(sample):
+    likely = (source.top, beside, f"{source.top}{source.stem}/", f"{beside}{source.stem}/")  # It may yet be unpacked.
+    for place, folders in product(dict.fromkeys((*likely, *_places(sample, source))), range(min(6, *map(len, sample)))):
+        copies = {place + "/".join(parts[folders:]) for parts in sample} - {source.path}
+        if 2 * sum(bool(source.at(copy, may_appear=place in likely)) for copy in copies) >= len(sample):
             return True
     return False
+
+
+def _places(sample: list[list[str]], source: Source) -> list[str]:
+    """The folders that most often hold a file of the same name, without the folders that the two paths share."""
+    if not source.graph:
+        source.depends_on.append(BLOCK)  # It is then read again by the process that knows the folder's files.
+        return []
+    by_name = {parts[-1]: parts for parts in sample}
+    places: Counter[str] = Counter()
+    for path in source.graph.paths:
+        if parts := by_name.get(path.rpartition("/")[2]):
+            tails = ("/".join(parts[n:]) for n in range(len(parts)))
+            shared = next(tail for tail in tails if f"/{path}".endswith(f"/{tail}"))
+            places[path.removesuffix(shared)] += 1
+    return [place for place, count in places.most_common(3) if count > 1]
 
 
 def _in_zip(file: IO[bytes]) -> Iterator[_Listed]:

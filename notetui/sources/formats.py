@@ -33,17 +33,17 @@ READERS = {
     ".eml": "documents.mail.read",
 }
 
-JOPLIN_ITEM = re.compile(r"[\da-f]{32}\.md")
-EXPORT_NAME = re.compile(
-    r"(?:^|/)(?:conversations(?:[-_ ]\(?\d+\)?)?|(?:projects|memories|design_chats)/[\da-f-]{36})\.json$", re.IGNORECASE
-)
-_NOTION_PAGE = re.compile(r".* [\da-f]{32}\.md")
-_NO_NOTE = re.compile(
+# Left uncompiled, since a search that reads no file needs none of them.
+JOPLIN_ITEM = r"[\da-f]{32}\.md"
+EXPORT_NAME = r"(?i)(?:^|/)(?:conversations(?:[-_ ]\(?\d+\)?)?|(?:projects|memories|design_chats)/[\da-f-]{36})\.json$"
+PASSWORD_MANAGER = r"(?i)(?<![a-z])(?:passwords|1password|bitwarden|dashlane|keepass|lastpass|nordpass|proton.?pass)"
+_NOTION_PAGE = r".* [\da-f]{32}\.md"
+_NO_NOTE = (
     # What coding assistants keep beside their transcripts, which may hold secrets.
     r"/(?:[\da-f-]{36}/(?:tool-results|subagents)/|tool-outputs/session-|\.gemini/tmp/[^/]+/tool.outputs?/"
     r"|\.claude/(?:debug|paste-cache|file-history)/"
-    # Google's own pages in a download.
-    r"|Takeout/(?:archive_browser\.html|[^/]+/Labels\.txt)$)"
+    # Google's own pages in a download, and Word's mark on a document that it has open.
+    r"|Takeout/(?:archive_browser\.html|[^/]+/Labels\.txt)$|~\$)"
 )
 
 
@@ -51,14 +51,14 @@ def reader_of(source: Source) -> str | None:
     """Its module and function."""
     name = source.name.lower()
     ending = ".jsonl.zst" if name.endswith(".jsonl.zst") else name[name.rfind(".") :]
-    if _NO_NOTE.search(source.file.replace("\\", "/")):
+    if re.search(_NO_NOTE, source.file.replace("\\", "/")):
         return None
     if source.index and ending in PICTURES:
         return "pictures.read"
     if (reader := READERS.get(ending)) != _MARKDOWN:
         return reader or (_PLAIN if source.gate and name.endswith(source.gate.also_read) else None)
-    if JOPLIN_ITEM.fullmatch(name):
+    if re.fullmatch(JOPLIN_ITEM, name):
         return "exports.apps.joplin"
-    if _NOTION_PAGE.fullmatch(name):
+    if re.fullmatch(_NOTION_PAGE, name):
         return "exports.apps.notion"
     return "exports.apps.bundle" if ".textbundle/text." in source.path else reader

@@ -106,7 +106,7 @@ def placed(found: Record | Note, file: Source, source: Source, ids: dict[str, in
     if file is not source and not key:
         # No editor can open it, and links and searches know it by its path in the archive.
         handles = (*note.handles, label(file.path.rpartition(".")[0]), label(file.stem))
-        named = () if JOPLIN_ITEM.fullmatch(file.name) else (("file", label(file.path)),)
+        named = () if re.fullmatch(JOPLIN_ITEM, file.name) else (("file", label(file.path)),)
         format = "document" if note.is_file_text else note.format
         note = replace(note, format=format, handles=handles, properties=(*note.properties, *named))
     yield replace(note, id=id, path=source.path, digest=digest)

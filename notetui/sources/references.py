@@ -35,26 +35,26 @@ class BlockIds:
 
     def __init__(self, root: Path, stamps: Mapping[str, int], top: str = "") -> None:
         """Of one notes folder, whose paths begin with `top`."""
-        self._root, self._stamps, self._top = root, stamps, top
+        self._root, self.paths, self._top = root, stamps, top
         self._words_in = cache(lambda path: dict(_blocks(self._text_of_page(path), path)))
 
     @cached_property
-    def _paths(self) -> dict[str, list[str]]:
+    def _named(self) -> dict[str, list[str]]:
         paths: dict[str, list[str]] = {}
-        for path in sorted(self._stamps):
+        for path in sorted(self.paths):
             for id in self.ids_in(path):
                 paths.setdefault(id, []).append(path)
         return paths
 
     def naming(self, id: str) -> Sequence[str]:
         """The pages that declare a block with this id, or the files that join Joplin's note of this id to its tags."""
-        return self._paths.get(id, ())
+        return self._named.get(id, ())
 
     def ids_in(self, path: str) -> tuple[str, ...]:
-        return self._ids_of_page(path) if path in self._stamps and path.lower().endswith(_PAGES) else ()
+        return self._ids_of_page(path) if path in self.paths and path.lower().endswith(_PAGES) else ()
 
     def _ids_of_page(self, path: str) -> tuple[str, ...]:
-        return _ids(self._root, path.removeprefix(self._top), self._stamps[path])
+        return _ids(self._root, path.removeprefix(self._top), self.paths[path])
 
     def _text_of_page(self, path: str) -> str:
         return _of_page(text_of, self._root, path.removeprefix(self._top)) or ""

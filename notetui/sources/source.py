@@ -29,7 +29,10 @@ class Unreadable(NotetuiError):
 
 
 class BlockLookup(Protocol):
-    """The blocks that have an id, in all of a folder's notes."""
+    """The files of a notes folder, and the blocks in them that have an id."""
+
+    @property
+    def paths(self) -> Iterable[str]: ...
 
     def words(self, id: str) -> str: ...
 

@@ -62,3 +62,11 @@ def test_an_archive_follows_the_exclusions_and_gives_way_to_its_unpacked_copy(ma
 
 def test_the_config_names_more_endings(make_library, ask):
     assert ask(make_library({"a.tex": "lovage", "b.log": "lovage"}, also_read=["tex"]), "lovage").ids == ["a.tex"]
+
+
+def test_a_backup_of_one_folder_is_known_wherever_it_lies(make_library, ask, zip_of):
+    library = make_library({"Areas/Garden/beds/a.md": "lovage", "Areas/Garden/b.md": "lovage"})
+    (library.notes / "2025.zip").write_bytes(zip_of({"old/beds/a.md": "lovage", "old/b.md": "", "old/gone.md": ""}))
+    library.sync(vectors=False)
+    assert ask(library, "lovage").total == 2
+    assert "a backup" in library.status().problems[0].reason

@@ -20,6 +20,7 @@ _BULLETS = repeat("-")
 _PIECE = re.compile(r".{1,8000}[^<]*", re.DOTALL)
 
 _UNSEEN = {"script", "style", "template", "noscript", "title", "desc", "iframe", "select", "annotation", "en-crypt"}
+_UNSEEN |= {"rt", "rp"}  # A reading above a word would part it.
 _UNSEEN_STYLE = re.compile("display:none|--en-task-group:true")  # The last only holds the place of its tasks.
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = {"ul", "ol", "menu"}
@@ -30,7 +31,7 @@ _BLOCKS = {
     *("address", "article", "aside", "center", "details", "summary", "dialog", "fieldset", "legend", "figure"),
     *("figcaption", "footer", "form", "header", "main", "nav", "section", "textarea"),
 }
-_SPACED = {"button", "label", "img", "en-media", "text", "rt"}
+_SPACED = {"button", "label", "img", "en-media", "text"}
 _STYLES: dict[str, InlineKind] = {
     **dict.fromkeys(("b", "strong"), "strong"),
     **dict.fromkeys(("i", "em", "cite"), "emphasis"),
@@ -118,10 +119,11 @@ class Elements:
         scope = outer.inner()
         self._open.append((tag, scope))
         style = attributes.get("style", "").replace(" ", "").lower()
+        is_hidden = attributes.get("hidden", "until-found") != "until-found" or _UNSEEN_STYLE.search(style)
         if tag == "meta":
             name = attributes.get("name") or attributes.get("property", "")
             self.meta.setdefault(name.lower(), attributes.get("content", ""))
-        elif outer.is_unseen or tag in _UNSEEN or "hidden" in attributes or _UNSEEN_STYLE.search(style):
+        elif outer.is_unseen or tag in _UNSEEN or is_hidden:
             # The parser puts what follows these inside them.
             scope.is_unseen = outer.is_unseen or tag not in ("embed", "source", "track", "wbr")
         elif tag == "br":

@@ -9,6 +9,7 @@ from notetui.note import Block, Note
 from notetui.sources.decoding import text_of
 from notetui.sources.draft import Draft
 from notetui.sources.exports.apps import without_id
+from notetui.sources.formats import PASSWORD_MANAGER
 from notetui.sources.metadata import name_title
 from notetui.sources.records import Record, note_of_draft
 from notetui.sources.source import MAX_NOTE_BYTES, PASSWORDS, Source, Unreadable
@@ -22,9 +23,7 @@ _SECRET_COLUMN = re.compile(
     re.IGNORECASE,
 )
 # Keeper's has no head, and Dashlane puts cards and secure notes in files of their own.
-_SECRET_NAME = re.compile(
-    r"\b(?:passwords|1password|bitwarden|dashlane|keepass(?:xc)?|keeper|lastpass|nordpass|securenotes)\b", re.IGNORECASE
-)
+_SECRET_NAME = re.compile(rf"{PASSWORD_MANAGER}|^(?:keeper|securenotes)")
 _BESIDE_CREDENTIALS = ("payments", "ids", "personalinfo")
 
 csv.field_size_limit(MAX_NOTE_BYTES)
@@ -51,6 +50,6 @@ def _holds_secrets(text: str, source: Source) -> bool:
     head = [line for line in text[:_OPENING].split("\n") if line.strip(",;\t ")][:_HEAD_LINES]
     return bool(
         any(map(_SECRET_COLUMN.search, head))
-        or _SECRET_NAME.search(source.stem.replace("_", " "))
+        or _SECRET_NAME.search(source.stem)
         or (source.stem.lower() in _BESIDE_CREDENTIALS and source.beside("credentials.csv"))
     )

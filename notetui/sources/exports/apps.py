@@ -84,7 +84,7 @@ def _joplin_item(source: Source) -> tuple[str, str, dict[str, str]]:
 
 def _joplin_beside(id: str, source: Source) -> tuple[str, str, dict[str, str]]:
     with suppress(OSError, Unreadable):  # That is reported when its own turn comes.
-        if JOPLIN_ITEM.fullmatch(name := f"{id}.md") and (item := source.beside(name)):
+        if re.fullmatch(JOPLIN_ITEM, name := f"{id}.md") and (item := source.beside(name)):
             return _joplin_item(item)
     return "", "", {}
 

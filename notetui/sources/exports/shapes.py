@@ -53,7 +53,7 @@ def read(source: Source) -> Iterator[Record]:
     """Another program's JSON is passed over quietly, unless it has an export's name."""
     head = head_of(source)
     keys = set(_KEY.findall(head.lower()))
-    is_expected = bool(EXPORT_NAME.search(source.path))
+    is_expected = bool(re.search(EXPORT_NAME, source.path))
     shapes = [_SAVED_CHAT] if saved_chat.is_saved(source, head, keys) else SHAPES
     if not is_expected and not any(keys >= shape.keys | shape.inner for shape in shapes):
         if isinstance(source, Member) and source.is_in_export and keys and not _ACCOUNT.fullmatch(source.name):

@@ -20,7 +20,8 @@ _T = TypeVar("_T")
 PART = 16_000
 """The characters after which the next prompt begins another note. Any turn does after three times as many."""
 
-_CLAUDE = re.compile(r'"parentUuid"\s*+:|^\{\s*+"type"\s*+:\s*+"(?:file-history-snapshot|queue-operation)"')
+_CLAUDE = re.compile(r'"parentUuid"\s*+:')
+_CLAUDE_NAME = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\.jsonl")
 _CODEX = re.compile(r'"type"\s*+:\s*+"(?:session_meta|response_item)"|"record_type"\s*+:\s*+"state"')
 _GEMINI = re.compile(r'\{(?=.*"sessionId"\s*+:).*"(?:projectHash|startTime)"\s*+:')
 # The programs speak in the user's name, between tags of their own. Most have a hyphen or an underscore.
@@ -101,6 +102,8 @@ def read(source: Source) -> Iterator[Record]:
         yield from _codex(source)
     elif _GEMINI.match(head):
         yield from _gemini(_lines(source, dict), source)
+    elif _CLAUDE_NAME.fullmatch(source.name) and '"type"' in head:  # Its first line may be long, and no message.
+        yield from _claude_code(source)
 
 
 def old_gemini(entry: Fields, source: Source) -> Iterator[Record]:

@@ -41,6 +41,7 @@ def test_a_page_has_its_title_date_keywords_and_author(folder):
             ["item1[-] a", "quote1 b", "item2[1.] c", "item1[-] d"],
         ),
         ("<p>a<embed hidden>b", ["paragraph ab"]),
+        ("<ruby>漢<rp>(</rp><rt>kan</rt></ruby>字<p hidden=until-found>b", ["paragraph 漢字", "paragraph b"]),
         ("", []),
     ],
 )

@@ -46,3 +46,7 @@ def test_the_files_beside_a_list_of_credentials_stay_out_with_it(folder, zip_of)
     files = {"credentials.csv": "username,password\n", "payments.csv": "cc_number,code\n", "securenotes.csv": "note\n"}
     assert not folder.read(zip_of(files), "a.zip").notes
     assert folder.note("task,owner\nreset the password,Sam", "payments.csv").title == "payments"
+
+
+def test_a_password_managers_zip_stays_out_with_its_attachments(folder, zip_of):
+    assert "passwords" in folder.read(zip_of({"attachments/codes.txt": "1"}), "bitwarden_export_2026.zip").refusal

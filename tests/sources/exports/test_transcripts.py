@@ -246,3 +246,8 @@ def test_all_parts_but_the_last_stay_the_same_as_a_transcript_grows(reused_folde
     assert after[len(before) - 1].text.startswith(before[-1].text)
     assert sum(note.text.count("w") for note in after) == sum(size for _, size in turns)
     assert len({note.title for note in after}) == len(after)
+
+
+def test_a_session_may_open_with_a_long_line_that_is_no_message(folder):
+    snapshot = {"type": "file-history-snapshot", "snapshot": "x " * 50_000}
+    assert folder.note(lines(snapshot, claude("1", None, "user", "Hi")), CLAUDE).text == "User: Hi"
