@@ -11,6 +11,7 @@ from notetui.indexing.scan import ending_of
 from notetui.indexing.text import TextIndexer
 from notetui.note import KINDS, Problem
 from notetui.notices import Notice
+from notetui.search.operators.paths import folder_counts
 from notetui.sources.pictures import PICTURES, has_ocr, waiting
 from notetui.store import clauses
 from notetui.store.catalogue import Catalogue
@@ -107,10 +108,7 @@ def facets(text: TextIndex, name: FacetName, notes: list[int] | None = None) -> 
     if name == "path":
         paths = text.catalogue.paths
         chosen = paths if notes is None else [paths[text.catalogue.position(row)] for row in notes]
-        for folder, count in Counter(path.rpartition("/")[0] for path in chosen).items():
-            while folder:
-                counts[f"{folder}/"] += count
-                folder = folder.rpartition("/")[0]
+        counts = folder_counts(chosen)
     elif name == "kind":
         counts.update({kind: text.items.count(clauses.term("facets", f"kind:{kind}")) for kind in KINDS[1:]})
         counts["note"] = text.notes.size

@@ -15,6 +15,8 @@ from notetui.store.facets import value_term
 from notetui.store.text import TextIndex
 from notetui.text.tokens import fold
 
+OWN_ORDERS = ("newest", "oldest", "modified", "title", "date")
+"""Any other name is a property's."""
 _DIGITS = re.compile(r"(\d{1,18})")
 _LAST = float("inf")
 
@@ -26,13 +28,20 @@ def by(sort: Sort, ranking: Ranking, text: TextIndex) -> Ranking:
 
 
 def _place_by(sort: Sort, text: TextIndex) -> Callable[[int], float]:
-    catalogue, (name, is_descending) = text.catalogue, sorted_by(sort) or ("", sort != "oldest")
-    if name not in ("", "title"):
+    catalogue, (name, is_descending) = text.catalogue, sorted_by(sort) or (sort, sort == "modified")
+    if name not in OWN_ORDERS:
         own, of_tasks = text.derived(_places_by_property, name, is_descending)
         return lambda row: min(own.get(row, own.get(note_of(row), _LAST)), of_tasks.get(row, _LAST))
-    column = text.derived(_places_by_title) if name else catalogue.times
-    value, sign = catalogue.modified if sort == "modified" else column.__getitem__, -1 if is_descending else 1
-    return lambda row: sign * value(catalogue.position(row))
+    column = text.derived(_places_by_title) if name == "title" else catalogue.times
+    sign = -1 if is_descending != (name == "newest") else 1
+
+    def place(row: int) -> float:
+        position = catalogue.position(row)
+        if name == "date" and column[position] == catalogue.modified(position):
+            return _LAST  # it has only its file's date
+        return sign * (catalogue.modified(position) if name == "modified" else column[position])
+
+    return place
 
 
 def _places_by_title(text: TextIndex) -> list[int]:

@@ -36,6 +36,13 @@ def test_rows_are_ordered_as_numbers_dates_or_text_and_those_without_come_last(l
     assert ask(library, "book", sort=sort_named(sort)).ids == [f"{name}.md" for name in order]
 
 
+def test_by_date_a_note_has_its_own_from_wherever_and_a_released_order_can_be_reversed(build, ask):
+    library = build({"2021-01-01.md": "a", "b.md": "---\ndate: 2020-01-01\n---\na", "undated.md": "a"})
+    assert ask(library, "", sort="date:desc").ids == ["2021-01-01.md", "b.md", "undated.md"]
+    assert ask(library, "", sort="newest:desc").ids == ask(library, "", sort="oldest").ids
+    assert ask(library, "", sort="modified:desc").ids == ask(library, "", sort="modified").ids
+
+
 def test_a_task_is_sorted_by_its_own_date_and_a_note_by_its_first(library, ask):
     tasks = ask(library, "kind:task", sort="due").hits
     assert [hit.properties.get("due") for hit in tasks] == [

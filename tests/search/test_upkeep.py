@@ -79,6 +79,7 @@ def test_the_comparisons_grow_in_step_with_the_notes_however_alike_they_are():
         ("-tags:home", "tag:home"),
         ('titel:"a b"', 'title:"a b"'),
         ("status:done", "[status:done]"),
+        ("is:overdue", "task-todo:[due:<today]"),
         ("is:orfan", "is:orphan"),
         ("is:new", "is:empty, is:template"),
     ],

@@ -12,6 +12,7 @@ from notetui.query import FILTER_NAMES
 from notetui.query.tree import COMPARISONS, STATES, Filter, Property, Query, Words, quoted
 from notetui.search.lexical.matching import Matcher
 from notetui.search.operators import paths, properties
+from notetui.search.orders import OWN_ORDERS
 from notetui.search.results import SORTS, Sort, sorted_by
 from notetui.store.schema import caseless
 from notetui.store.text import TextIndex
@@ -39,6 +40,12 @@ _OTHER_NAMES = {
     "heading": "section",
 }
 """What other programs call our filters."""
+_TASK_STATES = {
+    "overdue": "task-todo:[due:<today]",
+    "todo": 'task-todo:""',
+    "done": 'task-done:""',
+    "task": "kind:task",
+}
 
 
 def on_filters(query: Query, text: TextIndex, matcher: Matcher) -> Iterator[Notice]:
@@ -63,6 +70,8 @@ def on_lookalikes(typed: str, query: Query, text: TextIndex) -> Iterator[Notice]
 
 
 def _real_filter(name: str, value: str, text: TextIndex) -> str | None:
+    if name == "is" and (real := _TASK_STATES.get(value.lower())):
+        return real
     if name == "is":
         return ", ".join(f"is:{state}" for state in _nearest(value, STATES) or STATES)
     if name in ("has", "property"):
@@ -82,11 +91,11 @@ def _real_filter(name: str, value: str, text: TextIndex) -> str | None:
 def on_sort(sort: Sort, text: TextIndex) -> Iterator[Notice]:
     """Raises QueryError if it is by nothing that the notes have."""
     name, _ = sorted_by(sort) or ("title", False)
-    if name == "title":
+    if name in OWN_ORDERS:
         return
     # That no task has a date is no slip.
     if not properties.is_property(text.notes, name) and name not in ("due", "scheduled"):
-        near = _instead(name, [*properties.names(text.notes), *SORTS, "title"], "{}")
+        near = _instead(name, [*properties.names(text.notes), *OWN_ORDERS], "{}")
         orders = f"Use {', '.join(SORTS)}, title or a property."
         raise QueryError(f"There is no sort order {name!r}, and no note has that property. {orders}{near}")
     yield from on_names([name], text)
@@ -156,11 +165,7 @@ def _of_property(node: Property, text: TextIndex) -> str:
 
 def _folders_and_files(text: TextIndex, value: str) -> list[str]:
     """The folders, the fullest first. Files too if no folder has the value in its name."""
-    folders: Counter[str] = Counter()
-    for folder, count in Counter(path.rpartition("/")[0] for path in text.catalogue.paths).items():
-        while folder:
-            folders[f"{folder}/"] += count
-            folder = folder.rpartition("/")[0]
+    folders = paths.folder_counts(text.catalogue.paths)
     wanted = caseless(value.strip("/"))
     if any(wanted in caseless(folder) for folder in folders):
         return [folder for folder, _ in folders.most_common()]

@@ -1,6 +1,8 @@
 """Notes chosen by their paths and file names, which the catalogue has."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from notetui.errors import QueryError
@@ -46,6 +48,16 @@ def file(catalogue: Catalogue, value: str) -> Clause:
 def all_caseless(names: list[str]) -> list[str]:
     """In one call, which is several times quicker. No name has a NUL."""
     return caseless("\0".join(names)).split("\0") if names else []
+
+
+def folder_counts(paths: Iterable[str]) -> Counter[str]:
+    """How many of them lie in or below each folder, whose name ends in `/`."""
+    found: Counter[str] = Counter()
+    for folder, count in Counter(path.rpartition("/")[0] for path in paths).items():
+        while folder:
+            found[f"{folder}/"] += count
+            folder = folder.rpartition("/")[0]
+    return found
 
 
 def file_names(catalogue: Catalogue) -> list[str]:
