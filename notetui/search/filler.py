@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterator
-from itertools import chain, filterfalse, islice, takewhile
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from notetui.query.tree import Query
@@ -63,11 +63,6 @@ class Matches:
 
     def __iter__(self) -> Iterator[Row]:
         return islice(filter(self.__contains__, self._ranking), self.count)
-
-    def first(self, ranking: Ranking) -> Ranking:
-        """The same rows, with the filler after the matches. `ranking` may be in any order."""
-        matches = islice(filter(self.__contains__, ranking), self.count)
-        return Ranking(chain(matches, filterfalse(self.__contains__, ranking)), ranking.total, ranking.verdict)
 
     def alone(self) -> Ranking:
         """Every one, also those past the end of the ranking."""

@@ -52,7 +52,6 @@ class View(NamedTuple):
     sort: Sort = "relevance"
     min_similarity: float | None = None
     only_matches: bool = False
-    matches_first: bool = False
 
     @property
     def by_score(self) -> "View":
@@ -79,12 +78,10 @@ class Request:
     """The notes that the user opened after such a query, from `History.habits`. Only the UI gives them."""
     only_matches: bool = False
     """Without the rows that neither have the words nor are near in meaning."""
-    matches_first: bool = False
-    """With those rows, the filler, after all the others."""
 
     @property
     def view(self) -> View:
-        return View(self.mode, self.rerank, self.sort, self.min_similarity, self.only_matches, self.matches_first)
+        return View(self.mode, self.rerank, self.sort, self.min_similarity, self.only_matches)
 
     def __post_init__(self) -> None:
         if self.page < 1:

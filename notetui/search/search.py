@@ -128,14 +128,13 @@ class Search:
     def _ranked(self, view: View) -> Ranking:
         """A view is one of the three rankings, perhaps thinned out or sorted another way."""
         by_meaning = None if view.mode == "text" else self.by_meaning()
-        if view.sort != "relevance" or view.only_matches or view.matches_first:
-            matches = self.matches(view)
-            ranking = matches.alone() if view.only_matches else self.ranking(view.by_score)
+        if view.sort != "relevance" or view.only_matches:
+            ranking = self.matches(view).alone() if view.only_matches else self.ranking(view.by_score)
             if view.sort != "relevance":
-                if by_meaning and not (view.only_matches or view.matches_first):
+                if by_meaning and not view.only_matches:
                     ranking = filler.worth_sorting(ranking, self.by_words, by_meaning)
                 ranking = orders.by(view.sort, ranking, self.text)
-            return matches.first(ranking) if view.matches_first and not view.only_matches else ranking
+            return ranking
         if view.min_similarity is not None:
             whole = self.ranking(view._replace(min_similarity=None))
             rows = [row for row in whole if row.vector is not None and row.vector >= view.min_similarity]
@@ -319,7 +318,7 @@ class Search:
         found.sums |= self._lifts.reasons(address)
         shown = given._replace(mode=view.mode, rerank=False) if fused and view.mode != "hybrid" else given
         if rank := found.ranks[shown.mode]:
-            found.reason = reason(rank, self.ranking(shown), shown, self.text, self.by_words, self.matches(shown))
+            found.reason = reason(rank, self.ranking(shown), shown, self.text, self.by_words)
         else:
             found.reason = f"It is no hit: {found.absent[shown.mode]}."
         return found

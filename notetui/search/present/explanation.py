@@ -6,7 +6,6 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from notetui.query.tree import Query
-from notetui.search.filler import Matches
 from notetui.search.lexical.ranking import POOL, TermScore, TextRanker
 from notetui.search.present.hits import nearest_passage
 from notetui.search.results import MODES, Mode, View
@@ -125,7 +124,7 @@ def explain(
     view: View,
 ) -> Explanation:
     """`fused` is why the vector side is off, if it is; None for a query with no words to embed."""
-    text_ranking = ranked(View("text", sort=view.sort, matches_first=view.matches_first))
+    text_ranking = ranked(View("text", sort=view.sort))
     stored = text.cached(address)
     found = Explanation(text.catalogue.id_of(address), stored.note.title, str(query))
     shut_out = _shut_out(address, query, text, by_words)
@@ -197,15 +196,13 @@ def _sums(row: Row, by_words: TextRanker, fused: "HybridRanker", ranked: Callabl
     return sums
 
 
-def reason(rank: int, ranking: Ranking, view: View, text: TextIndex, by_words: TextRanker, matches: Matches) -> str:
+def reason(rank: int, ranking: Ranking, view: View, text: TextIndex, by_words: TextRanker) -> str:
     """Why the row of this rank stands above the next."""
     row, *below = ranking.rows(rank - 1, rank + 1)
     if not below:
         return "It is the only hit." if rank == 1 else "It is the last hit."
     other = below[0]
     opening = f"It stands above “{text.cached(other.address).note.title}”"
-    if view.matches_first and row in matches and other not in matches and row.score <= other.score:
-        return f"{opening} because it matches, and that note is only near."
     if view.sort != "relevance" or not row.shares:
         return f"{opening} because of the order of the list, and not for its score."
     if row.score <= other.score:
