@@ -14,9 +14,9 @@ from rich.segment import Segment
 from rich.style import Style
 
 from notetui.library import Library
-from notetui.search.results import Request
 from notetui.settings import Settings
 from notetui.tui.app import NotesApp
+from notetui.tui.model.panes import HYBRID
 
 ASSETS = Path(__file__).parent
 QUERY = "refresh token expired"
@@ -42,8 +42,10 @@ SHAPES = {
 
 async def photograph(library: Library) -> list[list[Segment]]:
     app = NotesApp(library, query=QUERY, follow=False)
-    async with app.run_test(size=SIZE):
-        await app.settled()
+    async with app.run_test(size=SIZE) as pilot:
+        while not (app.state.panes.answers(HYBRID) and app.state.preview.has_note(app.state.panes)):
+            await pilot.pause(0.1)
+        await pilot.pause(0.5)
         return [list(strip) for strip in app.screen._compositor.render_strips()]
 
 
@@ -94,7 +96,6 @@ def main() -> None:
         os.environ["XDG_DATA_HOME"] = scratch  # without your own judgements
         with Library(ASSETS / "notes", Path(scratch) / "index", settings=Settings()) as library:
             library.sync()
-            library.page(Request("another query"))  # the time shown is then that of a search, not of loading
             lines = asyncio.run(photograph(library))
     (ASSETS / "screenshot.svg").write_text(svg(lines, SIZE[0]), encoding="utf-8")
 

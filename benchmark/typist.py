@@ -19,9 +19,9 @@ from pathlib import Path
 from textual import events
 
 from benchmark import trust
+from benchmark.watched import WatchedApp
 from notetui import settings
 from notetui.library import Library
-from notetui.tui.app import NotesApp
 from notetui.tui.model.panes import TEXT
 from notetui.tui.system import process
 
@@ -45,7 +45,7 @@ class Typist:
     def __init__(self, library: Library, task: Task) -> None:
         self._library, self._task = library, task
         self._painted: queue.Queue[float] = queue.Queue()
-        self.app = NotesApp(library, on_text_painted=lambda _, seconds: self._painted.put(seconds))
+        self.app = WatchedApp(library, on_text_painted=lambda _, seconds: self._painted.put(seconds))
 
     def idle(self) -> list[float]:
         self._warm()
@@ -54,7 +54,7 @@ class Typist:
     def indexing(self) -> list[float]:
         """Only keys that are pressed while the UI shows progress count, and only once there are notes to find."""
         index = self.app.state.index
-        self._until(lambda: index.survey is not None and index.survey.notes > 0)
+        self._until(lambda: index.status is not None and index.status.notes > 0)
         self._until(lambda: bool(index.progress) or self._is_complete())
         self._settle()
         seconds = []
@@ -89,15 +89,15 @@ class Typist:
         return [before, _resident()]
 
     def _is_complete(self) -> bool:
-        survey = self.app.state.index.survey
-        return survey is not None and survey.coverage == 1
+        status = self.app.state.index.status
+        return status is not None and status.vector_coverage == 1
 
     def _shows_saved_note(self) -> bool:
         listing = self.app.state.panes.listings[TEXT]
         return listing is not None and any(hit.path == SAVED for hit in listing.hits)
 
     def _warm(self) -> None:
-        self._until(lambda: self.app.state.index.survey is not None)
+        self._until(lambda: self.app.state.index.status is not None)
         self._library.warm()
         # As long as the UI's own check for changes takes, which began earlier.
         self._library.sync(vectors=False)

@@ -29,7 +29,14 @@ def start(bench: Bench) -> Iterator[Figure]:
 
 
 def keys(bench: Bench) -> Iterator[Figure]:
-    yield _key_press(bench, "key press to text hits", _drive(bench, _copy(bench), "idle", bench.samples))
+    """Each release is driven by its own typist."""
+    ours, *theirs = (
+        _key_press(
+            bench, each.named("key press to text hits"), _drive(bench, _copy(bench, each), "idle", bench.samples, each)
+        )
+        for each in bench.versions
+    )
+    yield from bench.beside(ours, theirs, no_slower_than="1.1")
 
 
 def keys_indexing(bench: Bench) -> Iterator[Figure]:
@@ -79,11 +86,11 @@ def _time_to_a_key(bench: Bench, version: Version, index: Path) -> float:
         return time.perf_counter() - started
 
 
-def _drive(bench: Bench, index: Path, name: str, count: int) -> list[float]:
+def _drive(bench: Bench, index: Path, name: str, count: int, version: Version = TODAY) -> list[float]:
     file = bench.scratch / "task.json"
     file.write_text(json.dumps(asdict(Task(name, count, bench.all_queries[:1000], bench.synthetic))))
     command = python("-m", "benchmark.typist", file)
-    with terminal.running(command, TODAY.environment(bench.set.notes, index)) as ui:
+    with terminal.running(command, version.environment(bench.set.notes, index)) as ui:
         while ui.read(1):
             pass
     result = json.loads(file.read_text())

@@ -19,7 +19,7 @@ from notetui.indexing.pictures import PictureReader
 from notetui.indexing.text import TextIndexer
 from notetui.library import filing, folders, indexes, narrowing
 from notetui.library.lookup import row_of
-from notetui.library.overview import PropertyCount, overview, properties
+from notetui.library.overview import overview
 from notetui.library.recent_searches import RecentSearches
 from notetui.library.status import Census, Status, census, status
 from notetui.library.vector_gate import VectorGate
@@ -324,10 +324,6 @@ class Library:
     def facets(self, name: str) -> list[tuple[str, int]]:
         snapshot = self._reader.snapshot()
         return narrowing.of_rows(snapshot.text, name) if snapshot else []
-
-    def properties(self) -> list[PropertyCount]:
-        snapshot = self._reader.snapshot()
-        return properties(snapshot.text) if snapshot else []
 
     def overview(self) -> dict[str, Any]:
         return overview(self._text())

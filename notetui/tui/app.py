@@ -1,8 +1,6 @@
 """The Textual app: it passes events to the controls and replies to the state, and then has the screen redrawn."""
 
 import asyncio
-import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from textual import events
@@ -24,9 +22,8 @@ from notetui.tui.system.editor import Editor
 from notetui.tui.system.process import has_colour
 from notetui.tui.views.canvas import Clicked, Wheeled
 from notetui.tui.views.screen import SearchScreen
-from notetui.tui.workers.follower import Follower
+from notetui.tui.workers.jobs import Follower
 from notetui.tui.workers.scheduler import Scheduler
-from notetui.tui.workers.worker import Finished
 
 # The terminal's own colours suit it whether it is light or dark.
 _THEME_NAMES = {"terminal": "ansi-dark", "dark": "textual-dark", "light": "textual-light"}
@@ -40,12 +37,7 @@ class Replied(Message):
 
 
 class NotesApp(App[list[Hit]]):
-    """A wrong key, theme or editor in the settings raises NotetuiError here, before anything is drawn.
-
-    For benchmarks: `on_text_painted(query, seconds)` is called when the frame that holds a query's text hits has been
-    made, with the time since the last key of that query came. A query that is typed over before then is not reported.
-    `await settled()` waits for the other panes too. With `follow` false, nothing is indexed.
-    """
+    """A wrong key, theme or editor in the settings raises NotetuiError here. Without `follow`, nothing is indexed."""
 
     CSS_PATH = "notetui.tcss"
     TITLE = "notetui"
@@ -53,15 +45,7 @@ class NotesApp(App[list[Hit]]):
     ALLOW_SELECT = False
     AUTO_FOCUS = None
 
-    def __init__(
-        self,
-        library: Library,
-        *,
-        query: str = "",
-        pick: bool = False,
-        follow: bool = True,
-        on_text_painted: Callable[[str, float], None] | None = None,
-    ) -> None:
+    def __init__(self, library: Library, *, query: str = "", pick: bool = False, follow: bool = True) -> None:
         theme = _theme(library.settings.ui.theme)
         super().__init__(ansi_color=BUILTIN_THEMES[theme].ansi)
         self.theme = theme
@@ -70,7 +54,7 @@ class NotesApp(App[list[Hit]]):
         self._editor = Editor(library.settings.ui.editor)
         self._controls = Controls(self.state, Acting(self, self.state, self._editor), self._scheduler)
         self._search_screen = SearchScreen(self.state)
-        self._follow, self._on_text_painted = follow, on_text_painted
+        self._follow = follow
         self._follower: Follower | None = None
         self._redrawing = False
         self._echo: asyncio.TimerHandle | None = None
@@ -112,11 +96,8 @@ class NotesApp(App[list[Hit]]):
         self.post_message(Replied(reply))
 
     def on_replied(self, message: Replied) -> None:
-        if isinstance(message.reply, Finished):
-            message.reply.worker.finish(message.reply)
-        else:
-            self._scheduler.receive(message.reply)
-            self._update()
+        self._scheduler.receive(message.reply)
+        self._update()
 
     def on_clicked(self, message: Clicked) -> None:
         self._controls.click(message.target, double=message.double)
@@ -144,36 +125,12 @@ class NotesApp(App[list[Hit]]):
     def _redraw(self) -> None:
         self._redrawing = False
         self._search_screen.redraw(self.size)
-        self._report_paint()
-
-    @property
-    def _is_painted(self) -> bool:
-        return not (self._redrawing or self._echo) and self._search_screen.is_painted
-
-    def post_display_hook(self) -> None:
-        self._report_paint()
-
-    def _report_paint(self) -> None:
-        typed_at = self._controls.typed_at
-        if self._on_text_painted and typed_at and self.state.panes.answers(TEXT) and self._is_painted:
-            self._controls.typed_at = None
-            self._on_text_painted(self.state.terms.query, time.monotonic() - typed_at)
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print pages of locals, notes among them. `run` raises the error instead."""
         self.failure = self.failure or error
         super()._handle_exception(error)
         self._exit_renderables.clear()
-
-    async def settled(self) -> None:
-        """Returns when every key so far has been handled and every search answered. Indexing may go on."""
-        while True:
-            handled = asyncio.Event()
-            self.call_later(handled.set)
-            await handled.wait()
-            if self._follower and self._is_painted and not self._scheduler.is_busy:
-                return
-            await asyncio.sleep(0.002)
 
 
 def _theme(name: str | None) -> str:

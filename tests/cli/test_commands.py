@@ -160,7 +160,8 @@ from notetui.tui.app import NotesApp
 
 async def type_and_quit(pilot):
     await pilot.press(*"apples")
-    await pilot.app.settled()
+    while not pilot.app.state.panes.is_current:
+        await pilot.pause(0.05)
     pilot.app.exit()
 
 tui.run = lambda library, **_: NotesApp(library).run(headless=True, auto_pilot=type_and_quit)

@@ -8,10 +8,10 @@ from datetime import datetime
 
 import pytest
 
+from benchmark.watched import WatchedApp
 from notetui.library import Library
 from notetui.search.search import Search
 from notetui.settings import Settings
-from notetui.tui.app import NotesApp
 from tests.tui.user import PATIENCE, User
 
 
@@ -74,7 +74,7 @@ def ui(vault, monkeypatch):
     async def opened(query="", *, library=vault, size=(80, 24), config=None, follow=False, settle=True, **options):
         if config:
             monkeypatch.setattr(library, "settings", library.settings.changed(config, "test"))
-        async with NotesApp(library, query=query, follow=follow, **options).run_test(size=size) as pilot:
+        async with WatchedApp(library, query=query, follow=follow, **options).run_test(size=size) as pilot:
             user = User(pilot)
             if settle:
                 await user.settle()

@@ -8,9 +8,10 @@ from textual.app import App
 
 from notetui import operating_system
 from notetui.errors import NotetuiError
-from notetui.note import Inline, Note
+from notetui.note import Inline
 from notetui.query import parse
 from notetui.rendering.note import block_at
+from notetui.rendering.parts import under_heading
 from notetui.search.results import Hit
 from notetui.sources.links import note_of
 from notetui.text.display import printable
@@ -112,18 +113,9 @@ def follow(state: State, target: str) -> None:
         state.messages.say(f"Asked the browser to open {target}")
     elif note := state.library.linked(origin, name) if name else origin:
         state.panes.keep_selection()
-        state.preview.visit(note, _line_of(note, heading))
+        ranges = []
+        with state.messages.reporting():  # without the heading, the note's top will do
+            ranges = under_heading(note, heading) if heading else []
+        state.preview.visit(note, ranges[0][0] if ranges else 1)
     else:
         raise NotetuiError(f"No note is called {name}.")
-
-
-def _line_of(note: Note, heading: str) -> int:
-    """A link names a heading by its words, perhaps with dashes between them, or a block by its `^id`."""
-    if heading.startswith("^"):
-        return note.text.count("\n", 0, max(note.text.rfind(heading), 0)) + 1
-    wanted = _letters(heading.rpartition("#")[2])
-    return next((note.line_at(start) for start, words in note.sections if wanted and _letters(words) == wanted), 1)
-
-
-def _letters(heading: str) -> str:
-    return "".join(filter(str.isalnum, heading.casefold()))

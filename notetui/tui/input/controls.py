@@ -36,8 +36,6 @@ class Controls:
     def __init__(self, state: State, acting: Acting, scheduler: Scheduler) -> None:
         self._state, self._keymap, self._acting, self._scheduler = state, state.keymap, acting, scheduler
         self.held: deque[Stroke] = deque()
-        self.typed_at: float | None = None
-        """When the key that last changed the query came, on the monotonic clock."""
 
     def press(self, key: str, text: str, at: float) -> None:
         picker = self._state.picker
@@ -82,10 +80,10 @@ class Controls:
 
     def _advance(self) -> None:
         self._scheduler.advance()
-        state, survey = self._state, self._state.index.survey
+        state = self._state
         is_at_end = not state.picker and state.toggle is None and state.prompt.is_at_end
         is_at_end &= not state.preview.is_being_read
-        state.completions = completions(state.prompt.text, survey.facets if survey else {}) if is_at_end else []
+        state.completions = completions(state.prompt.text, state.index.facets) if is_at_end else []
 
     def _is_ready(self, stroke: Stroke) -> bool:
         state, action = self._state, stroke.action
@@ -131,7 +129,6 @@ class Controls:
             if not state.prompt.text and len(state.terms.query) > 1:
                 state.remember()
             state.look_for(state.terms._replace(query=state.prompt.text))
-            self.typed_at = stroke.at
 
     def _in_picker(self, picker: Picker, stroke: Stroke) -> None:
         id = stroke.action.id if stroke.action else None

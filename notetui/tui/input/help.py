@@ -3,6 +3,7 @@
 from itertools import zip_longest
 
 from notetui import locations
+from notetui.library.status import Status
 from notetui.query import OPERATORS
 from notetui.rendering.document import HeadedText
 from notetui.tui.model.actions import TASKS, Action, Keymap
@@ -39,7 +40,7 @@ _PROMPT = {
 }
 _LEGEND = {
     "Text Vector Hybrid": "Notes ranked by your words; by meaning; by both",
-    "╌ nearest others ╌": "The matches end here, and the dim hits below are only the nearest of the rest",
+    "╌ nearest others ╌": "No match comes after this. A dim hit is no match, only near.",
     "▌ ▸ ●": "The selected hit; the same note in another pane; a marked hit",
     "███▒▒+": "A hybrid score's shares: text, vector, and + or - for all others, such as an exact match",
     "↑3 ↓2 new": "How far hybrid moved a hit from its text rank",
@@ -77,14 +78,23 @@ def help_page(keymap: Keymap) -> HeadedText:
     )
 
 
+def _about(status: Status) -> list[str]:
+    return [
+        f"notes    {status.notes:,} in {status.folder}",
+        f"rows     {status.observations:,} observations, {status.relations:,} relations, {status.passages:,} passages",
+        f"vectors  {int(status.vector_coverage * 100)}% made, by {status.model}",
+        f"index    {(status.text_bytes + status.vector_bytes) / 1e6:.1f} MB in {status.index}",
+    ]
+
+
 def status_page(state: State) -> HeadedText:
-    survey = state.index.survey
+    status = state.index.status
     errors = dict.fromkeys(column.error for column in state.panes.listings if column and column.error)
-    problems = survey.problems if survey else []
+    problems = status.problems if status else []
     files = [f"{path}: {reason}{' (skipped)' * skipped}" for path, reason, skipped in problems[:_MOST_PROBLEMS]]
     more = [f"`notetui doctor` lists all {len(problems):,}."] if len(problems) > _MOST_PROBLEMS else []
     return HeadedText(
-        ("Index", survey.about if survey else ["Not read yet."]),
+        ("Index", _about(status) if status else ["Not read yet."]),
         ("This search", [f"- {text}" for text in (*errors, *(each.text for each in state.panes.notices))]),
         ("Messages", [f"- {text}" for text in reversed(state.messages.notices)]),
         ("Files that could not be read in full", [*(f"- {text}" for text in files), *more]),

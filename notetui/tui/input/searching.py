@@ -48,9 +48,9 @@ def enter_filters(state: State) -> None:
 def next_folder(state: State) -> None:
     """All notes, and then each of the notes folders in turn; if there is only one, each folder at its top."""
     folders = [f"{name}/" for name in state.library.folders.names]
-    if len(folders) < 2 and state.index.survey:
+    if len(folders) < 2:
         depth = len(folders) + 1
-        folders = sorted(path for path, _ in state.index.survey.facets["path"] if path.count("/") == depth)
+        folders = sorted(path for path, _ in state.index.facets.get("path", ()) if path.count("/") == depth)
     steps, chosen = [(), *((each,) for each in folders)], filters.values_of(state.terms.filters, "path")
     following = steps[(steps.index(chosen) + 1) % len(steps)] if chosen in steps else ()
     state.filter(filters.with_values(state.terms.filters, "path", following))
@@ -71,7 +71,7 @@ def overdue(state: State) -> None:
     """It is an ordinary query, to be changed or saved as any other."""
     state.remember()
     state.toggle = None
-    if filters.OVERDUE in state.toggles:
+    if filters.can_narrow(filters.OVERDUE, state.index.facets):
         state.look_for(SearchTerms(_OVERDUE, filters.with_values(state.terms.filters, "kind", ()), "due"))
     else:
         state.messages.say("No task has a due date.")

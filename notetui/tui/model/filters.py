@@ -54,17 +54,11 @@ TOGGLES = (
 _ORDER = (*FACETS, *DATE.names, *CHANGED.names)
 
 
-def offered(facets: Facets | None, filters: Filters) -> list[Toggle]:
-    """Those that could narrow these notes. Until they have been surveyed, that may be any."""
-
-    def is_of_use(toggle: Toggle) -> bool:
-        if facets is None or shown(filters, toggle):
-            return True
-        if toggle == OVERDUE:
-            return "due" in dict(facets[PROPERTIES])
-        return all(any(value != "note" for value, _ in facets[name]) for name in toggle.names if name in facets)
-
-    return list(filter(is_of_use, TOGGLES))
+def can_narrow(toggle: Toggle, facets: Facets) -> bool:
+    """Until the notes have been surveyed, any may."""
+    if toggle == OVERDUE and facets:
+        return "due" in dict(facets[PROPERTIES])
+    return all(any(value != "note" for value, _ in facets[name]) for name in toggle.names if name in facets)
 
 
 def order_name(sort: Sort) -> str:

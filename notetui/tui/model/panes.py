@@ -35,8 +35,7 @@ class Ask:
 
     def request(self, mode: Mode, *, rerank: bool = False) -> Request:
         query, filters, sort = self.terms
-        page, size = self.page, self.page_size
-        return Request(query, mode, page, size, as_typed(filters), sort, rerank, typing=True, matches_first=True)
+        return Request(query, mode, self.page, self.page_size, as_typed(filters), sort, rerank, typing=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +56,8 @@ class Listing:
     search: Search | None = None
     """Where the hits came from. Their previews and explanations come from it too."""
     page: Page | None = None
+    last_match: int = 0
+    """The rank below which there is only filler."""
     title_marks: list[list[Span]] = field(default_factory=list)
     orders: Mapping[int, Order] = field(default_factory=dict)
     """By pane: its own, and the text pane's, whose hits don't wait for theirs."""
@@ -106,7 +107,6 @@ class Listing:
 
     @property
     def matches(self) -> int:
-        """They stand before the filler."""
         return self.page.matches if self.page else self.total
 
 

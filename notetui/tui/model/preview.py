@@ -21,7 +21,6 @@ class Preview:
         """The selected note, and then each that a link was followed to."""
         self.explained: Explained | None = None
         self._loaded: Loaded | None = None
-        self._explanation: Viewport | None = None
 
     @property
     def note(self) -> Viewport | None:
@@ -34,7 +33,8 @@ class Preview:
 
     @property
     def viewport(self) -> Viewport | None:
-        return self.overlay[1] if self.overlay else self._explanation if self.explaining else self.note
+        explanation = self.explained.viewport if self.explained else None
+        return self.overlay[1] if self.overlay else explanation if self.explaining else self.note
 
     @property
     def fills_window(self) -> bool:
@@ -86,9 +86,6 @@ class Preview:
         if self.note and not self.full:
             self.note.link = None
 
-    def forget_explanation(self) -> None:
-        self.explained = self._explanation = None
-
     def receive_note(self, reply: Loaded, panes: Panes) -> None:
         if not panes.hit or reply.id != panes.hit.id:
             return
@@ -104,7 +101,6 @@ class Preview:
 
     def receive_explanation(self, reply: Explained, panes: Panes) -> None:
         if reply.ask == panes.ask:
-            self._explanation, old = Viewport(reply.account), self._explanation
-            if old and self.explained and self.explained.id == reply.id:
-                self._explanation.take_place_of(old)
+            if self.explained and self.explained.id == reply.id:
+                reply.viewport.take_place_of(self.explained.viewport)
             self.explained = reply

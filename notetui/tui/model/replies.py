@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from notetui.indexing.events import Event
-from notetui.note import Problem, Span
-from notetui.rendering.document import Document
+from notetui.library.status import Status
+from notetui.note import Span
 from notetui.tui.model.filters import Facets
 from notetui.tui.model.panes import Ask, Listing
 from notetui.tui.model.picker import Option, Picker
@@ -51,17 +51,14 @@ class Explained(Reply):
     ask: Ask
     id: str
     title: str
-    account: Document
+    viewport: Viewport
 
 
 @dataclass
 class Surveyed(Reply):
     """The index as a whole."""
 
-    notes: int
-    coverage: float
-    about: list[str]
-    problems: list[Problem]
+    status: Status
     facets: Facets
 
 
@@ -78,3 +75,11 @@ class Indexed(Reply):
 
 class Outdated(Reply):
     """The index has changed since the panes were filled."""
+
+
+@dataclass
+class Failed(Reply):
+    """By a fault of ours."""
+
+    thread: str
+    failure: BaseException

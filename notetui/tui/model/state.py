@@ -10,12 +10,23 @@ from notetui.note import Note
 from notetui.notices import Notice
 from notetui.search.results import Hit
 from notetui.tui.model.actions import Keymap
-from notetui.tui.model.filters import TOGGLES, Toggle, offered
+from notetui.tui.model.filters import TOGGLES, Toggle, can_narrow, shown
 from notetui.tui.model.layout import layout_of
 from notetui.tui.model.panes import TEXT, Ask, Panes
 from notetui.tui.model.picker import Picker
 from notetui.tui.model.preview import Preview
-from notetui.tui.model.replies import Answered, Explained, Fetched, Indexed, Loaded, Marked, Reply, Slow, Surveyed
+from notetui.tui.model.replies import (
+    Answered,
+    Explained,
+    Failed,
+    Fetched,
+    Indexed,
+    Loaded,
+    Marked,
+    Reply,
+    Slow,
+    Surveyed,
+)
 from notetui.tui.model.status import IndexState, Messages
 from notetui.tui.model.text_field import Completion, TextField
 
@@ -61,8 +72,8 @@ class State:
     @property
     def toggles(self) -> list[Toggle]:
         """Those of the filter row."""
-        found = offered(self.index.survey.facets if self.index.survey else None, self.terms.filters)
-        return [each for each in TOGGLES if each in found or each == self.toggle]
+        facets, chosen = self.index.facets, self.terms.filters
+        return [each for each in TOGGLES if each == self.toggle or shown(chosen, each) or can_narrow(each, facets)]
 
     @property
     def is_narrowed(self) -> bool:
@@ -163,9 +174,11 @@ class State:
             case Explained():
                 self.preview.receive_explanation(reply, self.panes)
             case Surveyed():
-                self.index.survey = reply
+                self.index.status, self.index.facets = reply.status, reply.facets
             case Fetched():
                 reply.picker.options = reply.options
+            case Failed():
+                raise RuntimeError(f"{reply.thread} failed with {reply.failure!r}") from reply.failure
             case Indexed():
                 self._hear(reply.event)
 

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 
 from notetui.errors import NotetuiError
 from notetui.indexing.events import STAGE_NAMES, Progress, Stage
+from notetui.library.status import Status
 from notetui.notices import Notice
-from notetui.tui.model.replies import Surveyed
+from notetui.tui.model.filters import Facets
 
 # A notice comes unasked, so the next key must not take it away unread.
 _NOTICE_SECONDS = 6
@@ -54,7 +55,9 @@ class Messages:
 
 class IndexState:
     def __init__(self) -> None:
-        self.survey: Surveyed | None = None
+        self.status: Status | None = None
+        self.facets: Facets = {}
+        """Both are empty until the index has been surveyed."""
         self._progress: dict[Stage, Progress] = {}
 
     def advance(self, progress: Progress) -> None:

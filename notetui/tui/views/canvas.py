@@ -49,16 +49,11 @@ class Canvas(Widget):
         self._lines: list[Line] = []
         self._strips: dict[int, Strip] = {}
         self._place: Region | None = None
-        self._waiting = False
-
-    @property
-    def is_painted(self) -> bool:
-        return not (self._waiting and self._place)
 
     def place(self, region: Region) -> None:
         """An empty region hides it."""
         if region != self._place:
-            self._place, self._strips, self._waiting = region, {}, True
+            self._place, self._strips = region, {}
             self.display = bool(region)
             self.styles.offset, self.styles.width, self.styles.height = region.offset, region.width, region.height
 
@@ -69,12 +64,10 @@ class Canvas(Widget):
         for y in changed:
             self._strips.pop(y, None)
         if changed:
-            self._waiting = True
             self.refresh(Region(0, changed[0], self.size.width, changed[-1] - changed[0] + 1))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Without Textual's borders and padding, which a canvas doesn't have and which cost as much as the rest."""
-        self._waiting = False
         width = self.size.width
         if stale := [y for y in crop.line_range if y not in self._strips or self._strips[y].cell_length != width]:
             filters, background = self._filters

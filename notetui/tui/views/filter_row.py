@@ -9,23 +9,17 @@ from notetui.tui.views.cells import Cell, Line, joined, width_of
 
 def draw(state: State, width: int) -> list[Line]:
     """The notice goes on from the last line, which is empty if the filters leave it too little room."""
-    offered = state.toggles if state.toggle else list(TOGGLES)
-    values, at = [_value(state, toggle) for toggle in offered], offered.index(state.toggle) if state.toggle else None
-    needed = [index for index, value in enumerate(values) if value or index == at]
-    # As many neighbours as fit, so that the arrows have somewhere to go.
-    spare = [] if at is None else sorted(range(len(offered)), key=lambda index: -abs(index - at))
-    for dropped in range(len(spare) + 1):
-        toggles = [_toggle(offered[index], values[index], index == at) for index in sorted({*needed, *spare[dropped:]})]
-        if width_of(joined(toggles)) < width:
-            break
+    entered = state.toggle is not None
+    values = {toggle: _value(state, toggle) for toggle in (state.toggles if entered else TOGGLES)}
+    toggles = [_toggle(each, value, each == state.toggle) for each, value in values.items() if value or entered]
     rows: list[list[Line]] = []
     for toggle in toggles:
         if not rows or width_of(joined([*rows[-1], toggle])) >= width:
             rows.append([])
         rows[-1].append(toggle)
     lines = [[Cell(" "), *joined(row)] for row in rows]
-    if at is None and not state.picker and lines and width_of(lines[-1]) <= width // 2:
-        return [*lines[:-1], [*lines[-1], Cell(" ")]]
+    if not entered and not state.picker and lines and width_of(lines[-1]) <= width // 2:
+        return lines
     return [*lines, []]
 
 

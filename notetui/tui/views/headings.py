@@ -52,7 +52,7 @@ def _count(listing: Listing, is_active: bool) -> str:
 
 def _page(listing: Listing) -> str:
     """Of how many, only while there are more pages of matches."""
-    page, last = listing.ask.page, math.ceil(listing.matches / listing.ask.page_size)
+    page, last = listing.ask.page, math.ceil(listing.last_match / listing.ask.page_size)
     return f"page {page}/{last:,}" if last > 1 and page <= last else f"page {page}"
 
 

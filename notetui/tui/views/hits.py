@@ -14,6 +14,8 @@ from notetui.tui.views.cells import Cell, Line, fit, inked, marked, selected, sp
 SELECTED, ECHO = "▌", "▸"
 # From this many columns on a hit has room for all its figures, and for its folder.
 _ROOMY = 44
+_ALL_FIGURES = 16
+"""The columns that a score, a bar and a move take."""
 
 
 class Frame(NamedTuple):
@@ -108,7 +110,7 @@ def own_figures(frame: Frame) -> list[Line]:
     if has_bars:
         size, text = 8 if room >= 64 else 4, listing.orders[TEXT]
         columns.append([figures.bar(hit, listing, size) if hit.is_match else [] for hit in listing.hits])
-        if has_scores and not frame.ranks:
+        if has_scores and not frame.ranks and max(len(hit.title) for hit in listing.hits) + _ALL_FIGURES <= room:
             columns.append([figures.moved(hit, text) if hit.is_match else [] for hit in listing.hits])
     widths = [max(map(width_of, column)) for column in columns]
     return [

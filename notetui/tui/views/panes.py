@@ -20,13 +20,6 @@ def widths(state: State, width: int) -> dict[int, int]:
     return {pane: width - 2 * others if pane == panes.pane else others for pane in range(3)}
 
 
-def basis(state: State) -> object:
-    """All that `draw` reads. A key that is only echoed changes none of it."""
-    panes, index = state.panes, state.index
-    selection = panes.kind, panes.wanted, panes.row, state.grades, tuple(state.marked)
-    return panes.listings, selection, state.layout, index.survey, bool(index.progress)
-
-
 def draw(state: State, pane: int, width: int, *, last: bool) -> list[Line]:
     listing, height = state.panes.listings[pane], state.layout.pane_height - PANE_FRAME
     has_edge = state.layout.beside or not last
@@ -52,9 +45,8 @@ def _frame(state: State, pane: int, listing: Listing, width: int) -> hits.Frame:
 def _rows(state: State, frame: hits.Frame) -> list[Line]:
     listing, layout, chosen, lines = frame.listing, state.layout, state.panes.hit, []
     grades = state.grades if listing.ask.kind == "rankings" else {}
-    first_filler = next((hit for hit in listing.hits if not hit.is_match), None)
     for row, hit in enumerate(listing.hits):
-        if hit is first_filler and layout.has_spare_lines:
+        if listing.first_rank + row == max(listing.last_match + 1, listing.first_rank) and layout.has_spare_lines:
             label = f" nearest{' others' * bool(listing.matches)} " * frame.is_active
             lines.append([*fit([Cell(f" ╌{label}", "rule")], frame.width - 1, "╌"), Cell(" ")])
         edge = " " if not chosen or hit.id != chosen.id else hits.SELECTED if frame.is_active else hits.ECHO
@@ -66,7 +58,7 @@ def _rows(state: State, frame: hits.Frame) -> list[Line]:
 
 
 def _emptiness(state: State, pane: int, listing: Listing | None, width: int) -> list[Line]:
-    survey, first = state.index.survey, state.panes.listings[TEXT]
+    status, first = state.index.status, state.panes.listings[TEXT]
     if listing is None:
         text = "Loading the model…" if first and first.kind == "rankings" else "…"
     elif listing.error:
@@ -76,8 +68,8 @@ def _emptiness(state: State, pane: int, listing: Listing | None, width: int) -> 
         text = f"Ends on page {listing.pages}."
     elif listing.ask.kind == "related":
         text = "None."
-    elif not survey or not survey.notes:
-        text = "No notes yet." * (pane == state.panes.pane and survey is not None and not state.index.progress)
+    elif not status or not status.notes:
+        text = "No notes yet." * (pane == state.panes.pane and status is not None and not state.index.progress)
     elif pane == VECTOR and listing.page and not listing.page.vector_coverage:
         text = "No vectors yet."
     else:

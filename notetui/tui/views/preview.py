@@ -10,21 +10,11 @@ from notetui.tui.model.viewport import Shown, Size, Viewport, last_offset
 from notetui.tui.views.cells import Cell, Line, paragraph, spread, width_of
 
 
-def basis(state: State) -> object:
-    """All that `draw` reads."""
-    preview, viewport = state.preview, state.preview.viewport
-    return viewport and tuple(vars(viewport).values()), state.layout, preview.explaining, _error(state)
-
-
-def _error(state: State) -> str | None:
-    first = state.panes.listings[0]
-    return first.error if first else None
-
-
 def draw(state: State) -> list[Line]:
     viewport, size = state.preview.viewport, state.layout.preview_size
     if not viewport:
-        return [spread([], [], size[0], "─"), *paragraph(_error(state) or "", size[0], "error")]
+        first = state.panes.listings[0]
+        return [spread([], [], size[0], "─"), *paragraph((first and first.error) or "", size[0], "error")]
     rows = viewport.rows(size)
     position = _position(viewport, rows)
     title = [Cell("─ ", "rule"), *_title(state, viewport, size[0] - width_of(position) - 3), Cell(" ")]

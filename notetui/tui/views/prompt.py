@@ -39,16 +39,16 @@ def typed(field: TextField, ghost: str, width: int, *, has_keys: bool = True) ->
 
 def _status(state: State) -> Line:
     """Nothing, as a rule. It is the one place that shows indexing."""
-    survey, parts = state.index.survey, []
+    status, parts = state.index.status, []
     if state.marked:
         parts.append([Cell(f"{len(state.marked):,} marked", "accent")])
     if state.slow == state.panes.ask and not state.panes.answers(TEXT):
         parts.append([Cell("searching…", "dim")])
     if progress := state.index.progress:
         parts.append([Cell(progress, "dim")])
-    elif survey and survey.notes and survey.coverage < 1:
-        parts.append([Cell(f"vectors {int(survey.coverage * 100)}%", "dim")])
-    if skipped := sum(problem.skipped for problem in survey.problems) if survey else 0:
+    elif status and status.notes and status.vector_coverage < 1:
+        parts.append([Cell(f"vectors {int(status.vector_coverage * 100)}%", "dim")])
+    if skipped := sum(problem.skipped for problem in status.problems) if status else 0:
         parts.append([Cell(f"{skipped:,} skipped", "dim")])
     return inked([Cell(" "), *joined(parts), Cell(" ")], target=Target("action", "status"))
 

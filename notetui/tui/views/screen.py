@@ -37,17 +37,12 @@ class SearchScreen(Screen[None]):
         self._state = state
         style_of = cache(self._style_of)
         self._views = {name: Canvas(name, style_of) for name in _VIEWS}
-        self._bases: dict[str, object] = {}
 
     def compose(self) -> ComposeResult:
         yield from self._views.values()
 
     def on_mount(self) -> None:
         self.redraw(self.app.size)
-
-    @property
-    def is_painted(self) -> bool:
-        return all(self._views[name].is_painted for name in _PANES)
 
     def _style_of(self, ink: str) -> Style:
         return Style.chain(
@@ -69,26 +64,20 @@ class SearchScreen(Screen[None]):
         drawn = {
             "prompt": [line],
             "scope": [*toggles[:-1], [*toggles[-1], *status_lines.notice(state, size.width - width_of(toggles[-1]))]],
+            "preview": preview.draw(state),
             "footer": [footer.draw(state, size.width)],
         }
         if "summary" in regions:
             drawn["summary"] = [status_lines.summary(state, regions["summary"].width)]
-        if self._has_changed("panes", (regions.keys() & _PANES, size, panes.basis(state))):
-            shown = [name for name in _PANES if name in regions]
-            for name in shown:
-                drawn[name] = panes.draw(state, _PANES.index(name), regions[name].width, last=name == shown[-1])
-        if self._has_changed("preview", preview.basis(state)):
-            drawn["preview"] = preview.draw(state)
+        shown = [name for name in _PANES if name in regions]
+        for name in shown:
+            drawn[name] = panes.draw(state, _PANES.index(name), regions[name].width, last=name == shown[-1])
         if state.picker:
             drawn["picker"] = prompt.picker_box(state.picker, *regions["picker"].size)
         for name, view in self._views.items():
             view.place(regions.get(name, Region()).intersection(size.region))
             if name in drawn:
                 view.show(drawn[name])
-
-    def _has_changed(self, name: str, basis: object) -> bool:
-        before, self._bases[name] = self._bases.get(name), basis
-        return basis != before
 
     def _regions(self, size: Size, notice: int) -> dict[str, Region]:
         """Of the views that show. `notice` is the last line of the filter row."""

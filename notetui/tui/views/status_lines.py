@@ -21,8 +21,8 @@ def notice(state: State, width: int) -> Line:
     if first and first.error:
         return [Cell(f" ✗ {first.error}", "error")]
     left = _trail(state) or ([Cell(f" {first.understood}", "dim")] if first and first.understood else [])
-    # The prompt's line says what the index still lacks.
-    notices = [each.text for each in state.panes.notices if each.kind != "partial"]
+    # The prompt's line says what the index still lacks, and the query's reading has the guesses.
+    notices = [each.text for each in state.panes.notices if each.kind not in ("partial", "guess")]
     if state.panes.is_unanswered and state.panes.hit:
         notices.insert(0, "No note seems to answer this.")
     target = Target("action", "status")

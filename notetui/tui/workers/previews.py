@@ -80,8 +80,8 @@ def explanation(library: Library, listing: Listing, id: str) -> Job:
                 ("", [found.reason]),
                 *((head, lines) if lines else ("", [head]) for head, *lines in found.accounts()),
             ]
-            yield Explained(ask, id, found.title, HeadedText(*parts))
+            yield Explained(ask, id, found.title, Viewport(HeadedText(*parts)))
             return
         except NotetuiError as error:
             why = str(error)
-    yield Explained(ask, id, id, PlainText(why))
+    yield Explained(ask, id, id, Viewport(PlainText(why)))

@@ -105,6 +105,7 @@ def _listing(search: Search, ask: Ask, pane: int, *, rerank: bool = False) -> Li
         page.total,
         search=search,
         page=page,
+        last_match=search.last_match(request.view),
         title_marks=[search.highlights(hit.title) for hit in page.hits],
         orders=orders,
         reranked=rerank,
@@ -134,7 +135,7 @@ def _interpretation(search: Search) -> str:
     query, chosen = search.query, parse("", search.request.filters).required
     typed = [node for node in query.required if node not in chosen]
     only = f"only {And(tuple(typed)) if len(typed) > 1 else typed[0]}" if typed else ""
-    return " · ".join(filter(None, [query.time and f"lift {query.time}", only]))
+    return " · ".join(filter(None, [query.time and f"lift {query.time}", only, search.guessed]))
 
 
 def _order(search: Search, request: Request) -> Order:
@@ -155,7 +156,10 @@ def related(library: Library, ask: Ask, id: str) -> Job:
     first = (ask.page - 1) * ask.page_size
     lists = [found.similar, found.links, [*found.backlinks, *found.mentions]]
     listings = [
-        Listing(ask, hits[first:][: ask.page_size], len(hits), subject=found.title, notices=notices) for hits in lists
+        Listing(
+            ask, hits[first:][: ask.page_size], len(hits), last_match=len(hits), subject=found.title, notices=notices
+        )
+        for hits in lists
     ]
     listings[-1] = replace(listings[-1], unlinked={hit.id for hit in found.mentions})
     yield Answered(ask, dict(enumerate(listings)))

@@ -41,10 +41,6 @@ class Scheduler:
         self._subjects: dict[str, object] = {}
         """What each worker was last given to work on."""
 
-    @property
-    def is_busy(self) -> bool:
-        return any(worker.busy for worker in self._workers.values())
-
     def start(self) -> None:
         self._workers["survey"].submit(jobs.survey(self._library), rest=_BACKGROUND_REST)
         self._workers["model"].submit(jobs.load_model(self._library), rest=_BACKGROUND_REST)
@@ -151,10 +147,9 @@ class Scheduler:
 
     def _fill_explanation(self) -> None:
         panes, preview = self._state.panes, self._state.preview
-        pane = HYBRID if panes.kind == "rankings" else TEXT
-        listing, id = panes.listings[pane], preview.other or (panes.hit and panes.hit.id)
+        listing, id = panes.listing, preview.other or (panes.hit and panes.hit.id)
         if not id or panes.ask.around or not preview.explaining:
             self._is_new("explain", None)
-            preview.forget_explanation()
-        elif listing and panes.answers(pane) and self._is_new("explain", (listing, id)):
+            preview.explained = None
+        elif listing and panes.answers(panes.pane) and self._is_new("explain", (listing, id)):
             self._workers["explain"].submit(previews.explanation(self._library, listing, id), rest=_EXPLAIN_REST)

@@ -122,7 +122,7 @@ async def test_the_reader_takes_a_pager_s_letters_and_any_other_goes_on_searchin
         await user.type("G")
         assert "100%" in user.lines[2]
         await user.type("n")
-        assert "match 2/2" in user.lines[2]
+        assert re.search("Boiler.md:(68|129) ", user.lines[2])
         await user.type("q")
         assert (user.lines[0], user.selected[:8]) == ("❯ valve", "1 Boiler")
         await user.press("ctrl+v", "s", "j")

@@ -107,7 +107,7 @@ async def test_the_mouse_works_the_filters_the_prompt_and_the_footer(ui):
         await user.click("dog")
         await user.type("hot")
         assert user.lines[0].startswith("❯ hotdog")
-        await user.press("ctrl+f", "left", "left")
+        await user.press("ctrl+f")
         await user.click("date")
         await user.click("past year")
         assert "after last-year" in user.lines[1]

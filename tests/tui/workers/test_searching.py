@@ -170,7 +170,7 @@ async def test_a_wrong_query_shows_its_whole_error_until_it_is_mended(ui):
 async def test_a_warning_is_shown_and_the_status_has_it_whole(ui, vault):
     (warning,) = vault.page(Request("sourdugh loaf", "text", typing=True)).warnings
     async with ui("sourdugh loaf") as user:
-        assert user.notice.startswith(f" {warning[:20]}")
+        assert user.notice == " taking sourdugh as sourdough"
         await user.press("f8")
         assert warning in " ".join(user.screen.split())
 
