@@ -1,9 +1,7 @@
 """One reader per format: a file in, notes out."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from importlib import import_module
-from typing import Any
 
 from notetui.note import Note, Problem
 from notetui.sources.formats import READERS, REVISION, reader_of
@@ -42,8 +40,9 @@ def _notes(file: Source, source: Source, ids: dict[str, int]) -> Iterator[Note]:
         return
     from notetui.sources.statements import with_tasks
 
+    module, _, function = name.rpartition(".")
     try:
-        for found in _reader(name)(file):
+        for found in getattr(import_module(f"{__name__}.{module}"), function)(file):
             if isinstance(found, Source):
                 yield from _notes(found, source, ids)
             elif file is source and isinstance(found, Note):
@@ -59,10 +58,3 @@ def _notes(file: Source, source: Source, ids: dict[str, int]) -> Iterator[Note]:
         file.problems.append(Problem(file.path, fault_of(error), skipped=False))
     if file is not source:
         source.take_report(file)
-
-
-@cache
-def _reader(name: str) -> Callable[[Source], Iterator[Any]]:
-    module, _, function = name.rpartition(".")
-    reader: Callable[[Source], Iterator[Any]] = getattr(import_module(f"{__name__}.{module}"), function)
-    return reader

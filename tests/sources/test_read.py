@@ -70,8 +70,6 @@ def test_installing_the_pdf_extra_changes_the_abilities(monkeypatch):
 def test_importing_the_package_loads_no_reader_and_no_parser():
     script = "import sys, notetui.sources; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert {name for name in loaded if name.startswith("notetui.sources.")} == {
-        "notetui.sources.source",
-        "notetui.sources.formats",
-    }
+    own = {name.rpartition(".")[2] for name in loaded if name.startswith("notetui.sources.")}
+    assert own == {"source", "formats", "pictures"}
     assert not {"yaml", "lxml", "pypdf"} & set(loaded)

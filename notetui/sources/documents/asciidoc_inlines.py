@@ -8,6 +8,7 @@ from notetui.note import InlineKind
 from notetui.sources.builder import TextRun
 
 BUILT_IN = {"empty": "", "sp": " ", "nbsp": " ", "plus": "+", "vbar": "|", "startsb": "[", "endsb": "]", "cpp": "C++"}
+_PLAIN = TextRun("")
 _MAX_DEPTH = 4
 _MAX_VALUE = 200
 """Of an attribute that is put in where it is named, so that a short text can't grow without bound."""
@@ -29,9 +30,7 @@ _INLINE = re.compile(
 _STYLES: dict[str, InlineKind] = {"*": "strong", "_": "emphasis", "`": "code", "#": "highlight"}
 
 
-def runs_of(
-    text: str, attributes: Mapping[str, str], outer: TextRun = TextRun(""), depth: int = 0
-) -> Iterator[TextRun]:  # noqa: B008
+def runs_of(text: str, attributes: Mapping[str, str], outer: TextRun = _PLAIN, depth: int = 0) -> Iterator[TextRun]:
     """The runs hold as many line feeds as the text, so that its lines are kept."""
     at = 0
     for match in _INLINE.finditer(text) if depth < _MAX_DEPTH else ():

@@ -19,8 +19,10 @@ _MAX_INDENTS = 8
 _BULLETS = repeat("-")
 _PIECE = re.compile(r".{1,8000}[^<]*", re.DOTALL)
 
-_UNSEEN = {"script", "style", "template", "noscript", "title", "desc", "iframe", "select", "annotation", "en-crypt"}
-_UNSEEN |= {"rt", "rp"}  # A reading above a word would part it.
+_UNSEEN = {
+    *("script", "style", "template", "noscript", "title", "desc", "iframe", "select", "annotation", "en-crypt"),
+    *("rt", "rp"),  # A reading above a word would part it.
+}
 _UNSEEN_STYLE = re.compile("display:none|--en-task-group:true")  # The last only holds the place of its tasks.
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = {"ul", "ol", "menu"}

@@ -1,23 +1,28 @@
-"""A web page: its title and the text that a browser shows."""
+"""Documents that are HTML: a page, and a book of them."""
 
+import posixpath
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 import webencodings
 from bs4.dammit import EncodingDetector
 
 from notetui.sources.decoding import decode, tidy
 from notetui.sources.documents.elements import Elements
+from notetui.sources.documents.package import LOCKED, Element, Package, opened, texts
 from notetui.sources.records import Record
-from notetui.sources.source import Source
+from notetui.sources.source import Source, Unreadable
 from notetui.sources.streams import head_of
 
 _DATES = ("article:published_time", "date", "dcterms.date", "dc.date", "dcterms.created", "created")
 _KEEP = re.compile(r'"(?:isTrashed|\w+TimestampUsec)"')
 _NO_CODE_PAGE = ("utf-8", "utf-16le", "utf-16be", "replacement")
+_ENCRYPTION = "META-INF/encryption.xml"
 
 
-def read(source: Source) -> Iterator[Record]:
+def read_page(source: Source) -> Iterator[Record]:
+    """A web page: its title and the text that a browser shows."""
     if _repeats_export(source):
         return
     page = Elements().read(page_text(source.note_bytes(), source))
@@ -46,3 +51,45 @@ def page_text(data: bytes, source: Source, charset: str | None = None) -> str:
     if is_utf8 or not declared or declared.name in _NO_CODE_PAGE:
         return tidy(decode(data, source))
     return tidy(webencodings.decode(data, declared, "replace")[0])
+
+
+def read_book(source: Source) -> Iterator[Record]:
+    """An EPUB book: its chapters, in reading order, as one note."""
+    with opened(source) as package:
+        root = package.xml("META-INF/container.xml").find(".//{*}rootfile")
+        name = "" if root is None else root.get("full-path", "")
+        contents = package.xml(name)
+        chapters = _chapters(contents, posixpath.dirname(name))
+        if not _encrypted(package).isdisjoint(chapters):
+            raise Unreadable(LOCKED)
+        book = Elements(follows_links=False)
+        for chapter in chapters:
+            if chapter in package.names:
+                book.read(page_text(package.data(chapter), source))
+            else:
+                source.warn(f"its chapter {chapter[:80]!r} is missing")
+    yield Record(
+        [book.markdown()],
+        title=next(iter(texts(contents, "title")), ""),
+        dates=texts(contents, "date"),
+        tags=texts(contents, "subject"),
+        properties=[("author", author) for author in texts(contents, "creator")],
+    )
+
+
+def _chapters(contents: Element, folder: str) -> list[str]:
+    files = {
+        item.get("id"): posixpath.normpath(posixpath.join(folder, unquote(item.get("href", "")))).lstrip("/")
+        for item in contents.iter("{*}item")
+        # The table of contents only repeats the headings.
+        if "nav" not in item.get("properties", "").split() and not item.get("media-type", "").startswith("image/")
+    }
+    listed = (files.get(entry.get("idref")) for entry in contents.iter("{*}itemref"))
+    return list(dict.fromkeys(filter(None, listed)))
+
+
+def _encrypted(package: Package) -> set[str]:
+    """Free books list their fonts here too."""
+    if _ENCRYPTION not in package.names:
+        return set()
+    return {unquote(entry.get("URI", "")) for entry in package.xml(_ENCRYPTION).iter("{*}CipherReference")}

@@ -29,6 +29,11 @@ _LOOKS = (
     *("rFonts", "sz", "szCs", "bCs", "iCs", "color", "lang", "spacing", "ind", "jc", "shd", "kern", "noProof", "tabs"),
     *("proofErr", "bookmarkStart", "bookmarkEnd", "tblPr", "tblGrid", "tcW", "tcBorders", "tcMar", "latentStyles"),
 )
+_REFERENCES = (
+    *((f"{kind}Reference", "id", kind, "id") for kind in ("footnote", "endnote", "comment")),
+    ("numStyleLink", "val", "style", "styleId"),
+)
+"""An element and its attribute, then those that they lead to."""
 _STYLES = """
 p[style-name='Title'] => h1:fresh
 p[style-name='Source Code'] => pre:separator('\\n')
@@ -100,11 +105,11 @@ def _join_drop_caps(root: Element) -> None:
 
 
 def _drop_dead_references(root: Element, name: str, roots: dict[str, Element]) -> None:
-    """Editors leave references to notes, links and pictures that are gone, and mammoth would give up at one."""
-    for kind in ("footnote", "endnote", "comment"):
-        ids = {attribute(note, "id") for part in roots.values() for note in part.iterfind(f"{{*}}{kind}")}
-        for reference in root.iter(f"{{*}}{kind}Reference"):
-            if attribute(reference, "id") not in ids:
+    """Editors leave references to notes, styles, links and pictures that are gone, and mammoth would give up at one."""
+    for tag, key, target, id in _REFERENCES:
+        ids = {attribute(each, id) for part in roots.values() for each in part.iterfind(f"{{*}}{target}")}
+        for reference in root.iter(f"{{*}}{tag}"):
+            if attribute(reference, key) not in ids:
                 reference.tag = "dead"
     relations = roots.get(f"word/_rels/{name.removeprefix('word/')}.rels")
     known = set() if relations is None else {relation.get("Id") for relation in relations}

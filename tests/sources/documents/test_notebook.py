@@ -1,7 +1,7 @@
 import pytest
 
 from notetui.sources import records, streams
-from notetui.sources.documents import notebook
+from notetui.sources.documents import cells
 
 
 def test_cells_and_what_they_printed_are_blocks(folder, outline):
@@ -11,11 +11,11 @@ def test_cells_and_what_they_printed_are_blocks(folder, outline):
         {"data": {"text/markdown": "**Done**", "text/plain": "<Markdown object>"}},
         {"ename": "KeyError", "evalue": "'gills'", "traceback": ["noise"]},
     ]
-    cells = [
+    listed = [
         {"cell_type": "markdown", "source": ["# Tanks\n", "Axolotls\n", "```\n", "open"]},
         {"cell_type": "code", "source": "# read\npd.read_csv(name)", "execution_count": 1, "outputs": outputs},
     ]
-    note = folder.note({"cells": cells, "metadata": {"kernelspec": {"language": "python"}}}, "lab.ipynb")
+    note = folder.note({"cells": listed, "metadata": {"kernelspec": {"language": "python"}}}, "lab.ipynb")
     assert note.title == "Tanks"
     assert outline(note) == [
         *("paragraph Axolotls", "code open", "code[python] # read\npd.read_csv(name)"),
@@ -32,7 +32,7 @@ def test_a_damaged_or_old_notebook_is_named(folder, content, cause):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit"), [(notebook, "MAX_FILE_BYTES"), (streams, "MAX_ENTRY"), (records, "MAX_PARTS")]
+    ("module", "limit"), [(cells, "MAX_NOTEBOOK_BYTES"), (streams, "MAX_ENTRY"), (records, "MAX_PARTS")]
 )
 def test_a_notebook_past_a_limit_is_named(folder, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 10)

@@ -181,3 +181,11 @@ def test_a_reference_that_leads_nowhere_costs_no_words(folder, zip_of, dead):
     )
     body = f"<w:p {names}>{run('Still ')}{dead}{run('here')}</w:p>"
     assert folder.note(zip_of(docx(body)), "a.docx").prose == "Still here"
+
+
+def test_nor_does_a_list_whose_style_is_gone(folder, zip_of):
+    lists = '<w:abstractNum w:abstractNumId="1"><w:numStyleLink w:val="Gone"/></w:abstractNum>'
+    lists += '<w:num w:numId="1"><w:abstractNumId w:val="1"/></w:num>'
+    body = f'<w:p><w:pPr><w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr></w:pPr>{run("Here")}</w:p>'
+    parts = docx(body) | {"word/numbering.xml": f"<w:numbering {WORD}>{lists}</w:numbering>"}
+    assert folder.note(zip_of(parts), "a.docx").prose == "Here"
