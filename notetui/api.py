@@ -50,14 +50,12 @@ class Notes:
         only_matches: bool = False,
     ) -> Page:
         """One page of one ranking, from the index as it stands."""
-        asked = Request(
-            query, mode_named(mode), page, page_size, "", sort_named(sort), rerank, literal, False, min_similarity
-        )
-        return self._obedient.page(replace(asked, only_matches=only_matches))
+        asked = Request(query, mode_named(mode), page, page_size, "", sort_named(sort), rerank, literal)
+        return self._open.page(replace(asked, min_similarity=min_similarity, only_matches=only_matches))
 
     def search_conversations(self, query: str, limit: int = 10) -> list[dict[str, Any]]:
         """Conversations only, as claude-memory-mcp's callers expect them: those that match, or have a word."""
-        library = self._obedient
+        library = self._open
         if not query.strip() or limit < 1:
             return []
         asked = Request(query, page_size=min(limit, MAX_PAGE_SIZE), filters="type:conversation")
@@ -85,7 +83,7 @@ class Notes:
         """Similar notes, links and backlinks of one note; or of a draft, given as its file or as `text`."""
         from notetui.search.related import Unsaved
 
-        library = self._obedient
+        library = self._open
         if (id is None) == (text is None) or limit < 1:
             raise NotetuiError("Give a note or a text, not both, and a limit of 1 or more.")
         asked = Unsaved(text or "") if id is None else note_or_draft(library.note, library.file, os.fspath(id))
@@ -93,17 +91,14 @@ class Notes:
 
     def describe(self) -> dict[str, Any]:
         """The tags, types, folders and properties, with counts."""
-        return self._obedient.overview()
-
-    @property
-    def _obedient(self) -> Library:
-        self._open.obey_exclusions()
-        return self._open
+        return self._open.overview()
 
     @property
     def _open(self) -> Library:
+        """With nothing in its index that has been excluded since."""
         if self._library is None:
             raise NotetuiError("These notes have been closed. Call notetui.open again.")
+        self._library.obey_exclusions()
         return self._library
 
 

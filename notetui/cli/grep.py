@@ -7,11 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from notetui.cli import formats
+from notetui.cli import formats, queries
 from notetui.cli.options import Opened, json_flag, reading
-from notetui.cli.queries import filter_flags, filters_given
 from notetui.cli.terminal import is_styled, say_json, styled, warn, write
-from notetui.search.results import Request
 from notetui.text.display import printable_lines
 
 if TYPE_CHECKING:
@@ -30,7 +28,7 @@ if TYPE_CHECKING:
 @click.option("-l", "--files-with-matches", is_flag=True, help="Print only the paths.")
 @click.option("-c", "--count", is_flag=True, help="Print each path and how many of its lines match.")
 @click.option("-C", "--context", type=click.IntRange(0), default=0, metavar="N", help="Print N lines on each side too.")
-@filter_flags
+@queries.filter_flags
 @reading
 @json_flag
 def grep(opened: Opened, pattern: str | None, **given: Any) -> int:
@@ -49,7 +47,7 @@ def grep(opened: Opened, pattern: str | None, **given: Any) -> int:
         raise click.UsageError("Give one PATTERN, or each with -e. To search only some files, use --path.")
     sources, fixed = given["regexp"] or [pattern], given["fixed_strings"]
     compiled = Pattern(sources, "ignore" if given["ignore_case"] else "match", fixed=fixed, words=given["word_regexp"])
-    request = Request("", "text", filters=filters_given(given))
+    request = queries.request((), given)
     warnings = opened.catch_up(vectors=False)
     search = opened.library.search(request)
     warnings += map(str, search.answer(request.view).notices)

@@ -9,7 +9,8 @@ import click
 from notetui.errors import QueryError
 from notetui.query import filter_flag
 from notetui.query.filters import DATE_FILTERS
-from notetui.search.results import MODES
+from notetui.search.results import MODES, Request, mode_named
+from notetui.search.search import Search
 
 _FILTERS = {
     "tag": "With this tag or topic, or one below it.",
@@ -23,13 +24,6 @@ _FILTERS = {
     "modified": "Changed since this day: today, 7d.",
 }
 _LIKE_AN_OPTION = re.compile(r" -(?:[A-Za-z]\d*|\d+)")
-
-mode_option = click.option(
-    "--mode", default="hybrid", metavar="|".join(MODES), shell_complete=lambda *_: list(MODES), help="Default: hybrid."
-)
-literal_flag = click.option(
-    "--literal", is_flag=True, help="The query is plain words: no operators, filters or correction."
-)
 
 
 class QueryCommand(click.Command):
@@ -52,16 +46,6 @@ class QueryCommand(click.Command):
             ) from error
 
 
-def query_of(words: Sequence[str]) -> str:
-    return " ".join(word.removeprefix(" ") if word.startswith(" -") else word for word in words)
-
-
-def mistaken_options(words: Sequence[str], understood: str, remedy: str) -> list[str]:
-    """A warning if there are words that another program would take for options, such as `-n`."""
-    found = ", ".join(word.strip() for word in dict.fromkeys(words) if _LIKE_AN_OPTION.fullmatch(word))
-    return [f"There is no option {found}, so the query was read as: {understood}. {remedy}"] if found else []
-
-
 def filter_flags(command: Any) -> Any:
     for name, meaning in reversed(_FILTERS.items()):
         value = "DAY" if name in DATE_FILTERS else name.upper()
@@ -69,12 +53,31 @@ def filter_flags(command: Any) -> Any:
     return command
 
 
-def filters_given(given: Mapping[str, Any]) -> str:
-    """As they would be typed in a query."""
-    return " ".join(_filter(name, value) for name in _FILTERS for value in given[name])
+def options(command: Any) -> Any:
+    mode = click.option(
+        "--mode",
+        default="hybrid",
+        metavar="|".join(MODES),
+        shell_complete=lambda *_: list(MODES),
+        help="Default: hybrid.",
+    )
+    literal = click.option(
+        "--literal", is_flag=True, help="The query is plain words: no operators, filters or correction."
+    )
+    return mode(literal(filter_flags(command)))
 
 
-def _filter(name: str, value: str) -> str:
-    if text := filter_flag(name, value):
-        return text
-    raise QueryError(f"--{name} has no value. Give one, or leave it out.")
+def request(words: Sequence[str], given: Mapping[str, Any]) -> Request:
+    """By the `options`, or by the `filter_flags` alone."""
+    filters = [(name, filter_flag(name, value)) for name in _FILTERS for value in given[name]]
+    if empty := next((name for name, typed in filters if not typed), None):
+        raise QueryError(f"--{empty} has no value. Give one, or leave it out.")
+    query = " ".join(word.removeprefix(" ") if word.startswith(" -") else word for word in words)
+    mode, literal = mode_named(given.get("mode", "text")), given.get("literal", False)
+    return Request(query, mode, filters=" ".join(typed for _, typed in filters), literal=literal)
+
+
+def mistaken_options(words: Sequence[str], search: Search, remedy: str) -> list[str]:
+    """A warning if there are words that another program would take for options, such as `-n`."""
+    found = ", ".join(word.strip() for word in dict.fromkeys(words) if _LIKE_AN_OPTION.fullmatch(word))
+    return [f"There is no option {found}, so the query was read as: {search.query}. {remedy}"] if found else []

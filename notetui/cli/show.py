@@ -8,20 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from notetui.cli import queries
 from notetui.cli.options import Opened, json_flag, reading
-from notetui.cli.queries import (
-    QueryCommand,
-    filter_flags,
-    filters_given,
-    literal_flag,
-    mistaken_options,
-    mode_option,
-    query_of,
-)
 from notetui.cli.terminal import say, say_json, styled, tell, warn
 from notetui.library.lookup import note_and_part
 from notetui.search.passages import BUDGET, LEAST_BUDGET, find_passages
-from notetui.search.results import Request, mode_named
 from notetui.text.display import printable, printable_lines
 
 if TYPE_CHECKING:
@@ -109,7 +100,7 @@ def _inked(text: str, ink: str) -> str:
     return styled(text, **style) if style and text else printable(text)
 
 
-@click.command(cls=QueryCommand, short_help="Print the passages that best answer a question.")
+@click.command(cls=queries.QueryCommand, short_help="Print the passages that best answer a question.")
 @click.argument("query", nargs=-1, required=True)
 @click.option(
     "--budget",
@@ -118,9 +109,7 @@ def _inked(text: str, ink: str) -> str:
     metavar="N",
     help=f"The most characters to print. Default: {BUDGET}.",
 )
-@mode_option
-@literal_flag
-@filter_flags
+@queries.options
 @reading
 @json_flag
 def passages(opened: Opened, query: tuple[str, ...], **given: Any) -> int:
@@ -131,12 +120,11 @@ def passages(opened: Opened, query: tuple[str, ...], **given: Any) -> int:
       notetui passages how long does the dough rest
       notetui passages 'why did we drop redis' --tag work --budget 2000
     """
-    mode = mode_named(given["mode"])
-    request = Request(query_of(query), mode, filters=filters_given(given), rerank=None, literal=given["literal"])
-    warnings = opened.catch_up(vectors=mode != "text", request=request)
+    request = queries.request(query, given)
+    warnings = opened.catch_up(vectors=request.mode != "text", request=request)
     search = opened.library.search(request)
     found = find_passages(search, request.view, given["budget"])
-    warnings += mistaken_options(query, str(search.query), "To get less, use --budget.")
+    warnings += queries.mistaken_options(query, search, "To get less, use --budget.")
     found = replace(found, warnings=[*warnings, *found.warnings])
     if given["as_json"]:
         say_json(found.to_dict())

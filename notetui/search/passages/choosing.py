@@ -3,21 +3,23 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from itertools import islice, takewhile, zip_longest
 from operator import itemgetter
+from typing import Any
 
 from notetui.errors import QueryError
 from notetui.note import Block, Note, Span
-from notetui.search.passages.results import BETWEEN, Passage, Passages
 from notetui.search.passages.scoring import Scored, scored
 from notetui.search.present.excerpts import clipped
 from notetui.search.present.sentences import Sentences
 from notetui.search.present.snippets import properties_as_read
-from notetui.search.results import View
+from notetui.search.results import Verdict, View
 from notetui.search.search import Answer, Search
+from notetui.text.display import printable, printable_lines
 
 BUDGET, LEAST_BUDGET = 4000, 200
+BETWEEN = "\n\n"
 
 _NOTES, _CHARACTERS_A_NOTE, _MOST_NOTES = 10, 400, 200
 """The first notes are read, and more of them for a large budget."""
@@ -27,11 +29,54 @@ _REPEAT = 0.7
 """The share of a passage's runs of three words that makes it a repeat of those before it."""
 _LINKS, _LINKED = 3, 0.6
 """A list of links has at least this many, and this share of its letters is in them."""
-_LONGEST_HEADER = 1000
+_LONGEST_LABEL, _LONGEST_HEADER = 100, 1000
 
 _WORD = re.compile(r"\w+")
 _ADDRESS = re.compile(r"https?://\S+")
 _BLANK_LINES = re.compile(r"\n\s*\n")
+
+
+@dataclass(frozen=True)
+class Passage:
+    id: str
+    path: str
+    file: str
+    title: str
+    heading: str | None
+    date: str
+    start_line: int
+    end_line: int
+    text: str
+    date_source: str
+
+    @property
+    def source(self) -> str:
+        """The line that it is printed under."""
+        # A title that is the file's name has been said.
+        title = None if self.path.rpartition("/")[2].rpartition(".")[0] == self.title else self.title
+        label = " › ".join(filter(None, (title, self.heading)))
+        label = f"{label[:_LONGEST_LABEL]}…" if len(label) > _LONGEST_LABEL else label
+        lines = f"{self.start_line}-{self.end_line}" if self.end_line > self.start_line else self.start_line
+        date = f"modified {self.date}" if self.date_source == "file" else self.date
+        return printable(" · ".join(filter(None, (f"{self.id}:{lines}", label, date))))
+
+    def __str__(self) -> str:
+        return f"{self.source}\n{printable_lines(self.text)}"
+
+
+@dataclass(frozen=True)
+class Passages:
+    query: str
+    verdict: Verdict
+    warnings: list[str]
+    passages: list[Passage]
+
+    def __str__(self) -> str:
+        return BETWEEN.join(map(str, self.passages)) or "Nothing in the notes seems to answer this query."
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `passages --json` prints it."""
+        return asdict(self)
 
 
 def find_passages(search: Search, view: View, budget: int) -> Passages:
@@ -85,7 +130,7 @@ def _passage(search: Search, note: Note, span: Span) -> Passage:
         lines, heading = (1, "\n".join(head).rstrip().count("\n") + 1), None
         text = "\n".join(properties_as_read(note))
     file, date = search.text.folders.file_name(note.path), note.date.date().isoformat()
-    return Passage(note.id, note.path, file, note.title, heading, date, *lines, text)
+    return Passage(note.id, note.path, file, note.title, heading, date, *lines, text, note.date_source)
 
 
 def _table_header(note: Note, offset: int) -> str:

@@ -29,23 +29,15 @@ _NEAREST = 12
 
 
 class Scored(NamedTuple):
-    score: float
     note: Note
     span: Span
     """In the prose. It is empty for the note's properties."""
-    marks: list[Highlight]
-
-
-class _Found(NamedTuple):
-    note: Note
-    span: Span
     marks: list[Highlight]
     sentences: list[list[Highlight]]
     """The marks, by sentence."""
     title: list[Highlight]
     """The marks in the note's title, which goes for each of its passages."""
     score: float
-    """So far: without the words."""
 
 
 def scored(search: Search, view: View, rows: list[Row]) -> list[Scored]:
@@ -65,12 +57,15 @@ def scored(search: Search, view: View, rows: list[Row]) -> list[Scored]:
     # Where no passage has much of the query, the few words that one has say little.
     most = max((fsum(each.values()) for each in holding), default=0)
     scale = min(most / (search.finder.weight or 1), 1) / max(words) if search.finder and any(words) else 0
-    ranked = (Scored(each.score + scale * own, *each[:3]) for each, own in zip(found, words, strict=True))
+    ranked = (each._replace(score=each.score + scale * own) for each, own in zip(found, words, strict=True))
     return sorted(ranked, key=attrgetter("score"), reverse=True)
 
 
-def _of_row(search: Search, view: View, row: Row, score: float) -> list[_Found]:
-    """Those that have a word of the query or are among the nearest; or the one that an operator or a filter chose."""
+def _of_row(search: Search, view: View, row: Row, score: float) -> list[Scored]:
+    """Those that have a word of the query or are among the nearest; or the one that an operator or a filter chose.
+
+    Their scores lack the words so far.
+    """
     note, spans = search.text.cached(row.address)
     cosines = search.by_meaning().of_passages(note_of(row.address)) if view.mode != "text" else {}
     marks: dict[int, list[Highlight]] = {}
@@ -84,7 +79,7 @@ def _of_row(search: Search, view: View, row: Row, score: float) -> list[_Found]:
         chosen = {_holding(spans, place.start)}
     sentences, title = Sentences(note), search.finder.roughly(note.title) if search.finder else []
     found = [
-        _Found(note, spans[n], own, sentences.grouped(own) if own else [], title, score + _MEANING * cosines.get(n, 0))
+        Scored(note, spans[n], own, sentences.grouped(own) if own else [], title, score + _MEANING * cosines.get(n, 0))
         for n in sorted(chosen)
         for own in [marks.get(n, [])]
         if spans[n][0] < spans[n][1]
@@ -95,7 +90,7 @@ def _of_row(search: Search, view: View, row: Row, score: float) -> list[_Found]:
         own = own if {mark.label for mark in own} - {mark.label for mark in title} else []
         if own or not found or (place and not place.is_prose):
             found.insert(
-                0, _Found(note, (0, 0), own, [own], title, score + _MEANING * min(cosines.values(), default=0))
+                0, Scored(note, (0, 0), own, [own], title, score + _MEANING * min(cosines.values(), default=0))
             )
     return found
 

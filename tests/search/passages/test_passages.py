@@ -31,7 +31,7 @@ def test_a_passage_is_whole_and_comes_once_with_its_source_and_without_lists_of_
     [found] = passages(library, "prune pear tree").passages
     assert found.text.endswith(ROUTINE)
     [found] = passages(library, "prune pear tree path:orchard.md").passages
-    assert str(found) == f"orchard.md:7-9 · Orchard › Pruning · {found.date}\nPruning\n\n{ROUTINE}"
+    assert str(found) == f"orchard.md:7-9 · Orchard › Pruning · modified {found.date}\nPruning\n\n{ROUTINE}"
 
 
 def test_lists_keep_their_signs_and_nothing_drives_the_terminal(library):
