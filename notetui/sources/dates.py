@@ -32,7 +32,7 @@ _TIME = re.compile(
 )
 _TIME_BEFORE_YEAR = re.compile(r"([a-z]{3} \d\d?) (\d\d:\d\d:\d\d(?: [a-z]{2,5}){0,2}) (\d{4})")
 _EPOCH = re.compile(r"\d{9,10}(?:\.\d+)?|\d{13}")
-_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?(?!\d)")
+_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?:[T_]?(\d\d)(\d\d)(\d\d)?)?(?!\d)")
 _SPELT_IN_NAME = re.compile(
     r"(?<![a-z\d])(?=((?:\d\d?(?:st|nd|rd|th)?[-. ]{0,2}[a-z]{3,9}|[a-z]{3,9}[-. ]{1,2}\d\d?(?:st|nd|rd|th)?)"
     r"[-., ]{1,2}\d{4}|\d{4}[- ][a-z]{3,9}[- ]\d\d?|\d\d?[-.]\d\d?[-.]\d{4}"

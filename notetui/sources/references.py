@@ -86,6 +86,8 @@ def resolve(draft: Draft, source: Source) -> None:
         if (page := _page_of(match[2], source)) and (words := _words_of(match[2], source, _MAX_DEPTH)):
             edits.append((*match.span(), words))
             draft.inlines.append(Inline("embed" if match[1] else "link", *match.span(), page))
+        elif not page:  # a link that leads nowhere
+            draft.inlines.append(Inline("link", *match.span(), f"(({match[2]}))"))
     for at, link in enumerate(draft.inlines):
         if link.target.endswith("))") and (labelled := _REFERENCE.search(link.target)):
             draft.inlines[at] = link._replace(target=_page_of(labelled[2], source) or link.target)

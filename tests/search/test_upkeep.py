@@ -15,6 +15,7 @@ NOTES = {
     "Later.md": "---\ntags: [idea]\n---\n# Later",
     "Alone.md": "Nothing leads here but [[Alone]].",
     "pages/Tagged.md": "- A tag needs no page #unwritten",
+    "pages/Ref.md": "- hub\n- ((64a1b2c3-0000-4000-8000-123456789abc))",
     "Trip.md": f"# Trip\n\n{TRIP}",
     "old/Journey.md": f"---\ndate: 2020-01-01\n---\n# Journey\n\n{TRIP}\nAnd socks.",
     "Half.md": f"{TRIP[:110]} Then we go home by the coast road and take the ferry.",
@@ -52,6 +53,7 @@ def test_a_state_chooses_notes_and_combines_as_any_filter(library, ask, query, i
 def test_a_broken_link_leads_to_no_note_or_file_and_is_the_hits_line(library, ask, words):
     hits = ask(library, f"is:broken {words}").hits
     shown = {hit.id: (hit.line, [hit.snippet[start:end] for start, end in hit.highlights]) for hit in hits}
+    assert shown.pop("pages/Ref.md")[0] == 2
     assert shown == {"Hub.md": (5, ["Gone"]), "Album.md": (2, ["lost.png"])}
 
 

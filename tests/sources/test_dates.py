@@ -86,6 +86,7 @@ def test_date_comes_before_created_before_the_name_before_the_last_change(folder
         ("Meeting 20250304.txt", datetime(2025, 3, 4)),
         ("202503041530 Idea.md", datetime(2025, 3, 4, 15, 30)),
         ("20250304153010-idea.org", datetime(2025, 3, 4, 15, 30, 10)),
+        ("20250304T153010--idea.org", datetime(2025, 3, 4, 15, 30, 10)),
         ("Mar 4th, 2025.md", datetime(2025, 3, 4)),
         *((name, datetime(2024, 3, 24)) for name in ("24-03-2024.md", "Call 24.03.2024.md", "03_24_2024 call.md")),
         *((name, datetime(2024, 4, 19)) for name in ("19-Apr-2024.md", "2024-Apr-19.md", "Day 2 April 19, 2024.md")),
