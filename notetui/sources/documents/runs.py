@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import groupby
 
 from notetui.sources.builder import Paragraph, TextRun
-from notetui.sources.dates import AmbiguousDate, parse_date
+from notetui.sources.dates import parse_date
 from notetui.sources.decoding import label, tidy
+from notetui.sources.records import is_date
 
 BY_LABEL = "[[]]"
 """The link of a run whose words name the note that it leads to."""
@@ -90,9 +90,7 @@ def table_of(rows: Iterable[list[str]]) -> str:
 
 def task(words: str, *, is_done: bool, due: str = "") -> str:
     """`due` is a time as a program writes it."""
-    day = ""
-    with suppress(AmbiguousDate):
-        day = f" 📅 {date:%Y-%m-%d}" if (date := parse_date(due)) else ""
+    day = f" 📅 {parse_date(due):%Y-%m-%d}" if is_date(due) else ""
     return f"- [{'x' if is_done else ' '}] {plain(' '.join(words.split()))}{day}"
 
 

@@ -114,9 +114,9 @@ def _drop_dead_references(root: Element, name: str, roots: dict[str, Element]) -
     relations = roots.get(f"word/_rels/{name.removeprefix('word/')}.rels")
     known = set() if relations is None else {relation.get("Id") for relation in relations}
     for element in root.iter("{*}hyperlink", "{*}blip", "{*}imagedata", "{*}hlinkClick"):
-        for key, value in element.items():
-            if "/relationships}" in str(key) and value not in known:
-                del element.attrib[key]
+        for link, value in element.items():
+            if "/relationships}" in str(link) and value not in known:
+                del element.attrib[link]
 
 
 def _description(picture: Any) -> list[object]:
