@@ -58,7 +58,7 @@ class DateFields(TypedDict):
 
 def dated(declared: Iterable[str], source: Source) -> DateFields:
     """For `Note`: the first declared date that can be read, else the one in its path, else the time of last change."""
-    if date := first_date(declared, source):
+    if date := _first_date(declared, source):
         return {"date": date, "date_source": "property"}
     *folders, _ = source.path.removeprefix(source.top).split("/")
     in_folders = filter(None, (_in_name(folder, source) for folder in reversed(folders)))
@@ -71,7 +71,7 @@ def time_of_change(source: Source) -> datetime:
     return _from_epoch(source.modified) or datetime(1970, 1, 2)
 
 
-def first_date(values: Iterable[str], source: Source) -> datetime | None:
+def _first_date(values: Iterable[str], source: Source) -> datetime | None:
     for value in values:
         if not value or PLACEHOLDER.search(value):  # A template's placeholder is not a mistake.
             continue

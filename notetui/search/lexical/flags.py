@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from functools import partial
 
-from notetui.query import parse
+from notetui.query import dates, parse
 from notetui.query.parser import MAX_LENGTH
 from notetui.query.tree import Query
-from notetui.search.lexical import dated
 from notetui.search.lexical.alternatives import in_a_row
 from notetui.search.operators.properties import is_property
 from notetui.search.results import Request
@@ -31,9 +31,17 @@ def parsed(request: Request, notes: TermTable) -> Query:
     words = list(tokens(typed)) if dashes else []
     flags = set(_flags(dashes[:_MOST_DASHES], words, notes))
     is_pasted = bool(flags) and len(flags) == len(dashes) and stand_together(words, notes)
-    flags.update(dated.lookalikes(typed, notes))
+    flags.update(_no_dates(typed, notes))
     literal, known = request.literal or is_pasted, partial(is_property, notes)
     return parse(typed, request.filters, literal=literal, typing=request.typing, flags=flags, is_property=known)
+
+
+def _no_dates(typed: str, notes: TermTable) -> Iterator[int]:
+    """Where the query has something like `on:click`, which names no date and stands in some note."""
+    for match in re.finditer(r"(?i)\b(?:on|date|modified):([a-z]+)", typed) if ":" in typed else ():
+        is_date = dates.period_of(match[1], date.today()) or dates.is_unfinished(match[1])
+        if not is_date and notes.terms("joints", match[0].lower(), 1):
+            yield match.start()
 
 
 def _flags(dashes: list[int], words: list[Token], notes: TermTable) -> Iterator[int]:

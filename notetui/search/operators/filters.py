@@ -8,12 +8,12 @@ from typing import cast
 from notetui.note import is_logseq_page
 from notetui.query.tree import Dated, Filter, FilterName, Regex
 from notetui.search import upkeep
-from notetui.search.lexical.dated import dated
 from notetui.search.links import Links
 from notetui.search.operators import paths, properties
 from notetui.store import boilerplate, clauses
+from notetui.store.catalogue import Catalogue
 from notetui.store.clauses import Clause
-from notetui.store.schema import Facet, facet
+from notetui.store.schema import DAY, Facet, facet, seconds
 from notetui.store.text import TextIndex
 from notetui.text.tokens import fold
 
@@ -32,7 +32,7 @@ class NoteFilters:
     def _clause(self, node: Filter | Dated | Regex) -> Clause:
         if isinstance(node, Filter):
             return clauses.any_of(self._one(node.name, value) for value in node.values)
-        return dated(node, self._text.catalogue) if isinstance(node, Dated) else _by_pattern(self._text, node)
+        return _dated(node, self._text.catalogue) if isinstance(node, Dated) else _by_pattern(self._text, node)
 
     def _one(self, name: FilterName, value: str) -> Clause:
         text = self._text
@@ -57,6 +57,17 @@ class NoteFilters:
             case "is", _:
                 return clauses.rows(list(self.broken() if value == "broken" else text.derived(upkeep.twins)))
         return clauses.term("facets", facet(cast(Facet, name), value))
+
+
+def _dated(node: Dated, catalogue: Catalogue) -> Clause:
+    start, stop = seconds(node.day), seconds(node.last) + DAY if node.last else None
+    if node.name == "before":
+        return clauses.between(None, start)
+    if node.name != "modified":
+        return clauses.between(start, stop)
+    # Only the catalogue has these times, so that touching a file rewrites none of its terms.
+    changes = zip(catalogue.numbers, map(catalogue.modified, range(len(catalogue))), strict=True)
+    return clauses.one_of("note", [n for n, time in changes if start <= time and (stop is None or time < stop)])
 
 
 def _tags(text: TextIndex, value: str) -> Iterator[str]:
