@@ -8,13 +8,14 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain, islice, pairwise, repeat
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 from notetui import sources
 from notetui.folders import Folders
 from notetui.indexing.exclusions import Policy
 from notetui.indexing.job import Job
 from notetui.indexing.scan import settled
+from notetui.indexing.workers import Workers
 from notetui.note import Note
 from notetui.sources.pictures import PICTURES
 from notetui.sources.references import BlockIds
@@ -23,9 +24,6 @@ from notetui.store import documents, stored
 from notetui.store.catalogue import Entry
 from notetui.store.schema import seconds
 from notetui.text.passages import Splitting, split
-
-if TYPE_CHECKING:
-    from notetui.indexing.workers import Workers
 
 _ENOUGH = 800_000
 """Bytes of notes that take longer to read than other processes take to start."""
@@ -49,10 +47,16 @@ class NoteDraft(NamedTuple):
     """None if the index has the note as it is."""
 
 
-class FileToRead(NamedTuple):
+class Recipe(NamedTuple):
+    """All that another process needs to know."""
+
     folders: Folders
     policy: Policy
     index_folder: Path
+    splitting: Splitting
+
+
+class FileToRead(NamedTuple):
     path: str
     digests: dict[str, int]
     """Of the notes that the index has from it, by id."""
@@ -68,21 +72,20 @@ class FileDrafts(NamedTuple):
 class Drafter:
     """Shares the work out among the cores where there is enough of it. The drafts are the same either way."""
 
-    def __init__(self, splitting: Splitting, job: Job) -> None:
-        self._splitting = splitting
-        self._job = job
-        self._workers: Workers | None = None
+    def __init__(self, recipe: Recipe, job: Job) -> None:
+        self.recipe = recipe
+        self._workers = Workers(job)
 
     def ahead(self, files: list[FileToRead]) -> Iterator[FileDrafts | None]:
         """For each file, its reading by another process, or None if it is left for `read`."""
-        sizes = [_size(file) + _OVERHEAD for file in files]
+        sizes = [_size(self.recipe.folders.file_name(file.path)) + _OVERHEAD for file in files]
         if sum(sizes) - max(sizes, default=0) < _ENOUGH:
             return repeat(None)
-        return self._started().map(partial(_read_one_note, self._splitting), zip(sizes, files, strict=True))
+        return self._workers.map(partial(_read_one_note, self.recipe), zip(sizes, files, strict=True))
 
     def read(self, file: FileToRead, graph: BlockIds) -> FileDrafts:
         """Note by note, so that an export of any size fits in memory. Raises OSError, also between two drafts."""
-        source, stamp = _source(file)
+        source, stamp = _source(self.recipe, file)
         source.graph = graph
         # One draft ahead, so that the reader has ended and let go of a big note before that is written.
         ahead = pairwise(chain(self.drafts(sources.read(source), file.digests), [None]))
@@ -91,49 +94,40 @@ class Drafter:
     def drafts(self, notes: Iterable[Note], digests: dict[str, int]) -> Iterator[NoteDraft]:
         # A digest serves once, since a second note of that id is compared with the first.
         inputs = ((len(note.text) + _OVERHEAD, (note, digests.pop(note.id, None))) for note in notes)
-        work, done = partial(_draft, self._splitting), 0
+        work, done = partial(_draft, self.recipe.splitting), 0
         for size, each in inputs:
             if done > _ENOUGH:
-                yield from self._started().map(work, chain([(size, each)], inputs))
+                yield from self._workers.map(work, chain([(size, each)], inputs))
             else:
                 done += size
                 yield work(each)
 
     def close(self) -> None:
-        if self._workers:
-            self._workers.close()
-
-    def _started(self) -> "Workers":
-        from notetui.indexing.workers import Workers
-
-        self._workers = self._workers or Workers(self._job)
-        return self._workers
+        self._workers.close()
 
 
-def _size(file: FileToRead) -> int:
+def _size(file: str) -> int:
     """Of the text to read, which a picture hardly has."""
-    if file.path.lower().endswith(PICTURES):
-        return 0
-    try:
-        return os.stat(file.folders.file_name(file.path)).st_size  # noqa: PTH116
-    except OSError:
-        return 0
+    with suppress(OSError):
+        return 0 if file.lower().endswith(PICTURES) else os.stat(file).st_size  # noqa: PTH116
+    return 0
 
 
-def _source(file: FileToRead) -> tuple[sources.Source, int]:
-    root, top = file.folders.root(file.path), file.folders.top(file.path)
-    status, stamp = settled(f"{root}/{file.path.removeprefix(top)}")
-    known: dict[str, Any] = {"top": top, "gate": file.policy, "digests": file.digests, "index": file.index_folder}
-    return sources.Source(root, file.path, status.st_size, status.st_mtime, **known), stamp
+def _source(recipe: Recipe, file: FileToRead) -> tuple[sources.Source, int]:
+    status, stamp = settled(recipe.folders.file_name(file.path))
+    source = sources.Source(recipe.folders.root(file.path), file.path, status.st_size, status.st_mtime)
+    source.top, source.digests = recipe.folders.top(file.path), file.digests
+    source.gate, source.index = recipe.policy, recipe.index_folder
+    return source, stamp
 
 
-def _read_one_note(splitting: Splitting, file: FileToRead) -> FileDrafts | None:
+def _read_one_note(recipe: Recipe, file: FileToRead) -> FileDrafts | None:
     """None for a file that can't be read, refers to blocks, or has several notes, which may be too many to send."""
     with suppress(OSError):
-        source, stamp = _source(file)
+        source, stamp = _source(recipe, file)
         notes = list(islice(sources.read(source), 2))
         if len(notes) < 2 and not any(need.startswith(BLOCK) for need in source.depends_on):
-            return FileDrafts(source, stamp, [_draft(splitting, (note, file.digests.get(note.id))) for note in notes])
+            return FileDrafts(source, stamp, [_draft(recipe.splitting, (n, file.digests.get(n.id))) for n in notes])
     return None
 
 

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -19,7 +19,7 @@ from unicodedata import normalize
 from notetui import locations
 from notetui.errors import NotetuiError, reason
 from notetui.folders import Folders
-from notetui.indexing import globs
+from notetui.indexing.globs import Patterns
 from notetui.notices import Notice
 from notetui.operating_system import true_path
 from notetui.settings import Settings
@@ -131,8 +131,8 @@ class Scope(NamedTuple):
     """The exclusions that hold in one folder."""
 
     folder: str
-    configured: tuple["_Patterns", ...] = ()
-    patterns: tuple["_Patterns", ...] = ()
+    configured: tuple[Patterns, ...] = ()
+    patterns: tuple[Patterns, ...] = ()
     """The last that matches decides, and the config's come before these."""
     filters: tuple[tuple[str, Callable[[str], object]], ...] = ()
     """Obsidian's, each with its vault. They decide where no pattern does."""
@@ -220,7 +220,8 @@ class Exclusions:
         for name, add in ((IGNORE_FILE, self._with_patterns), (OBSIDIAN_FILE, self._with_filters)):
             file = scope.folder + name
             try:
-                if (data := (read or self._recorded)(file)) is not None:
+                self.stamps |= {} if read else self.policy.stamps([file])  # first, so that no edit is missed
+                if (data := (read or _from_disk)(file)) is not None:
                     scope = add(scope, file, data)
             except (OSError, NotetuiError, ValueError, AttributeError, TypeError, RecursionError) as error:
                 scope = scope._replace(is_closed=True)
@@ -230,22 +231,12 @@ class Exclusions:
                 )
         return scope
 
-    def _recorded(self, file: str) -> bytes | None:
-        try:
-            data = _from_disk(file)
-        except OSError:
-            self.stamps[file] = -1
-            raise
-        if data is not None:
-            self.stamps[file] = zlib.crc32(data)
-        return data
-
     def _with_patterns(self, scope: Scope, file: str, data: bytes) -> Scope:
         lines = tuple((f"{file}, line {n}", line) for n, line in enumerate(re.split("\r\n?|\n", _text(data)), 1))
         return scope._replace(patterns=(*scope.patterns, self._patterns(scope.folder, lines)))
 
-    def _patterns(self, folder: str, lines: tuple[tuple[str, str], ...]) -> "_Patterns":
-        patterns = _parsed(folder, lines)
+    def _patterns(self, folder: str, lines: tuple[tuple[str, str], ...]) -> Patterns:
+        patterns = Patterns.of(folder, lines)
         self.warnings += patterns.warnings
         return patterns
 
@@ -281,51 +272,6 @@ class Exclusions:
 
     def _warn(self, text: str) -> None:
         self.warnings.append(Notice(text))
-
-
-class _Rule(NamedTuple):
-    origin: str
-    line: str
-    exact: str
-    meant: str
-
-
-class _Patterns:
-    """Those of one file, or those of the config for one folder."""
-
-    def __init__(self, folder: str, lines: tuple[tuple[str, str], ...]) -> None:
-        self._start = len(normalize("NFC", folder))
-        self._rules: list[_Rule] = []
-        self.warnings: list[Notice] = []
-        for where, written in lines:
-            if not (line := normalize("NFC", written)).strip(" ") or line[0] == "#":
-                continue
-            origin, exact, meant = f"{where}: the pattern {line}", "(?!)", ["(?!)"]
-            try:
-                exact = globs.expression(globs.as_bytes(line.removeprefix("!")))
-            except ValueError as error:
-                remedy = "Write \\[ for a bracket and \\\\ for a backslash."
-                self.warnings.append(Notice(f"{origin} is not valid ({error}). {remedy}"))
-            for glob in () if line[0] == "!" else globs.meanings(line, folder):
-                with suppress(ValueError):
-                    meant.append(globs.expression(glob))
-            self._rules.append(_Rule(origin, line, exact, f"(?i:{'|'.join(dict.fromkeys(meant))})"))
-
-    @cached_property
-    def _any(self) -> re.Pattern[str]:
-        """Most paths match no pattern, and this tells so in one call."""
-        return re.compile("|".join(each for rule in self._rules for each in (rule.exact, rule.meant)))
-
-    def matching(self, path: str) -> Iterator[tuple[_Rule, bool]]:
-        """The rules that match, each with whether it does so as it is written."""
-        path = path[self._start :]
-        if not path.isascii() or self._any.fullmatch(path):
-            for rule in self._rules:
-                if (is_exact := bool(re.fullmatch(rule.exact, globs.as_bytes(path)))) or re.fullmatch(rule.meant, path):
-                    yield rule, is_exact
-
-
-_parsed = lru_cache(256)(_Patterns)
 
 
 def _from_disk(file: str) -> bytes | None:

@@ -1,4 +1,4 @@
-"""A line of an ignore file as a regular expression: as git reads it, and as it may have been meant.
+"""The lines of an ignore file as regular expressions: as git reads them, and as they may have been meant.
 
 The expressions are for a path below the file's folder, in which a folder's ends with `/`. The libraries that were tried
 differ from git over classes, ranges and trailing blanks, and `tests/indexing/test_exclusions.py` holds this to git.
@@ -7,9 +7,14 @@ differ from git over classes, ranges and trailing blanks, and `tests/indexing/te
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
+from unicodedata import normalize
 
 from notetui import locations
+from notetui.notices import Notice
 from notetui.operating_system import true_path
 
 _MEMBER = r"\[:([^\]]*):\]|(\\.|[^\\])(?:-(\\.|[^\]\\]))?"
@@ -30,12 +35,61 @@ _CLASSES = {
 }
 
 
-def as_bytes(text: str) -> str:
+class Rule(NamedTuple):
+    origin: str
+    line: str
+    exact: str
+    meant: str
+    """Those two are regular expressions."""
+
+
+class Patterns:
+    """Those of one file, or those of the config for one folder."""
+
+    def __init__(self, folder: str, lines: tuple[tuple[str, str], ...]) -> None:
+        self._start = len(normalize("NFC", folder))
+        self._rules: list[Rule] = []
+        self.warnings: list[Notice] = []
+        for where, written in lines:
+            if not (line := normalize("NFC", written)).strip(" ") or line[0] == "#":
+                continue
+            origin, exact, meant = f"{where}: the pattern {line}", "(?!)", ["(?!)"]
+            try:
+                exact = _expression(_as_bytes(line.removeprefix("!")))
+            except ValueError as error:
+                remedy = "Write \\[ for a bracket and \\\\ for a backslash."
+                self.warnings.append(Notice(f"{origin} is not valid ({error}). {remedy}"))
+            for glob in () if line[0] == "!" else _meanings(line, folder):
+                with suppress(ValueError):
+                    meant.append(_expression(glob))
+            self._rules.append(Rule(origin, line, exact, f"(?i:{'|'.join(dict.fromkeys(meant))})"))
+
+    @classmethod
+    @lru_cache(256)
+    def of(cls, folder: str, lines: tuple[tuple[str, str], ...]) -> "Patterns":
+        """Each scan meets the same files again."""
+        return cls(folder, lines)
+
+    @cached_property
+    def _any(self) -> re.Pattern[str]:
+        """Most paths match no pattern, and this tells so in one call."""
+        return re.compile("|".join(each for rule in self._rules for each in (rule.exact, rule.meant)))
+
+    def matching(self, path: str) -> Iterator[tuple[Rule, bool]]:
+        """The rules that match, each with whether it does so as it is written."""
+        path = path[self._start :]
+        if not path.isascii() or self._any.fullmatch(path):
+            for rule in self._rules:
+                if (is_exact := bool(re.fullmatch(rule.exact, _as_bytes(path)))) or re.fullmatch(rule.meant, path):
+                    yield rule, is_exact
+
+
+def _as_bytes(text: str) -> str:
     """A character for each byte, since `?` and `[…]` are one byte to git."""
     return text if text.isascii() else text.encode("utf-8", "surrogateescape").decode("latin-1")
 
 
-def expression(glob: str) -> str:
+def _expression(glob: str) -> str:
     """Of a line without its `!`. ValueError where git would match nothing with it, whatever the files."""
     pieces = [found[0] for found in re.finditer(_PIECE, glob)]
     while pieces[-1:] == [" "]:
@@ -90,7 +144,7 @@ def _character(piece: str) -> str:
     return f"(?!/)[{'^' * is_negated}{members}]"
 
 
-def meanings(line: str, folder: str) -> Iterator[str]:
+def _meanings(line: str, folder: str) -> Iterator[str]:
     """Globs that a line in this folder may stand for, in any case."""
     bare = re.sub(r"\s+#.*", "", line).strip().strip("\"'")
     for glob in dict.fromkeys((bare, bare.replace("\\", "/"), re.sub(r"([\[\]])", r"\\\1", bare))):

@@ -1,14 +1,12 @@
 """One revision of the text index: files in, the next generation out."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
-from pathlib import Path
 
 from notetui.errors import reason
-from notetui.folders import Folders
 from notetui.indexing.drafts import Drafter, FileDrafts, FileToRead, NoteDraft
-from notetui.indexing.exclusions import Policy
+from notetui.indexing.job import Job
 from notetui.indexing.scan import UNSURE, Scan
 from notetui.note import Problem
 from notetui.sources.dates import time_of_change
@@ -28,47 +26,36 @@ class Revision:
     """`afresh` says that `writer` starts from nothing, so that even unchanged notes must be written."""
 
     def __init__(
-        self,
-        folders: Folders,
-        policy: Policy,
-        index: Path,
-        old: TextIndex | None,
-        writer: TextWriter,
-        drafter: Drafter,
-        *,
-        afresh: bool,
-        pause: Callable[[], None],
+        self, old: TextIndex | None, scan: Scan, writer: TextWriter, drafter: Drafter, job: Job, *, afresh: bool
     ) -> None:
-        self._folders = folders
-        self._policy = policy
-        self._index = index
         self._text = old
+        self._scan = scan
         self._old = old.catalogue if old else Catalogue()
         self._writer = writer
         self._drafter = drafter
         self._afresh = afresh
-        self._pause = pause
+        self._job = job
         self._files = self._old.files.copy()
         self._next = self._old.numbers[-1] + 1 if len(self._old) else 1
         self._dropped: set[int] = set()
         self._added: dict[str, Entry] = {}
         self._newest: dict[str, _Copy] = {}
-        self._graphs: dict[str, BlockIds] = {}
+        folders = drafter.recipe.folders
+        self._graph_of = cache(lambda top: BlockIds(folders.root(top), scan.readable(top), top))
 
-    def to_read(self, scan: Scan, changed: list[str]) -> list[str]:
+    def to_read(self, changed: set[str]) -> list[str]:
         """The changed files, after those that refer to a block whose id is in one of them."""
-        if not (needs := self._old.files.needs) or not any(each.startswith(BLOCK) for each in chain(*needs.values())):
-            return changed
-        ids = {BLOCK + id for path in changed for id in self._graph(scan, path).ids_in(path)}
-        referring = [path for path in needs if path in scan.stamps and not ids.isdisjoint(needs[path])]
-        return [*sorted(set(referring).difference(changed)), *changed]
+        needs, referring = self._old.files.needs, set()
+        if any(each.startswith(BLOCK) for each in chain(*needs.values())):
+            ids = {BLOCK + id for path in changed for id in self._graph(path).ids_in(path)}
+            referring = {path for path in needs if path in self._scan.stamps and not ids.isdisjoint(needs[path])}
+        return [*sorted(referring - changed), *sorted(changed)]
 
-    def _graph(self, scan: Scan, path: str) -> BlockIds:
-        if (top := self._folders.top(path)) not in self._graphs:
-            self._graphs[top] = BlockIds(self._folders.root(path), scan.readable(top), top)
-        return self._graphs[top]
+    def _graph(self, path: str) -> BlockIds:
+        return self._graph_of(self._drafter.recipe.folders.top(path))
 
-    def apply(self, scan: Scan, changed: list[str], gone: list[str], told: Callable[[int], None]) -> None:
+    def apply(self, changed: list[str], gone: list[str], told: Callable[[int], None]) -> None:
+        scan = self._scan
         self._files.needs[EXCLUSIONS] = scan.exclusions
         for path in gone:
             self._remove(path)
@@ -76,35 +63,37 @@ class Revision:
         ahead = self._drafter.ahead([self._file(path) for path in changed if path not in scan.unread])
         for done, path in enumerate(changed):
             told(done)
-            if path in scan.unread:
-                if scan.unread[path].is_lost:
-                    self._remove(path)
-                scan.record(path, self._files)
-            else:
-                self._read(path, scan, next(ahead))
-        self._settle_chats(scan)
+            if not (unread := scan.unread.get(path)):
+                self._read(path, next(ahead))
+                continue
+            if unread.is_lost:
+                self._remove(path)
+            self._files.stamps[path] = scan.stamps[path]
+            self._files.problems.pop(path, None)
+            if unread.why:
+                self._files.problems[path] = [(unread.why, True)]
+        self._settle_chats()
+        self._count()
 
     @property
     def is_empty(self) -> bool:
-        return not (self._afresh or self._added or self._dropped) and self._files == self._old.files
+        return not (self._added or self._dropped) and self._files == self._old.files
 
-    def counts(self) -> tuple[int, int, int]:
-        """Notes added, changed and removed."""
-        old = self._old
+    def _count(self) -> None:
+        old, changes, problems = self._old, self._job.changes, self._files.problems
         before = {old.paths[at] + old.suffixes[at]: old.digests[at] for at in self._dropped}
-        changed = sum(before.get(id, entry.digest) != entry.digest for id, entry in self._added.items())
-        return len(self._added.keys() - before.keys()), changed, len(before.keys() - self._added.keys())
-
-    def new_problems(self) -> list[Problem]:
-        """The first of each file that has others than it had."""
-        before = self._old.files.problems
-        return [Problem(path, *found[0]) for path, found in self._files.problems.items() if found != before.get(path)]
+        changes.added += len(self._added.keys() - before.keys())
+        changes.updated += sum(before.get(id, entry.digest) != entry.digest for id, entry in self._added.items())
+        changes.removed += len(before.keys() - self._added.keys())
+        new = [Problem(path, *found[0]) for path, found in problems.items() if found != old.files.problems.get(path)]
+        changes.unread += len(new)
+        self._job.problems += new
 
     def catalogue(self) -> Catalogue:
         if self._afresh and self._text:
             rows = [self._old.row(position) for position in range(len(self._old)) if position not in self._dropped]
             for draft in self._drafter.drafts((each.note for each in map(self._text.load, rows)), {}):
-                self._pause()
+                self._job.give_way()
                 self._put(draft)
         new = Catalogue(self._files)
         new.extend(self._old, without=self._dropped)
@@ -114,22 +103,16 @@ class Revision:
 
     def _file(self, path: str) -> FileToRead:
         held = [] if self._afresh else [id for id in (path, *self._parts.get(path, ())) if self._has_old(id)]
-        return FileToRead(
-            self._folders,
-            self._policy,
-            self._index,
-            path,
-            {id: self._old.digests[self._old.positions[id]] for id in held},
-        )
+        return FileToRead(path, {id: self._old.digests[self._old.positions[id]] for id in held})
 
-    def _read(self, path: str, scan: Scan, ahead: FileDrafts | None = None) -> None:
+    def _read(self, path: str, ahead: FileDrafts | None = None) -> None:
         files = self._files
         chats: dict[str, tuple[float, str]] = {}
         found: set[str] = set()
         try:
-            source, stamp, drafts = ahead or self._drafter.read(self._file(path), self._graph(scan, path))
+            source, stamp, drafts = ahead or self._drafter.read(self._file(path), self._graph(path))
             for draft in drafts:
-                self._pause()
+                self._job.give_way()
                 if not draft.identity or self._is_newest(draft, path, chats):
                     found.add(draft.id)
                     self._put(draft)
@@ -149,7 +132,7 @@ class Revision:
         if source.problems:
             files.problems[path] = [(problem.reason, problem.skipped) for problem in source.problems]
         if source.depends_on:
-            files.needs[path] = {need: scan.stamp_of(need) for need in source.depends_on}
+            files.needs[path] = {need: self._scan.stamp_of(need) for need in source.depends_on}
         if chats:
             files.chats[path] = chats
 
@@ -178,11 +161,11 @@ class Revision:
                 newest[identity] = max(newest.get(identity, copy), copy)
         return newest
 
-    def _settle_chats(self, scan: Scan) -> None:
+    def _settle_chats(self) -> None:
         """An older copy of a chat comes back when the newer one goes."""
         self._newest = self._newest_copies()
         for path in sorted({path for _, path, suffix in self._newest.values() if not self._has(path + suffix)}):
-            self._read(path, scan)
+            self._read(path)
 
     def _has(self, id: str) -> bool:
         return id in self._added or self._has_old(id)

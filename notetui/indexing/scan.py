@@ -96,13 +96,6 @@ class Scan:
         paths = (*(path for path in changed if known.stamps.get(path) != UNSURE), *gone)
         return sorted(path for path in paths if not path.endswith("/"))
 
-    def record(self, path: str, files: Files) -> None:
-        """Enter in the catalogue's files what is not read."""
-        files.stamps[path] = self.stamps[path]
-        files.problems.pop(path, None)
-        if why := self.unread[path].why:
-            files.problems[path] = [(why, True)]
-
     def fault(self, path: str, why: str, *, is_lost: bool = False) -> None:
         self.unread[path] = Unread(why, is_lost)
         self.stamps[path] = zlib.crc32(os.fsencode(why))

@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from notetui import settings as config
 from notetui import sources
@@ -83,18 +82,15 @@ class TextIndexer:
             seen = None
         found = self.scan(seen)
         job.warn_once(() if again else found.warnings)
-        if seen and not (rebuild or again) and self._is_current(seen, found) and not self._is_littered(seen.text, job):
+        if seen and not (rebuild or again) and self._is_current(seen, found) and not self._is_littered(seen, job):
             return False
         must = not seen or job.patient or found.has_other_exclusions(seen.text.catalogue.files)
         with self.reader.folder.locked("writer", job.waiting(must=must)):
             old, vectors = self._mendable(job)
             if old is not seen:  # the scan may be older than what was published meanwhile
                 found = self.scan(old)
-            more = self._revise(job, old, vectors, found, reread=rebuild, afresh=rebuild, at_most=at_most, again=again)
-            new = self.reader.snapshot()
-            if new and not more and self._is_littered(new.text, job):
-                self._revise(job, new, new.manifest.vectors, found, reread=False, afresh=True, at_most=0)
-        return more
+            more = self._revise(job, old, vectors, found, rebuild=rebuild, at_most=at_most, again=again)
+        return more or (self._is_littered(self.reader.required(), job) and self.update(job))
 
     def may_stand(self) -> bool:
         """Whether an index that can't be updated may answer: there is one, and it holds nothing that is excluded."""
@@ -105,21 +101,31 @@ class TextIndexer:
         return True
 
     def _is_current(self, snapshot: Snapshot, found: Scan) -> bool:
-        manifest = snapshot.manifest
-        same = (manifest.analyzer, manifest.splitter, manifest.reader) == (analyzer.VERSION, self._splitter, _reading())
-        same = same and snapshot.text.folders == self.folders
-        same = same and snapshot.text.boilerplate.folders == found.templates
-        files = snapshot.text.catalogue.files
-        return same and not found.has_other_exclusions(files) and not any(found.differences(files))
+        manifest, files = snapshot.manifest, snapshot.text.catalogue.files
+        return (
+            (manifest.analyzer, manifest.splitter, manifest.reader) == (analyzer.VERSION, self._splitter, _reading())
+            and self._has_layout(snapshot.text, found)
+            and not found.has_other_exclusions(files)
+            and not any(found.differences(files))
+        )
+
+    def _has_layout(self, text: TextIndex, found: Scan) -> bool:
+        return text.folders == self.folders and text.boilerplate.folders == found.templates
 
     def _has_hidden(self, snapshot: Snapshot, found: Scan) -> bool:
-        """Whether what is gone may have been moved to an excluded place."""
+        """Whether what is gone may have been moved to an excluded place, which changes it and its new folder."""
         made = (self.reader.folder.path / snapshot.manifest.catalogue.name).stat().st_mtime_ns
-        return any(_is_touched(self.folders.file(path), made) for path in found.excluded)
+        for place in map(self.folders.file, found.excluded):
+            with suppress(OSError):
+                folders = (folder for folder, _, _ in os.walk(place)) if place.is_dir() else [place]
+                if any(last_change(os.lstat(each)) >= made for each in folders):
+                    return True
+        return False
 
-    def _is_littered(self, text: TextIndex, job: Job) -> bool:
-        rows = text.notes.size + text.items.size
-        return text.notes.dead + text.items.dead > rows * (_DEAD_IN_A_HURRY if job.hurried and rows > _QUICK else _DEAD)
+    def _is_littered(self, snapshot: Snapshot, job: Job) -> bool:
+        notes, items = snapshot.text.notes, snapshot.text.items
+        rows = notes.size + items.size
+        return notes.dead + items.dead > rows * (_DEAD_IN_A_HURRY if job.hurried and rows > _QUICK else _DEAD)
 
     def _mendable(self, job: Job) -> tuple[Snapshot | None, dict[str, VectorSet]]:
         """The index as it stands; or, if its text is damaged or of an older format, just its vectors."""
@@ -143,11 +149,9 @@ class TextIndexer:
             if (manifest := folder.manifest()) and manifest.format < FORMAT:
                 keys = conversion.keys_by_id(folder.path, manifest)
                 # An empty folder may be where a drive is mounted.
-                away = {*(top for top, _ in self.folders)} - {
-                    *map(self.folders.top, found.stamps.keys() - found.unread)
-                }
-                closed = (*away, *(path for path, each in found.unread.items() if each.why and not each.is_lost))
-                closed += tuple(found.held_back)
+                away = (top for top, _ in self.folders if not found.readable(top))
+                unread = (path for path, each in found.unread.items() if each.why and not each.is_lost)
+                closed = (*away, *unread, *found.held_back)
                 if not rebuild and (lost := [id for id in keys if id.startswith(closed)]):
                     raise NotetuiError(
                         f"The index is of an older release, and can't be converted while {len(lost):,} of its notes "
@@ -175,49 +179,41 @@ class TextIndexer:
         vectors: dict[str, VectorSet],
         found: Scan,
         *,
-        reread: bool,
-        afresh: bool,
+        rebuild: bool,
         at_most: int | None,
-        again: Sequence[str] = (),
+        again: Sequence[str],
     ) -> bool:
-        from notetui.indexing.drafts import Drafter
+        from notetui.indexing.drafts import Drafter, Recipe
         from notetui.indexing.revision import Revision
         from notetui.store.text_writer import TextWriter
 
         folder = self.reader.folder
-        former = {} if old else self._unconverted(job, found, rebuild=reread)
+        former = {} if old else self._unconverted(job, found, rebuild=rebuild)
         if old and old.manifest.splitter != self._splitter:
             former = old.text.catalogue.keys_by_id()
-        is_turned = bool(old and old.text.folders != self.folders)
-        if old and is_turned:
-            old = self._turned(job, old, rebuild=reread)
-        if old and not afresh and (old.manifest.analyzer, old.manifest.splitter) != (analyzer.VERSION, self._splitter):
+        if old and old.text.folders != self.folders:
+            old = self._turned(job, old, rebuild=rebuild)
+        afresh = rebuild or not old or self._is_littered(old, job)
+        if old and not rebuild and (old.manifest.analyzer, old.manifest.splitter) != (analyzer.VERSION, self._splitter):
             job.listener(Notice("The index was made with other passage settings or another analyzer; converting it."))
             afresh = True
-        if old.manifest.reader != _reading() if old else former:
-            reread, at_most = True, None
+        reread = rebuild or bool(old.manifest.reader != _reading() if old else former)
         changed, gone = found.differences(known := old.text.catalogue.files if old else Files())
-        changed = sorted({*changed, *filter(found.stamps.__contains__, again)})
         # A deleted row stays in its segment, so what is shut out leaves only if all the rest is written afresh.
-        shuts_out = old and at_most != 0 and (found.shuts_out(known) or (gone and self._has_hidden(old, found)))
-        if shuts_out:
-            at_most = None
+        shuts_out = bool(old and (found.shuts_out(known) or (gone and self._has_hidden(old, found))))
+        base = None if afresh or shuts_out or not old else old.text
 
-        afresh = bool(afresh or shuts_out or not old)
-        base = old.text if old else None
-        drafter = Drafter(splitting := passages.Splitting(*self._splitter[1:]), job)
-        with closing(TextWriter(folder, None if afresh else base, len(found.stamps))) as writer, closing(drafter):
-            revision = Revision(
-                self.folders, self._policy, folder.path, base, writer, drafter, afresh=afresh, pause=job.give_way
-            )
-            changed = sorted(found.stamps) if reread else revision.to_read(found, changed)
-            batch = changed[:at_most]
+        recipe = Recipe(self.folders, self._policy, folder.path, passages.Splitting(*self._splitter[1:]))
+        with closing(TextWriter(folder, base, len(found.stamps))) as writer, closing(Drafter(recipe, job)) as drafter:
+            revision = Revision(old.text if old else None, found, writer, drafter, job, afresh=not base)
+            changed = sorted(found.stamps) if reread else revision.to_read({*changed, *(found.stamps.keys() & again)})
+            batch = changed if reread or shuts_out else changed[:at_most]
             before = len(found.stamps) - len(changed) if at_most and len(changed) > _QUICK else 0
-            revision.apply(found, batch, gone, lambda done: job.progress("text", before + done, before + len(changed)))
-            added, updated, removed = revision.counts()
-            if reread or is_turned or not revision.is_empty or (base and base.boilerplate.folders != found.templates):
+            revision.apply(batch, gone, lambda done: job.progress("text", before + done, before + len(changed)))
+            # A file that can't be read is tried at each look, and mostly with the same result.
+            if reread or not (base and revision.is_empty and self._has_layout(base, found)):
                 catalogue = revision.catalogue()
-                writer.commit(catalogue, found.templates, splitting)
+                writer.commit(catalogue, found.templates, recipe.splitting)
                 if former:
                     conversion.stand_in(catalogue, former, folder.path, vectors)
                 if shuts_out or former.keys() - catalogue.positions.keys():
@@ -233,11 +229,6 @@ class TextIndexer:
                     Recognised(folder.path).keep_only(catalogue.files.needs)
                 self.former = None
                 job.listener(Published())
-        job.changes.added += added
-        job.changes.updated += updated
-        job.changes.removed += removed
-        job.problems += revision.new_problems()
-        job.changes.unread = len(job.problems)
         if batch:
             job.progress("text", before + len(batch), before + len(changed))
         if len(batch) > _QUICK:
@@ -251,14 +242,6 @@ def _places_of_exclusions(text: TextIndex) -> list[str]:
     above = [folder_path(each) for root in text.folders.roots for each in (root, *root.parents)]
     below = [roots[top := text.folders.top(each)] + each[len(top) :] for each in text.catalogue.folders]
     return [*(each + OBSIDIAN_FILE for each in above), *(each + IGNORE_FILE for each in above + below)]
-
-
-def _is_touched(place: Path, since: int) -> bool:
-    """Whether a file, a folder or any folder in it has changed. Moving a file changes it, and its new folder."""
-    with suppress(OSError):
-        folders = (folder for folder, _, _ in os.walk(place)) if place.is_dir() else [place]
-        return any(last_change(os.lstat(each)) >= since for each in folders)
-    return False
 
 
 def _reading() -> str:
