@@ -158,7 +158,7 @@ async def test_describe_notes_has_what_can_be_filtered_by_and_an_empty_query_lis
 
 async def test_a_filter_may_be_a_list_and_any_argument_null(library, one_model):
     async with connected(library) as client:
-        for tag, total in ((["food", "drink"], 1), (None, 4), ([], 4), ("", 4)):
+        for tag, total in ((["food", "drink"], 1), (None, 4), ([], 4), ("", 4), (2024, 0)):
             found = await call(client, "search_notes", query="dough", tag=tag, mode=None, page=None)
             assert found["total"] == total
         result = await client.call_tool("find_passages", {"query": "starter", "path": ["bread.md"], "after": None})

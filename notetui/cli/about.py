@@ -48,7 +48,7 @@ def related(opened: Opened, name: str, limit: int, **given: Any) -> int:
         "Backlinks": found.backlinks,
         "Mentions without a link": found.mentions,
     }
-    each_once = {hit.id: hit for hits in lists.values() for hit in hits}.values()
+    each_once = {hit.id: hit for hits in lists.values() for hit in hits if hit.is_match}.values()
     if printed.name == "json":
         say_json(found.to_dict())
     elif printed.is_piped:
@@ -65,7 +65,7 @@ def related(opened: Opened, name: str, limit: int, **given: Any) -> int:
             if names:
                 say(f"{styled(heading, bold=True, underline=True)}: {printable(', '.join(names))}")
     warn(found.warnings)
-    return 0 if each_once else 1
+    return 0 if (each_once if printed.is_piped else any(lists.values())) else 1
 
 
 @click.command(short_help="Print the tags, types, folders and properties, with counts.")

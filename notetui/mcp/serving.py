@@ -49,9 +49,9 @@ class _Server(MCPServer):
             raise _error(f"The tools are {', '.join(takes)}. There is no {name}.")
         if unknown := [each for each in arguments if each not in takes[name]]:
             raise _error(f"{name} takes {', '.join(takes[name]) or 'no arguments'}. It has no {', '.join(unknown)}.")
-        return await super().call_tool(
-            name, {key: value for key, value in arguments.items() if value is not None}, context
-        )
+        # A year is a fair value for a filter, and the SDK makes a number of it again where one is wanted.
+        given = {key: str(each) if type(each) is int else each for key, each in arguments.items() if each is not None}
+        return await super().call_tool(name, given, context)
 
 
 def _error(message: str) -> ToolError:

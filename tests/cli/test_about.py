@@ -64,5 +64,6 @@ def test_a_draft_gets_its_neighbours_from_a_file_or_from_standard_input(run, wri
     assert json.loads(run("related", "draft.md", "--json").out)["links"] == []
     assert "not linked: Dune.md" in run("related", "new.md").out
     paths = run("related", "new.md", "--format", "paths").out.splitlines()
-    assert (len(paths), len(set(paths))) == (4, 4)
+    lists = [found[name] for name in ("similar", "links", "backlinks", "mentions")]
+    assert sorted(paths) == sorted({hit["file"] for hits in lists for hit in hits if hit["is_match"]})
     assert "No indexed note" in run("related", "nowhere.md").err
