@@ -73,6 +73,13 @@ def conversation(platform: str, id: str, title: str, turns: Sequence[Turn], crea
     return Record(turns, title, key, times, format="conversation", platform=platform, revised=times if id else None)
 
 
+def is_user(role: str, source: Source) -> bool:
+    """What a speaker of no known role said is kept, as the assistant's."""
+    if (known := role.strip().lower()) not in ("user", "human", "assistant", ""):
+        source.warn(f"the speaker {role[:40]!r} is not known, and is shown as the assistant")
+    return known in ("user", "human")
+
+
 def key_from(lasting: str) -> str:
     """For a record that has no id."""
     return sha256(lasting.encode(errors="replace")).hexdigest()[:16]

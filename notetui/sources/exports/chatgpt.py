@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from notetui.sources.documents.runs import fenced, titled
-from notetui.sources.records import Record, Turn, conversation, thread
+from notetui.sources.records import Record, Turn, conversation, is_user, thread
 from notetui.sources.source import Source
 from notetui.sources.streams import DECODER, Fields, as_dict, as_dicts, as_list, as_text
 
@@ -41,7 +41,7 @@ def _turns(messages: Iterable[Fields], source: Source) -> Iterator[Turn]:
         if not _is_shown(message):
             continue
         if recipient == "all":
-            yield Turn(_role(message) == "user", _as_shown(_written(message, source)), time)
+            yield Turn(is_user(_role(message), source), _as_shown(_written(message, source)), time)
         elif recipient in (_CREATE, _UPDATE):
             if not (call := as_dict(_parsed(_written(message, source)))):
                 source.pass_over("documents that were cut off")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from notetui.sources.decoding import label
 from notetui.sources.documents.runs import fenced, titled
-from notetui.sources.records import Record, Turn, conversation, key_from, thread
+from notetui.sources.records import Record, Turn, conversation, is_user, key_from, thread
 from notetui.sources.source import Source
 from notetui.sources.streams import Fields, as_dict, as_dicts, as_text
 
@@ -80,18 +80,15 @@ def _last_branch(messages: list[Fields]) -> list[Fields]:
 
 def _conversation(entry: Fields, title: str, messages: list[Fields], source: Source) -> Record:
     languages: dict[str, str | None] = {}
-    turns = [
-        Turn(_is_user(each), _words(each, languages, source), as_text(each.get("created_at"))) for each in messages
-    ]
+    turns = []
+    for message in messages:
+        role, time = as_text(message.get("sender") or message.get("role")), as_text(message.get("created_at"))
+        turns.append(Turn(is_user(role, source), _words(message, languages, source), time))
     id, created, updated = (as_text(entry.get(key)) for key in ("uuid", "created_at", "updated_at"))
     return conversation("claude", id, title, turns, created, updated)._replace(
         body=[*turns, titled("Summary", as_text(entry.get("summary")).strip())],
         properties=[("project", as_text(as_dict(entry.get("project")).get("name")))],
     )
-
-
-def _is_user(message: Fields) -> bool:
-    return as_text(message.get("sender") or message.get("role")).strip().lower() in ("human", "user")
 
 
 def _words(message: Fields, languages: dict[str, str | None], source: Source) -> str:

@@ -268,3 +268,9 @@ def test_an_open_fence_ends_with_its_turn_and_a_quoted_speaker_starts_none(folde
     assert [(block.kind, note.prose[block.start : block.end]) for block in note.blocks] == [
         *(("speaker", "User:"), ("code", "User: root"), ("speaker", "Assistant:"), ("paragraph", "Yes")),
     ]
+
+
+def test_a_speaker_that_is_not_known_is_named_and_the_words_are_kept(folder, chatgpt_chat, claude_chat):
+    for chat in (chatgpt_chat(message("critic", "No")), claude_chat({"sender": "critic", "text": "No"})):
+        reading = folder.read([chat], NAME)
+        assert (reading.note.text, "'critic' is not known" in reading.warning) == ("Assistant: No", True)
