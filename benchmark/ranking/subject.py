@@ -36,11 +36,11 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 
 
 @contextmanager
-def opened(arguments: argparse.Namespace) -> Iterator[Subject]:
+def opened(arguments: argparse.Namespace, settings: Settings | None = None) -> Iterator[Subject]:
     data = datasets.locate(arguments.data, arguments.notes, arguments.index, Settings())
     with reporting() as listener:
         workspace = Workspace(data, locations.cache_folder() / "evaluation", listener)
-        with workspace.library(Settings(), vectors=True) as library:
+        with workspace.library(settings or Settings(), vectors=True) as library:
             yield Subject(library, workspace, [query for query in data.queries() if query.answerable], data.is_corpus)
 
 

@@ -13,18 +13,22 @@ from notetui.models import files
 from notetui.settings import OUR_MODELS, ModelSettings
 
 
-class Measured(NamedTuple):
+class MeasuredModel(NamedTuple):
     name: str
     megabytes: int
     purpose: str
 
 
 MEASURED = (
-    Measured(files.MINILM, 90, "English. The default."),
-    Measured(files.MULTILINGUAL, 223, "Other languages, and from one to another. As fast; a little worse in English."),
-    Measured(files.MINILM + files.INT8, 23, "English. Smaller, and faster on recent processors."),
-    Measured("intfloat/e5-small-v2", 134, "English, at half the speed."),
-    Measured("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 480, "Other languages, at half the speed."),
+    MeasuredModel(files.MINILM, 90, "English. The default."),
+    MeasuredModel(
+        files.MULTILINGUAL, 223, "Other languages, and from one to another. As fast; a little worse in English."
+    ),
+    MeasuredModel(files.MINILM + files.INT8, 23, "English. Smaller, and faster on recent processors."),
+    MeasuredModel("intfloat/e5-small-v2", 134, "English, at half the speed."),
+    MeasuredModel(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 480, "Other languages, at half the speed."
+    ),
 )
 
 

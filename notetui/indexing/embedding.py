@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -72,18 +72,21 @@ class Embedding:
                 self._writer.tidy(wholly=True)
 
     def borrow(self, other: Path) -> int:
+        """Whatever can't be borrowed is embedded."""
         theirs = Reader(IndexFolder(other))
-        parts: list[Shard] = []
-        with suppress(NotetuiError):  # whatever can't be borrowed is embedded
+        try:
             manifest = theirs.folder.manifest()
-            listed = manifest.vectors.get(self._embedder.fingerprint) if manifest else None
-            parts = [theirs.shard(file) for file in listed.shards] if listed else []
-        if not parts:
+            if not (manifest and (listed := manifest.vectors.get(self._embedder.fingerprint)) and listed.shards):
+                return 0
+            snapshot, note_vectors = self._writer.opened()
+            shard = Shard.joined([theirs.shard(file) for file in listed.shards], only=note_vectors.missing)
+            # A server may have had another model under this name.
+            if not len(shard) or not probe.check_vectors(snapshot, self._embedder, Vectors([shard]), 2):
+                return 0
+        except NotetuiError:
             return 0
         with self._folder.locked("embedder", self._job.waiting()):
-            shard = Shard.joined(parts, only=self._writer.opened()[1].missing)
-            if len(shard):
-                self._writer.add(shard)
+            self._writer.add(shard)
         return len(shard)
 
     def _may_tidy(self, note_vectors: NoteVectors) -> bool:

@@ -23,8 +23,8 @@ _SAMPLES = 12
 _VECTOR_SAMPLES = 48
 _RECALL_QUERIES = 50
 _LEAST_RECALL = 0.95
-_SAME_TEXT = 0.8
-"""The least cosine of a passage with itself as a query. A model with prefixes gives less than 1."""
+_SAME_TEXT = 0.5
+"""The least relatedness of a passage with itself as a query. A model with prefixes gives less than 1."""
 
 
 class Check(NamedTuple):
@@ -61,6 +61,7 @@ class Doctor:
     def __init__(self, indexer: TextIndexer, gate: VectorGate) -> None:
         self._indexer = indexer
         self._gate = gate
+        self._snapshot = gate.reader.required
         self._found = Checkup(self._status(None))
 
     def examine(self) -> Checkup:
@@ -87,9 +88,6 @@ class Doctor:
     def _status(self, snapshot: Snapshot | None) -> Status:
         indexer = self._indexer
         return status(snapshot, indexer.folders, indexer.reader.folder.path, indexer.settings.model.name)
-
-    def _snapshot(self) -> Snapshot:
-        return self._gate.reader.required()
 
     def _verified(self, listed: Callable[[Snapshot], list[files.File]]) -> str:
         def verify() -> int:
@@ -169,7 +167,7 @@ class Doctor:
             if mode != "text":
                 by_meaning = search.by_meaning()
                 near = by_meaning.measure([address]).row(0)
-                is_same = bool(near and near.similarity and near.similarity.best >= _SAME_TEXT)
+                is_same = bool(near and near.similarity and by_meaning.relatedness(near.similarity.best) >= _SAME_TEXT)
                 if by_meaning.note_vectors.coverage < 1 and not is_same:
                     continue
                 # Hundreds of notes may be as near as this one.

@@ -1,5 +1,6 @@
 """A BERT or RoBERTa checkpoint as an ONNX graph of the runtime's fused operators, so that no model needs PyTorch."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,14 @@ from filelock import FileLock
 from onnx import TensorProto, helper, numpy_helper
 
 from notetui import operating_system
-from notetui.models.checkpoint import Checkpoint
 
 _FUSED = "com.microsoft"
 _OPSET = 17
 
 
 class _Graph:
-    def __init__(self, weights: Checkpoint) -> None:
-        self.weights = weights
+    def __init__(self, read: Callable[[str], Any]) -> None:
+        self.read = read
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -26,7 +26,7 @@ class _Graph:
         return str(self.constants[-1].name)
 
     def weight(self, name: str) -> str:
-        return self.constant(self.weights.whole(name))
+        return self.constant(self.read(name))
 
     def apply(self, operator: str, inputs: list[str], **attributes: Any) -> str:
         output = f"n{len(self.nodes)}"
@@ -34,7 +34,7 @@ class _Graph:
         return output
 
     def product(self, x: str, layer: str) -> str:
-        return self.apply("MatMul", [x, self.constant(self.weights.whole(f"{layer}.weight").T)])
+        return self.apply("MatMul", [x, self.constant(self.read(f"{layer}.weight").T)])
 
     def dense(self, x: str, layer: str) -> str:
         return self.apply("Add", [self.product(x, layer), self.weight(f"{layer}.bias")])
@@ -47,7 +47,7 @@ class _Graph:
         return self.apply("SkipLayerNormalization", inputs, domain=_FUSED, epsilon=epsilon)
 
 
-def convert(checkpoint: Checkpoint, config: dict[str, Any], target: Path) -> None:
+def convert(read: Callable[[str], Any], config: dict[str, Any], target: Path, *, is_classifier: bool) -> None:
     """The graph takes unpadded rows of the table of words, and gives token vectors or a classifier's logits."""
     if config.get("model_type") not in ("bert", "roberta", "xlm-roberta") or config.get("hidden_act") != "gelu":
         raise ValueError("only BERT and RoBERTa checkpoints can be converted; others need an ONNX file")
@@ -55,16 +55,16 @@ def convert(checkpoint: Checkpoint, config: dict[str, Any], target: Path) -> Non
     with FileLock(target.with_suffix(".lock")):
         if not target.exists():
             part = target.with_suffix(".part")
-            part.write_bytes(_model(_Graph(checkpoint), config).SerializeToString())
+            part.write_bytes(_model(_Graph(read), config, is_classifier).SerializeToString())
             operating_system.flush(part)
             operating_system.replace(part, target)
 
 
-def _model(graph: _Graph, config: dict[str, Any]) -> onnx.ModelProto:
+def _model(graph: _Graph, config: dict[str, Any], is_classifier: bool) -> onnx.ModelProto:
     epsilon = config["layer_norm_eps"]
     # A RoBERTa is a BERT whose positions start after its padding token.
     first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
-    positions = graph.constant(graph.weights.whole("embeddings.position_embeddings.weight")[first_position:])
+    positions = graph.constant(graph.read("embeddings.position_embeddings.weight")[first_position:])
     length = graph.apply("Shape", ["token_type_ids"], start=1)
     summands = [
         "word_vectors",
@@ -81,7 +81,7 @@ def _model(graph: _Graph, config: dict[str, Any]) -> onnx.ModelProto:
         x = graph.residual(attended, x, f"{layer}.attention.output", epsilon)
         widened = [graph.product(x, f"{layer}.intermediate.dense"), graph.weight(f"{layer}.intermediate.dense.bias")]
         x = graph.residual(graph.apply("BiasGelu", widened, domain=_FUSED), x, f"{layer}.output", epsilon)
-    if "classifier.weight" in graph.weights:
+    if is_classifier:
         first = graph.apply("Gather", [x, graph.constant(np.array(0))], axis=1)
         x = graph.dense(graph.apply("Tanh", [graph.dense(first, "pooler.dense")]), "classifier")
     body = helper.make_graph(

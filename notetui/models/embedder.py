@@ -6,10 +6,12 @@ from collections.abc import Generator, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from notetui.errors import DamageError, NotetuiError
-from notetui.models.checkpoint import Floats
 from notetui.settings import ModelSettings
+
+Floats = NDArray[np.float32]
 
 PROBE = "The quick brown fox jumps over the lazy dog."
 
@@ -83,7 +85,7 @@ class Embedder(ABC):
         return vector
 
     def passages(self, texts: Sequence[str]) -> Floats:
-        found = dict(self.stream(enumerate(texts)))
+        found = dict(self.stream(enumerate(texts), hurried=True))
         return np.stack([found[n] for n in range(len(texts))])
 
     @cached_property

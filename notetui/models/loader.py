@@ -11,8 +11,7 @@ from notetui.settings import ModelSettings
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-    from notetui.models.checkpoint import Floats
-    from notetui.models.embedder import Embedder
+    from notetui.models.embedder import Embedder, Floats
     from notetui.models.local import Reranker
 
 _QUERY_VECTORS = 2048
@@ -35,36 +34,34 @@ class Models:
         return bool(self._settings.url) or files.is_at_hand(self._settings.name)
 
     def embedder(self, *, download: bool = False) -> "Embedder":
-        if self._embedder and not self._embedder.is_stale:
-            return self._embedder
-        return self._served() if self._settings.url else self._local(download=download)
-
-    def _served(self) -> "Embedder":
+        if download and not self._embedder and not self.is_at_hand():
+            self._download()  # outside the lock, so that no search waits for it
         with self._embedder_lock:
-            if not self._embedder or self._embedder.is_stale:
-                from notetui.models.served import ServedEmbedder
-
+            if self._embedder and self._embedder.is_stale:
+                self._embedder = None
                 self.forget()
-                self._embedder = ServedEmbedder(self._settings)
+            self._embedder = self._embedder or self._load()
             return self._embedder
 
-    def _local(self, *, download: bool) -> "Embedder":
-        settings = self._settings
-        if download and not self._absence and not files.is_at_hand(settings.name):
-            self._absence = f"The model {settings.name} is being downloaded."
+    def _download(self) -> None:
+        self._absence = self._absence or f"The model {self._settings.name} is being downloaded."
         try:
-            # Outside the lock, so that no search waits for a download.
-            found = files.find(settings.name, self._downloading if download else None)
+            files.find(self._settings.name, self._downloading)
         except ModelError as error:
-            if download:
-                self._absence = str(error)
-            raise ModelError(self._absence) if self._absence else error from None
-        with self._embedder_lock:
-            if not self._embedder:
-                from notetui.models.local import LocalEmbedder
+            self._absence = str(error)
+            raise
 
-                self._embedder = LocalEmbedder(found, settings)
-            return self._embedder
+    def _load(self) -> "Embedder":
+        if self._settings.url:
+            from notetui.models.served import ServedEmbedder
+
+            return ServedEmbedder(self._settings)
+        if self._absence and not self.is_at_hand():
+            raise ModelError(self._absence)
+        found = files.find(self._settings.name)
+        from notetui.models.local import LocalEmbedder
+
+        return LocalEmbedder(found, self._settings)
 
     def reranker(self) -> "Reranker":
         with self._reranker_lock:

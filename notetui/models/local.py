@@ -9,8 +9,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Truncation
 
-from notetui.models.checkpoint import Floats
-from notetui.models.embedder import PROBE, Embedder, known_prefixes, unit
+from notetui.models.embedder import PROBE, Embedder, Floats, known_prefixes, unit
 from notetui.models.files import INT8, MINILM, MULTILINGUAL, ModelFiles
 from notetui.models.network import Network, on_all_cores
 from notetui.settings import ModelSettings

@@ -1,5 +1,7 @@
 """A tokenizer and an ONNX session: text in, the network's raw output out."""
 
+import json
+import math
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,17 +11,56 @@ from typing import TypeVar
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer
 
 from notetui import locations, operating_system
 from notetui.errors import ModelError, reason
-from notetui.models.checkpoint import Checkpoint, Floats
+from notetui.models.embedder import Floats
 from notetui.models.files import ModelFiles
 
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
 
 CORES = operating_system.cores()
+_TYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
+_LONGEST_HEADER = 1 << 24
+
+
+class Checkpoint:
+    """The weights in a safetensors file, read only as they are asked for.
+
+    A multilingual model's table of words is 384 MB as floats. The safetensors library maps the file, so all that was
+    ever read would count as our memory, and numpy can't take its bfloat16.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with path.open("rb") as file:
+            header = json.loads(file.read(min(int.from_bytes(file.read(8), "little"), _LONGEST_HEADER)))
+            self._start = file.tell()
+        self.weights = {name.removeprefix("bert.").removeprefix("roberta."): each for name, each in header.items()}
+
+    def whole(self, name: str) -> Floats:
+        shape = self.weights[name]["shape"]
+        return self._read(name, [0], math.prod(shape)).reshape(shape)
+
+    def rows(self, name: str, numbers: NDArray[np.int64]) -> Floats:
+        count, width = self.weights[name]["shape"]
+        if numbers.max() >= count:
+            raise ValueError("its tokenizer has more words than its weights")
+        return self._read(name, numbers.ravel().tolist(), width).reshape(*numbers.shape, width)
+
+    def _read(self, name: str, runs: Iterable[int], length: int) -> Floats:
+        weight = self.weights[name]
+        kind, data = np.dtype(_TYPES[weight["dtype"]]), []
+        with self._path.open("rb", buffering=0) as file:
+            for run in runs:
+                file.seek(self._start + weight["data_offsets"][0] + run * length * kind.itemsize)
+                data.append(file.read(length * kind.itemsize))
+        values = np.frombuffer(b"".join(data), kind)
+        # A bfloat16 is the upper half of a float32.
+        return (values.astype(np.uint32) << 16).view(np.float32) if kind.kind == "u" else values.astype(np.float32)
 
 
 class Network:
@@ -58,7 +99,8 @@ class Network:
         if not converted.exists():
             from notetui.models.convert import convert
 
-            convert(self._checkpoint, files.settings("config.json"), converted)
+            is_classifier = "classifier.weight" in self._checkpoint.weights
+            convert(self._checkpoint.whole, files.settings("config.json"), converted, is_classifier=is_classifier)
         return converted
 
     def run(self, ids: list[int], types: list[int] | None = None) -> Floats:

@@ -9,8 +9,7 @@ from collections.abc import Generator, Iterable, Sequence
 import numpy as np
 
 from notetui.errors import ModelError
-from notetui.models.checkpoint import Floats
-from notetui.models.embedder import PROBE, Embedder, known_prefixes, unit
+from notetui.models.embedder import PROBE, Embedder, Floats, known_prefixes, unit
 from notetui.models.server import PATIENT, QUICK, Server
 from notetui.settings import ModelSettings
 

@@ -7,8 +7,8 @@ from notetui.query.lexer import is_searchable
 from notetui.query.tree import Not, Query, Words
 from notetui.search.lexical.matching import Matcher
 from notetui.search.operators.advice import on_filters, on_lookalikes
-from notetui.search.semantic import language
-from notetui.store import hnsw
+from notetui.search.semantic import knows_only_english
+from notetui.store import hnsw, vocabulary
 from notetui.store.reader import Snapshot
 from notetui.text import analyzer
 
@@ -38,6 +38,9 @@ def _excluded_flags(typed: str, query: Query, snapshot: Snapshot) -> Iterator[st
 def on_vectors(snapshot: Snapshot, model: str, coverage: float) -> Iterator[Notice]:
     if slowness := hnsw.slowness(snapshot.manifest.passages):
         yield slowness
-    yield from language.notices(snapshot.text, model)
+    notes = snapshot.text.notes
+    if 2 * sum(vocabulary.languages(notes).values()) > notes.size and knows_only_english(model):
+        remedy = "To search them by meaning, run `notetui model use multilingual`."
+        yield Notice(f"Most of the notes are not in English, which is all that the model knows. {remedy}", "advice")
     if coverage < 1:
         yield Notice(f"Vectors cover {int(coverage * 100)}% of the passages.", "partial", needs_indexing=True)

@@ -32,7 +32,7 @@ from notetui.search.present.hits import hit
 from notetui.search.present.word_finder import WordFinder
 from notetui.search.results import Hit, Page, Request, View
 from notetui.search.rows import Ranking, Row
-from notetui.search.semantic import VectorSource, language
+from notetui.search.semantic import VectorSource, knows_only_english
 from notetui.settings import Settings
 from notetui.store.reader import Snapshot
 
@@ -115,7 +115,7 @@ class Search:
     def fused(self) -> "HybridRanker":
         from notetui.search.hybrid.ranking import HybridRanker
 
-        is_foreign = language.knows_only_english(self._model) and self.words.are_foreign
+        is_foreign = knows_only_english(self._model) and self.words.are_foreign
         settings = self.by_meaning().weighed(self.settings)
         return HybridRanker(self.by_words, self.by_meaning(), self.text, settings, is_foreign=is_foreign)
 
@@ -166,7 +166,7 @@ class Search:
         return self._lifts.of_vector(self._judged(nearest, len(nearest.addresses)), by_meaning)
 
     def _hybrid_ranking(self, view: View) -> Ranking:
-        from notetui.search.hybrid.reordering import reordered
+        from notetui.search.hybrid.ranking import reordered
 
         fused = self._lifts.of_hybrid(self._judged(self.fused.rows(), self.fused.total), self.fused)
         rerank = partial(self._meanings.rerank, self.words.meaning) if view.rerank else None

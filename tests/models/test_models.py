@@ -10,6 +10,7 @@ from notetui.errors import ModelError
 from notetui.library import Library
 from notetui.models import files, local
 from notetui.models.loader import Models
+from notetui.models.network import Checkpoint
 from notetui.settings import ModelSettings, Settings
 
 CPU = "CPUExecutionProvider"
@@ -27,14 +28,36 @@ def folder(tmp_path, embedder):
     return tmp_path
 
 
+BERLIN = [
+    "Berlin had a population of 3,520,031 registered inhabitants in an area of 891.82 square kilometers.",
+    "Berlin is well known for its museums.",
+]
+
+
 def test_the_reranker_gives_the_figures_of_its_model_card():
-    passages = [
-        "Berlin had a population of 3,520,031 registered inhabitants in an area of 891.82 square kilometers.",
-        "Berlin is well known for its museums.",
-    ]
-    assert models().reranker().scores("How many people live in Berlin?", passages) == pytest.approx(
-        [8.607, -4.320], abs=0.005
-    )
+    scores = models().reranker().scores("How many people live in Berlin?", BERLIN)
+    assert scores == pytest.approx([8.607, -4.320], abs=0.005)
+
+
+def test_the_same_weights_as_a_roberta_in_bfloat16_give_the_same_figures(tmp_path, write):
+    bert, header, data = files.find(ModelSettings().reranker), {}, bytearray()
+    checkpoint = Checkpoint(bert.weights)
+    for name in [name for name in checkpoint.weights if name.endswith(("weight", "bias"))]:
+        weight = checkpoint.whole(name)
+        if "position" in name:
+            weight = np.pad(weight, [(2, 0), (0, 0)])
+        halves = ((weight.view(np.uint32) + 0x8000) >> 16).astype("<u2").tobytes()
+        span = [len(data), len(data) + len(halves)]
+        header[f"roberta.{name}"] = {"dtype": "BF16", "shape": weight.shape, "data_offsets": span}
+        data += halves
+    listed = json.dumps(header).encode()
+    contents = {
+        "model.safetensors": len(listed).to_bytes(8, "little") + listed + data,
+        "config.json": json.dumps(bert.settings("config.json") | {"model_type": "roberta", "pad_token_id": 1}),
+        "tokenizer.json": (bert.folder / "tokenizer.json").read_bytes(),
+    }
+    roberta = models(reranker=str(write(tmp_path, contents))).reranker()
+    assert roberta.scores("How many people live in Berlin?", BERLIN) == pytest.approx([8.607, -4.320], abs=0.05)
 
 
 def test_no_part_of_a_long_text_is_cut_off(embedder):

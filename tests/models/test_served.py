@@ -258,3 +258,12 @@ async def test_typing_never_waits_for_the_server_nor_asks_it_at_each_key(server,
         await user.settle()
         assert not panes.listings[HYBRID].is_text_only
     assert [text for text in server.texts if "walked".startswith(text)] == ["walked"]
+
+
+def test_vectors_of_another_model_of_the_same_name_are_not_borrowed(server, tmp_path):
+    first, second = Library(), Library(index=tmp_path / "second")
+    first.sync()
+    second.sync(vectors=False)
+    server.change = np.flip
+    assert second.borrow_vectors(first.index) == 0
+    assert second.sync().embedded == len(NOTES)

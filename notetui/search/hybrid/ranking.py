@@ -1,20 +1,23 @@
 """The hybrid ranking: both pools scored by both signals, and the remaining text matches after them."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from notetui.search.hybrid import fusion
 from notetui.search.lexical.ranking import POOL, TextRanker
-from notetui.search.rows import NO_WORDS, Row, TextScore
+from notetui.search.present.hits import nearest_passage
+from notetui.search.rows import NO_WORDS, Ranking, Row, TextScore
 from notetui.search.semantic.ranking import VectorRanker, descending
 from notetui.settings import RankingSettings
+from notetui.store.addresses import item_of
 from notetui.store.note_vectors import Reals
 from notetui.store.text import TextIndex
+from notetui.text.wording import Wording
 
 # The most of the text's weight that a doubtful guess may have: enough to lead where the words as typed mean nothing,
 # and next to none where some note is nearer to them than chance would bring it.
@@ -23,6 +26,7 @@ _MEANING = 0.3
 _MOSTLY = 0.5
 _FOREIGN = 0.1
 """What is left of the vector's weight in a language that the model doesn't know. Chosen on XQuAD."""
+RERANKED, DIVERSIFIED = 10, 30
 
 
 class HybridRanker:
@@ -137,3 +141,35 @@ class HybridRanker:
                 own = {name: share[at] for name, share in listed.items() if name == "text" or share[at]}
                 yield row._replace(shares={}).with_shares(**own)
             size = min(size * 4, 1024)
+
+
+def reordered(
+    fused: Ranking,
+    text: TextIndex,
+    by_meaning: VectorRanker,
+    settings: RankingSettings,
+    rerank: Callable[[Sequence[str]], list[float]] | None,
+) -> Ranking:
+    """The optional last steps, which reorder only the first rows."""
+    if not rerank and not settings.mmr:
+        return fused
+    top = fused.rows(0, DIVERSIFIED if settings.mmr else RERANKED)
+    if rerank:
+        logits = rerank([_passage_to_rerank(text, row) for row in top[:RERANKED]])
+        top[:RERANKED] = fusion.reranked(top[:RERANKED], logits, settings.rerank_weight)
+    if settings.mmr:
+        centroids = by_meaning.note_vectors.centroids([row.address for row in top])
+        top = fusion.diversified(
+            top, lambda a, b: by_meaning.relatedness(float(centroids[a] @ centroids[b])), settings.mmr
+        )
+    return Ranking(chain(top, fused.after(len(top))), fused.total, fused.verdict)
+
+
+def _passage_to_rerank(text: TextIndex, row: Row) -> str:
+    """The title, and the passage nearest to the query."""
+    stored = text.cached(row.address)
+    note = stored.note
+    if (item := item_of(row.address)) is not None:
+        return f"{note.title}\n{note.items[item].text}"
+    start, end = nearest_passage(stored, row) or stored.passages[0]
+    return f"{note.title}\n{Wording(note).of(start, end)}"

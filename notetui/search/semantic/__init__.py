@@ -1,5 +1,6 @@
 """Ranking by meaning. This file imports no numpy, so that a text search can name what the vector side needs."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -28,3 +29,9 @@ class VectorSource(Protocol):
 
     def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
         """The cross-encoder's logit for each passage."""
+
+
+def knows_only_english(model: str) -> bool:
+    """A model's files don't say, so this goes by the names of the common ones."""
+    english = r"all-(minilm|mpnet)|multi-qa-|(?<!multilingual-)e5-\w+-v2|-en(glish)?\b|mxbai|nomic-embed-text(?!-v2)"
+    return bool(re.search(english, model.rstrip("/\\").rpartition("/")[2].lower()))
