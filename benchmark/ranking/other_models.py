@@ -4,29 +4,32 @@ On XQuAD the paragraphs are German, and every sixth question is asked in German 
 """
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
 from benchmark.ranking import subject
-from benchmark.ranking.near_misses import ASSETS, JUDGED
-from notetui.evaluation import datasets, unanswerable
+from benchmark.ranking.near_misses import ASSETS
+from notetui.evaluation import datasets
 from notetui.evaluation.metrics import ndcg
+from notetui.evaluation.unanswerable import NONSENSE, OFF_TOPIC
 from notetui.settings import ModelSettings, Settings
 
 
-def report(name: str, tried: subject.Subject, off_topic: list[str]) -> None:
-    def score(query: datasets.JudgedQuery) -> float:
-        order = tried.library.order(tried.request(query.text), 10)
-        return ndcg([tried.workspace.judged_id(id) for id, _ in order], query.grades)
-
-    def kept(texts: list[str]) -> str:
-        pages = [tried.library.page(replace(tried.request(text), page_size=1)) for text in texts]
-        return f"{fmean(page.verdict != 'weak' for page in pages):.0%}"
-
-    answerable = kept([query.text for query in tried.queries])
-    print(f"{name:8} nDCG@10 {fmean(map(score, tried.queries)):.3f}; not weak: {answerable} of the answerable", end="")
-    print(f" and {kept(off_topic)} of the off-topic" if off_topic else "", flush=True)
+def report(name: str, tried: subject.Subject, off_topic: Sequence[str], cosines: list[float]) -> None:
+    embedder = tried.library._models.embedder()
+    for cosine in cosines or [embedder.unrelated_cosine]:
+        embedder.unrelated_cosine = cosine
+        library = tried.library.tuned(tried.library.settings.ranking)  # which forgets the rankings
+        scores, kept = [], []
+        for query in tried.queries:
+            ranked = [tried.workspace.judged_id(id) for id, _ in library.order(tried.request(query.text), 10)]
+            scores.append(ndcg(ranked, query.grades))
+            kept.append(library.page(tried.request(query.text)).verdict != "weak")
+        passed = [library.page(tried.request(text)).verdict != "weak" for text in off_topic]
+        shares = f"{fmean(kept):.0%} of the answerable, {fmean(passed):.0%} of the off-topic"
+        print(f"{name:7} from {cosine:.3f}: nDCG@10 {fmean(scores):.3f}; not weak: {shares}", flush=True)
 
 
 def main() -> None:
@@ -34,24 +37,18 @@ def main() -> None:
     parser.add_argument("model")
     parser.add_argument("--url", help="of a server that has it")
     parser.add_argument("--xquad", type=Path, help="a folder that holds xquad-de and xquad-ru")
-    parser.add_argument("--foam", help="the notes of that name")
+    parser.add_argument("--unrelated", action="append", type=float, default=[], help="a cosine to try as the model's")
     arguments = parser.parse_args()
     settings = Settings(model=ModelSettings(arguments.model, arguments.url))
-    off_topic = (JUDGED / "off-topic.txt").read_text("utf-8").splitlines()[1::2]
     if arguments.xquad:
-        with subject.opened(
-            argparse.Namespace(data=str(arguments.xquad / "xquad-de"), notes=None, index=None), settings
-        ) as tried:
+        german = argparse.Namespace(data=str(arguments.xquad / "xquad-de"), notes=None, index=None)
+        with subject.opened(german, settings) as tried:
             for language in ("de", "ru"):
                 asked = datasets.locate(str(arguments.xquad / f"xquad-{language}"), None, None, settings).queries()
-                report(f"{language}, de", replace(tried, queries=asked[::6]), [])
-    for name, judged, notes in (
-        ("sample", ASSETS / "judged", ASSETS / "notes"),
-        ("foam", JUDGED / "foam", arguments.foam),
-    ):
-        if notes:
-            with subject.opened(argparse.Namespace(data=str(judged), notes=str(notes), index=None), settings) as tried:
-                report(name, tried, off_topic if name == "foam" else list(unanswerable.OFF_TOPIC))
+                report(f"{language}, de", replace(tried, queries=asked[::6]), OFF_TOPIC, arguments.unrelated)
+    sample = argparse.Namespace(data=str(ASSETS / "judged"), notes=str(ASSETS / "notes"), index=None)
+    with subject.opened(sample, settings) as tried:
+        report("sample", tried, [*OFF_TOPIC, *NONSENSE], arguments.unrelated)
 
 
 if __name__ == "__main__":

@@ -24,18 +24,26 @@ _PREFIXES = {
     "mxbai": ("Represent this sentence for searching relevant passages: ", ""),
 }
 
-# Queries and passages with nothing in common, to learn which cosine means "unrelated" to a model.
+# The cosines of these queries with the passages on the other subjects teach which cosine means "unrelated" to a model.
 _QUERIES = (
     "how to prune apple trees in winter",
     "segmentation fault in the parser",
     "who wrote the violin concerto",
     "symptoms of iron deficiency",
+    "when do I have to pay",
+    "dal recipe",
+    "sleeper timetable",
+    "peace of westphalia",
 )
 _PASSAGES = (
-    "The invoice is due at the end of the quarter.",
-    "Simmer the lentils with cumin until they are soft.",
-    "The night train to the coast leaves from platform four.",
-    "The treaty ended thirty years of war between the kingdoms.",
+    "Orchard: cut the crossing branches back in January, while the fruit trees are dormant.",
+    "The crash came from a null pointer when reading malformed input. Fixed with a bounds check.",
+    "Concert notes: Sibelius composed his only work for solo fiddle and orchestra in 1904.",
+    "Blood test: low ferritin. The doctor says anaemia explains the tiredness and pale skin.",
+    "The invoice is due at the end of the quarter, by bank transfer.",
+    "Simmer the red lentils with cumin and turmeric until they are soft.",
+    "The night train to the coast leaves from platform four at ten.",
+    "The treaty of 1648 ended thirty years of war between the kingdoms.",
 )
 
 
@@ -91,8 +99,8 @@ class Embedder(ABC):
     @cached_property
     def unrelated_cosine(self) -> float:
         """About 0 for MiniLM and 0.7 for E5. Similarity is measured from here, so one set of constants fits both."""
-        queries, passages = self._embed(self._query_prefix, _QUERIES), self._embed(self._passage_prefix, _PASSAGES)
-        return float(np.mean(queries @ passages.T))
+        cosines = self._embed(self._query_prefix, _QUERIES) @ self._embed(self._passage_prefix, _PASSAGES).T
+        return float(cosines[~np.eye(len(cosines), dtype=bool)].mean())
 
 
 def unit(vectors: Floats) -> Floats:

@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Truncation
@@ -14,12 +15,20 @@ from notetui.models.files import INT8, MINILM, MULTILINGUAL, ModelFiles
 from notetui.models.network import Network, on_all_cores
 from notetui.settings import ModelSettings
 
-# How the vector for PROBE begins, and how far from that each build of a model may be.
-_MINILM_VECTOR = (0.0439, 0.0589, 0.0482, 0.0775, 0.0267, -0.0376, -0.0026, -0.0599)
+
+class _Known(NamedTuple):
+    vector: tuple[float, ...]
+    """How its vector for PROBE begins."""
+    unrelated_cosine: float
+    """The ranking was fitted with MiniLM's. The other was chosen by benchmark/ranking/other_models.py."""
+    tolerance: float = 0.005
+
+
+_MINILM = _Known((0.0439, 0.0589, 0.0482, 0.0775, 0.0267, -0.0376, -0.0026, -0.0599), 0.0277)
 _KNOWN = {
-    MINILM: (_MINILM_VECTOR, 0.005),
-    MINILM + INT8: (_MINILM_VECTOR, 0.03),
-    MULTILINGUAL: ((0.0241, 0.0715, 0.0198, 0.0142, -0.0230, 0.0007, 0.0408, 0.0277), 0.005),
+    MINILM: _MINILM,
+    MINILM + INT8: _MINILM._replace(tolerance=0.03),
+    MULTILINGUAL: _Known((0.0241, 0.0715, 0.0198, 0.0142, -0.0230, 0.0007, 0.0408, 0.0277), 0.505),
 }
 # The last differs from the mean only in length, and vectors are made of unit length.
 _POOLINGS = {"cls_token": "cls", "max_tokens": "max", "mean_tokens": "mean", "mean_sqrt_len_tokens": "mean"}
@@ -39,7 +48,12 @@ class LocalEmbedder(Embedder):
         self._longest = min(int(files.settings("sentence_bert_config.json").get("max_seq_length") or 256), 512)
         made_by = f"{self._network.digest} {self._pooling} {self._longest} {self._passage_prefix}"
         self.fingerprint = hashlib.sha256(made_by.encode()).hexdigest()[:16]
-        self._tried()
+        if known := _KNOWN.get(self.name):
+            if not np.allclose(self._embed("", [PROBE])[0, : len(known.vector)], known.vector, atol=known.tolerance):
+                raise files.broken("it gives a wrong vector for a known text")
+            self.unrelated_cosine = known.unrelated_cosine
+        elif self.unrelated_cosine > 0.98:
+            raise files.broken("it gives the same vector for any text")
 
     def stream(
         self, texts: Iterable[tuple[int, str]], *, polite: bool = False, hurried: bool = False
@@ -50,17 +64,7 @@ class LocalEmbedder(Embedder):
 
     def prove(self) -> str:
         self.files.verify()
-        return self._tried()
-
-    def _tried(self) -> str:
-        if self.name in _KNOWN:
-            known, tolerance = _KNOWN[self.name]
-            if not np.allclose(self._embed("", [PROBE])[0, : len(known)], known, atol=tolerance):
-                raise self.files.broken("it gives a wrong vector for a known text")
-            return "the known vector for a probe"
-        if self.unrelated_cosine > 0.98:
-            raise self.files.broken("it gives the same vector for any text")
-        return "distinct vectors for distinct texts"
+        return "the known vector for a probe" if self.name in _KNOWN else "distinct vectors for distinct texts"
 
     def count_tokens(self, text: str) -> int:
         return len(self._network.tokenizer.encode(text))
