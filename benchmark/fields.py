@@ -73,7 +73,8 @@ def _vault(bench: Bench, words: list[str], count: int) -> Iterator[Library]:
         head = f"created: {created}\nauthor: {draw.choice(words)}\ntags: [{f't{number % 97}' * (number % 4 > 0)}]"
         file = folder / "notes" / (f"{number % 100:02}" if number % 100 else "Templates") / f"Note {number}.md"
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(f"---\n{head}\n---\n" + f"{body}\n{draw.choice(words)}\n" * (number % 20 != 19), "utf-8")
+        is_empty = number % 20 == 19
+        file.write_text("" if is_empty else f"---\n{head}\n---\n{body}\n{draw.choice(words)}\n", "utf-8")
     with Library(folder / "notes", folder / "index", settings=bench.settings) as library:
         library.sync(vectors=False)
         yield library

@@ -67,6 +67,8 @@ def read(draft: Unsaved, text: TextIndex) -> tuple[Note, list[Notice]]:
     if len(notes) != 1:
         raise NotetuiError(faults[0] if faults else f"{draft.path} is not one note. Give a file that holds just one.")
     [note] = notes
+    if not note.text.strip():
+        raise NotetuiError("The draft is empty. Give some text to find its neighbours by.")
     if not draft.path:
         note = replace(note, id="", title="" if note.title == name_title("") else note.title)
     return note, [Notice(fault, "advice") for fault in faults]

@@ -66,6 +66,8 @@ def test_a_draft_has_neighbours_as_a_note_has(library):
 
 
 def test_a_draft_that_is_no_text_is_refused_with_the_cause(library):
+    with pytest.raises(NotetuiError, match="empty"):
+        library.related(Unsaved(" \n"))
     with pytest.raises(NotetuiError, match=r"a\.bin: not text"):
         library.related(Unsaved(b"\0\1" * 99, "a.bin"))
 

@@ -12,6 +12,7 @@ PROMPTS = "".join(f"## What did I {verb} today, and what does it tell me about t
 NOTES = {
     "Hub.md": "#home\n\n[[Later]] [[Trip]] ![[there.png]] [log](Private/Log.md) [art](art/)\n\nSee [[Gone]].",
     "Album.md": "[[Hub]] ![a](art/there.png) [up](../out.png)\n![[lost.png]]",
+    "Bare.md": "[[Hub]]\n![](gone.png)",
     "Later.md": "---\ntags: [idea]\n---\n# Later",
     "Alone.md": "Nothing leads here but [[Alone]].",
     "pages/Tagged.md": "- A tag needs no page #unwritten",
@@ -53,6 +54,7 @@ def test_a_state_chooses_notes_and_combines_as_any_filter(library, ask, query, i
 def test_a_broken_link_leads_to_no_note_or_file_and_is_the_hits_line(library, ask, words):
     hits = ask(library, f"is:broken {words}").hits
     shown = {hit.id: (hit.line, [hit.snippet[start:end] for start, end in hit.highlights]) for hit in hits}
+    assert shown.pop("Bare.md") == (2, ["gone.png"])
     assert shown.pop("pages/Ref.md")[0] == 2
     assert shown == {"Hub.md": (5, ["Gone"]), "Album.md": (2, ["lost.png"])}
 

@@ -125,7 +125,7 @@ def at_link(note: Note, *links: str) -> Place | None:
 
     wanted = set(map(caseless, links))
     for inline in note.inlines:
-        if caseless(note_of(inline) or attachment_of(inline, note.path)) in wanted:
+        if inline.start < inline.end and caseless(note_of(inline) or attachment_of(inline, note.path)) in wanted:
             return at_span(note, inline.start, inline.end)
     return next(filter(None, (_as_written(note, link) for link in links)), None)
 

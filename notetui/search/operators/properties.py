@@ -70,7 +70,7 @@ def clause(text: TextIndex, table: TermTable, node: Property | Regex) -> Clause:
     key = key_of(node)
     own = has_key = clauses.term("facets", facet("has", key))
     if node != Property(key):
-        passing = filter(test_of(node), values_of(text, key))
+        passing = filter(test_of(node), text.derived(values_of, key))
         own = clauses.one_of("facets", [value_term(key, value) for value in passing])
     if table is text.items:
         of_notes = clauses.one_of("note", map(number_of, text.notes.rows(own)))
