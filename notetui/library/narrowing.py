@@ -8,7 +8,7 @@ from typing import cast
 from notetui.library.status import FacetName, commonest, facets
 from notetui.note import KINDS
 from notetui.query import STATES, filter_text
-from notetui.search.results import Request
+from notetui.search.results import Request, View
 from notetui.search.search import Search
 from notetui.store import clauses
 from notetui.store.addresses import note_of
@@ -28,20 +28,21 @@ _MOST = 20_000
 
 def counts(search: Callable[[Request], Search], request: Request, name: str) -> Counts:
     """A value that no match has is left out."""
-    request = replace(request, sort="relevance", rerank=False, only_matches=True)
     if name in _TRIED:
-        tried = {
-            each: replace(request, filters=f"{request.filters} {filter_text(name, [each])}") for each in _TRIED[name]
-        }
-        return commonest({value: len(_matches(search(each), each)) for value, each in tried.items()})
+        return commonest({each: count_with(search, request, filter_text(name, [each])) for each in _TRIED[name]})
     found = search(request)
     rows = _matches(found, request) if found.query.ranked or found.query.required else None
     return [] if rows == [] else of_rows(found.text, name, rows)
 
 
+def count_with(search: Callable[[Request], Search], request: Request, filters: str) -> int:
+    """How many matches there would be with more filters."""
+    return len(_matches(search(replace(request, filters=f"{request.filters} {filters}")), request))
+
+
 def _matches(search: Search, request: Request) -> list[int]:
     if search.query.ranked:
-        return [row.address for row in search.answer(request.view).ranking]
+        return [row.address for row in search.answer(View(request.mode, only_matches=True)).ranking]
     return [row for branch in search.by_words.branches for row in branch.table.rows(branch.matching)]
 
 

@@ -14,7 +14,7 @@ from notetui.rendering.note import block_at
 from notetui.rendering.parts import under_heading
 from notetui.search.results import Hit
 from notetui.sources.links import note_of
-from notetui.text.display import printable
+from notetui.text.display import printable_lines
 from notetui.tui.model import filters
 from notetui.tui.model.state import State
 from notetui.tui.system import desktop
@@ -83,7 +83,7 @@ class Acting:
 
     def _copy(self, lines: list[str], what: str) -> None:
         """A control character that is pasted into a shell can run what follows it."""
-        safe = "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
+        safe = printable_lines("\n".join(line.replace("\n", " ") for line in lines))
         self._app.copy_to_clipboard(safe)
         verb = "Copied" if desktop.copy(safe) else "Asked the terminal to copy"
         self._app.refresh(layout=True)  # a clipboard program that fails writes on the screen

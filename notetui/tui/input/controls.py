@@ -8,11 +8,10 @@ from typing import NamedTuple
 from notetui.library.history import SearchTerms
 from notetui.tui.input import menus, moving, searching
 from notetui.tui.input.acting import Acting, follow
-from notetui.tui.input.completion import completions
 from notetui.tui.model import filters
 from notetui.tui.model.actions import ACTIONS, READER_KEYS, Action
 from notetui.tui.model.filters import SORT, TOGGLES, Toggle
-from notetui.tui.model.layout import Target
+from notetui.tui.model.layout import MouseTarget
 from notetui.tui.model.picker import Picker
 from notetui.tui.model.state import State
 from notetui.tui.model.text_field import TextField
@@ -46,7 +45,7 @@ class Controls:
         elif action and action.id == "back" and self.held and at - self.held[0].at > _PATIENCE_SECONDS:
             self.held.clear()
         else:
-            edits = not action and (text or key == "backspace") and not (picker or self._state.preview.is_being_read)
+            edits = not action and (text or key == "backspace") and self._state.has_prompt
             if edits and all(each.action and each.action.looks for each in self.held):
                 self.held.clear()
             if action and action.needs != "nothing" and not (self.held or self._state.picker):
@@ -60,30 +59,27 @@ class Controls:
     def drain(self, measure: Callable[[], object]) -> None:
         """Any key may change the layout, and with it the size of a page, so the window is measured after each."""
         measure()
-        self._advance()
+        self._scheduler.advance()
         while self.held and self._is_ready(self._next()):
             self._state.messages.hush()
             with self._state.messages.reporting():
                 self._handle(self.held.popleft())
             measure()
-            self._advance()
+            self._scheduler.advance()
 
     def _next(self) -> Stroke:
         """What a letter or Tab means is known only when its turn comes."""
         state, stroke = self._state, self.held[0]
-        if not state.picker and state.toggle is None:
-            if state.preview.is_being_read and stroke.key and stroke.text in READER_KEYS:
-                self.held[0] = stroke._replace(text="", action=ACTIONS[READER_KEYS[stroke.text]])
-            elif stroke.key == "tab" and state.ghost:
-                self.held[0] = stroke._replace(key="right", action=None)
+        if (
+            state.preview.is_being_read
+            and not (state.picker or state.toggle)
+            and stroke.key
+            and stroke.text in READER_KEYS
+        ):
+            self.held[0] = stroke._replace(text="", action=ACTIONS[READER_KEYS[stroke.text]])
+        elif stroke.key == "tab" and state.ghost:
+            self.held[0] = stroke._replace(key="right", action=None)
         return self.held[0]
-
-    def _advance(self) -> None:
-        self._scheduler.advance()
-        state = self._state
-        is_at_end = not state.picker and state.toggle is None and state.prompt.is_at_end
-        is_at_end &= not state.preview.is_being_read
-        state.completions = completions(state.prompt.text, state.index.facets) if is_at_end else []
 
     def _is_ready(self, stroke: Stroke) -> bool:
         state, action = self._state, stroke.action
@@ -177,7 +173,7 @@ class Controls:
         else:
             state.picker = menus.of_toggle(state, toggle)
 
-    def click(self, target: Target | None, *, double: bool) -> None:
+    def click(self, target: MouseTarget | None, *, double: bool) -> None:
         state, picker = self._state, self._state.picker
         state.messages.hush()
         if picker and target and target.what == "option":
@@ -194,7 +190,7 @@ class Controls:
             if target and not picker:
                 self._click_on(target, double=double)
 
-    def _click_on(self, target: Target, *, double: bool) -> None:
+    def _click_on(self, target: MouseTarget, *, double: bool) -> None:
         state = self._state
         if target.what == "toggle":
             self._open_toggle(TOGGLES[target.place])

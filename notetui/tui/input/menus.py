@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from notetui.library import narrowing
-from notetui.library.history import SearchTerms
+from notetui.library.history import Filters, SearchTerms
 from notetui.note import Note
 from notetui.rendering import parts
-from notetui.search.results import MODES, SORTS
+from notetui.search.results import MODES, SORTS, Request
 from notetui.tui.model import filters
 from notetui.tui.model.actions import ACTIONS, Action
 from notetui.tui.model.panes import Ask
@@ -46,10 +46,13 @@ def of_toggle(state: State, toggle: filters.Toggle) -> Picker:
     return _time(state, toggle) if toggle in _TIMES else _values(state, toggle.names[0], toggle.about)
 
 
+def _request(state: State, chosen: Filters) -> Request:
+    return Ask(SearchTerms(state.terms.query, chosen)).request(MODES[state.panes.pane])
+
+
 def _counter(state: State, name: str) -> Callable[[], narrowing.Counts]:
     """Among the active pane's matches, but for the list's own filter: each tick there lets more notes in."""
-    terms = state.terms._replace(filters=filters.with_values(state.terms.filters, name, ()))
-    request = Ask(terms).request(MODES[state.panes.pane])
+    request = _request(state, filters.with_values(state.terms.filters, name, ()))
     return partial(narrowing.counts, state.library.search, request, name)
 
 
@@ -105,15 +108,23 @@ def orders(state: State) -> Picker:
 
 
 def _time(state: State, toggle: filters.Toggle) -> Picker:
-    def option(label: str, time: str) -> Option:
-        chosen = filters.with_time(state.terms.filters, toggle, time)
-        return Option(label, filters.as_typed(filters.with_time((), toggle, time)), partial(state.filter, chosen))
+    request = _request(state, filters.without(state.terms.filters, toggle))
 
-    return Picker(
-        _TIME_TITLES[toggle],
-        lambda: [option(*each) for each in _TIMES[toggle].items()],
-        typed=lambda text: [option(text, text)] if text.strip(" .") and text not in _TIMES[toggle] else [],
-    )
+    def written(time: str) -> str:
+        return filters.as_typed(filters.with_time((), toggle, time))
+
+    def option(label: str, time: str, detail: str) -> Option:
+        return Option(label, detail, partial(state.filter, filters.with_time(state.terms.filters, toggle, time)))
+
+    def source() -> list[Option]:
+        counts = {time: narrowing.count_with(state.library.search, request, written(time)) for time in spans.values()}
+        return [option(label, time, f"{counts[time]:,}") for label, time in spans.items() if counts[time] or not time]
+
+    def typed(text: str) -> list[Option]:
+        return [option(text, spans.get(text, text), written(spans.get(text, text)))] if text.strip(" .") else []
+
+    spans = _TIMES[toggle]
+    return Picker(_TIME_TITLES[toggle], source, typed=typed)
 
 
 def palette(state: State, run: Callable[[Action], None]) -> Picker:

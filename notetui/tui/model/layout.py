@@ -42,7 +42,7 @@ def layout_of(width: int, height: int, filter_lines: int, *, wide: bool, full: b
     return Layout(wide or width < 72, beside, pane_height, hit_height, *preview, page_size, spare > 0)
 
 
-class Target(NamedTuple):
+class MouseTarget(NamedTuple):
     what: Literal["action", "hit", "pane", "toggle", "option", "prompt", "link"]
     name: str = ""
     place: int = 0

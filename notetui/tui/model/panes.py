@@ -56,8 +56,8 @@ class Listing:
     search: Search | None = None
     """Where the hits came from. Their previews and explanations come from it too."""
     page: Page | None = None
-    last_match: int = 0
-    """The rank below which there is only filler."""
+    last_match: int | None = None
+    """The rank below which there is only filler, unless that is too far down to look for at each key."""
     title_marks: list[list[Span]] = field(default_factory=list)
     orders: Mapping[int, Order] = field(default_factory=dict)
     """By pane: its own, and the text pane's, whose hits don't wait for theirs."""
@@ -139,11 +139,6 @@ class Panes:
     """The id that the user went to, which stays selected when the rows change round it."""
 
     @property
-    def shown(self) -> Ask:
-        first = self.listings[0]
-        return first.ask if first else self.ask
-
-    @property
     def kind(self) -> Kind:
         first = self.listings[0]
         return first.kind if first else self.ask.kind
@@ -176,7 +171,7 @@ class Panes:
     @property
     def took_ms(self) -> float:
         """Of the text search and of the hybrid one, which builds on it."""
-        return sum(each.took_ms for each in self.listings[::HYBRID] if each and each.ask == self.shown)
+        return sum(each.took_ms for each in self.listings[::HYBRID] if each and each.ask == self.ask)
 
     @property
     def notices(self) -> list[Notice]:

@@ -13,6 +13,11 @@ class Option(NamedTuple):
     choose: Callable[[], None]
     forget: Callable[[], None] | None = None
 
+    @property
+    def words(self) -> str:
+        """What typing narrows by. That is not a count or a line's number."""
+        return f"{self.label} {self.detail * (not self.detail.replace(',', '').isdigit())}".casefold()
+
 
 @dataclass(eq=False)
 class Picker:
@@ -43,10 +48,11 @@ class Picker:
             return
         shown = self.options
         for word in text.casefold().split():
-            shown = [option for option in shown if word in f"{option.label} {option.detail}".casefold()]
+            shown = [option for option in shown if word in option.words]
         if wanted := text.casefold().strip():
             shown = sorted(shown, key=lambda option: _distance(option.label.strip().casefold(), wanted))
-        self.shown = [*shown, *(self.typed(text) if self.typed else [])]
+        is_listed = any(option.label == text for option in shown)
+        self.shown = [*shown, *(self.typed(text) if self.typed and not is_listed else [])]
         self.move(-self.row if self._narrowed is not None or text else 0)
         self._narrowed = text
 

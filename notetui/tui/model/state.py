@@ -10,6 +10,7 @@ from notetui.note import Note
 from notetui.notices import Notice
 from notetui.search.results import Hit
 from notetui.tui.model.actions import Keymap
+from notetui.tui.model.completion import Completion, completions
 from notetui.tui.model.filters import TOGGLES, Toggle, can_narrow, shown
 from notetui.tui.model.layout import layout_of
 from notetui.tui.model.panes import TEXT, Ask, Panes
@@ -28,7 +29,7 @@ from notetui.tui.model.replies import (
     Surveyed,
 )
 from notetui.tui.model.status import IndexState, Messages
-from notetui.tui.model.text_field import Completion, TextField
+from notetui.tui.model.text_field import TextField
 
 _REACTION_SECONDS = 0.25
 
@@ -39,7 +40,6 @@ class State:
         self.keymap = Keymap(library.settings.keys, library.settings.ui.keys)
         self.history = History(library.notes, library.settings.ui.history)
         self.prompt = TextField(query)
-        self.completions: list[Completion] = []
         self.panes = Panes(Ask(SearchTerms(self.prompt.text), library.settings.ranking.rerank))
         self.grades: dict[str, int] = {}
         self.trail: list[tuple[Panes, Preview]] = []
@@ -65,9 +65,17 @@ class State:
         return self.panes.ask.terms
 
     @property
+    def has_prompt(self) -> bool:
+        """Whether what is typed goes to the query."""
+        return not (self.picker or self.toggle or self.preview.is_being_read)
+
+    @property
+    def completions(self) -> list[Completion]:
+        return completions(self.prompt.text, self.index.facets) if self.has_prompt and self.prompt.is_at_end else []
+
+    @property
     def ghost(self) -> str:
-        """What the first completion would add to the prompt."""
-        return self.completions[0].query[len(self.prompt.text) :] if self.completions else ""
+        return next((each.ghost for each in self.completions), "")
 
     @property
     def toggles(self) -> list[Toggle]:

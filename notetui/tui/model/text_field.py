@@ -1,22 +1,11 @@
 """A line being typed. Textual's Input handles keys in a queue of its own, which Enter can overtake."""
 
 import re
-from typing import NamedTuple
 
 from notetui.text.display import printable
 
 # Above the longest query, so that a large paste is refused with a message and not silently cut to fit.
 _MAX_LENGTH = 5000
-
-
-class Completion(NamedTuple):
-    query: str
-    """The whole prompt, once this is accepted."""
-    value: str = ""
-    """Empty for a filter's name."""
-    notes: int = 0
-    about: str = ""
-    """What the operator does, where it has no values to offer."""
 
 
 class TextField:

@@ -131,6 +131,7 @@ class Viewport:
             following = bisect_left(self.marks, self.focus, key=lambda mark: mark[0])
             index = self.match + by if self.match is not None else following + min(by, 0)
             self.stepped, self.top, self.link = self.marks[index % len(self.marks)][0], None, None
+            self.copied = None
 
     def step_link(self, by: int, size: Size) -> None:
         """To the next or previous link, round the ends. It begins with those in view."""

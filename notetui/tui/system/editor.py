@@ -13,7 +13,7 @@ from notetui import locations, operating_system
 from notetui.errors import NotetuiError, reason
 from notetui.folders import Folders
 from notetui.note import Note
-from notetui.text.display import printable
+from notetui.text.display import printable, printable_lines
 
 _VS_CODE = "code code-insiders codium cursor"
 _AT_LINE = {
@@ -63,11 +63,10 @@ class Editor:
     def _copy(self, note: Note) -> Path:
         """A conversation or a PDF as readable text. It is read-only, since changes to it would be lost."""
         name = re.sub(r"\W+", "-", note.title).strip("-")[:40] or "note"
-        text = "\n".join("\t".join(map(printable, line.split("\t"))) for line in note.text.split("\n"))
         try:
             self._copies = self._copies or Path(tempfile.mkdtemp(prefix="notetui-"))
             file = Path(tempfile.mkdtemp(dir=self._copies)) / f"{name}.{'txt' if note.format == 'pdf' else 'md'}"
-            file.write_text(text, encoding="utf-8")
+            file.write_text(printable_lines(note.text), encoding="utf-8")
             file.chmod(0o400)
         except OSError as error:
             raise NotetuiError(f"Can't write a readable copy ({reason(error)}). Check $TMPDIR.") from error

@@ -17,13 +17,13 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from notetui.tui.model.layout import Target
+from notetui.tui.model.layout import MouseTarget
 from notetui.tui.views.cells import Line, fit
 
 
 @dataclass
 class Clicked(Message):
-    target: Target | None
+    target: MouseTarget | None
     double: bool
 
 

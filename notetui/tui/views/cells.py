@@ -9,14 +9,14 @@ from rich.cells import cell_len, set_cell_size
 from notetui.note import Span
 from notetui.rendering.rows import wrapped
 from notetui.text.display import printable
-from notetui.tui.model.layout import Target
+from notetui.tui.model.layout import MouseTarget
 
 
 class Cell(NamedTuple):
     text: str
     ink: str = ""
     """Classes of the stylesheet, with spaces between."""
-    target: Target | None = None
+    target: MouseTarget | None = None
 
 
 Line = list[Cell]
@@ -76,7 +76,7 @@ def joined(parts: Iterable[Line], between: str = " · ") -> Line:
     return [cell for part in parts if part for cell in (Cell(between, "dim"), *part)][1:]
 
 
-def inked(line: Line, ink: str = "", target: Target | None = None) -> Line:
+def inked(line: Line, ink: str = "", target: MouseTarget | None = None) -> Line:
     """With an ink beneath each cell's own, and a target for those that have none."""
     return [Cell(cell.text, f"{ink} {cell.ink}", cell.target or target) for cell in line]
 

@@ -38,7 +38,7 @@ def bar(hit: Hit, listing: Listing, width: int) -> Line:
         if (share := shares.get(name, 0)) > 0 and listing.full_bar:
             reached += share
             length = min(max(round(reached / listing.full_bar * width), 1), width)
-            cells.append(Cell(sign * (length + 1 - width_of(cells)), ink))
+            cells.append(Cell(sign * (length + 1 - width_of(cells)), f"{ink} dim"))
     rest = hit.score - blended(shares)
     return fit([*cells, Cell("" if abs(rest) < 1e-4 else "+" if rest > 0 else "-", "dim")], width + 2)
 

@@ -1,6 +1,6 @@
 """The last line: a message, or the keys that are of most use just now."""
 
-from notetui.tui.model.layout import Target
+from notetui.tui.model.layout import MouseTarget
 from notetui.tui.model.state import State
 from notetui.tui.views.cells import Cell, Line, spread, width_of
 
@@ -29,7 +29,7 @@ def draw(state: State, width: int) -> Line:
 
 
 def hint(state: State, id: str, label: str) -> Line:
-    key, target = (id[1:], None) if id.startswith(":") else (state.keymap.hint(id), Target("action", id))
+    key, target = (id[1:], None) if id.startswith(":") else (state.keymap.hint(id), MouseTarget("action", id))
     return [Cell(f" {key}", "", target), Cell(f" {label} ", "dim", target)] if key else []
 
 

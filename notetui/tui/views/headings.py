@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from notetui.search.results import MODES
 from notetui.tui.model.filters import order_name
-from notetui.tui.model.layout import Target
+from notetui.tui.model.layout import MouseTarget
 from notetui.tui.model.panes import HYBRID, TEXT, Kind, Listing
 from notetui.tui.model.state import State
 from notetui.tui.views import figures, hits
@@ -42,7 +42,7 @@ def heading(state: State, pane: int, width: int, frame: hits.Frame | None) -> Li
 
 
 def _name(name: str, pane: int, *, active: bool) -> Cell:
-    return Cell(f" {name.upper() if active else name} ", "key" if active else "", Target("pane", place=pane))
+    return Cell(f" {name.upper() if active else name} ", "key" if active else "", MouseTarget("pane", place=pane))
 
 
 def _count(listing: Listing, is_active: bool) -> str:
@@ -51,8 +51,11 @@ def _count(listing: Listing, is_active: bool) -> str:
 
 
 def _page(listing: Listing) -> str:
-    """Of how many, only while there are more pages of matches."""
-    page, last = listing.ask.page, math.ceil(listing.last_match / listing.ask.page_size)
+    """Of how many, where it is known on which the matches end."""
+    page, last = (
+        listing.ask.page,
+        math.ceil((listing.last_match or 0) / listing.ask.page_size) if listing.page else listing.pages,
+    )
     return f"page {page}/{last:,}" if last > 1 and page <= last else f"page {page}"
 
 

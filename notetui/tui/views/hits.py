@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from notetui.rendering.rows import wrapped
 from notetui.search.results import Hit
-from notetui.tui.model.layout import Target
+from notetui.tui.model.layout import MouseTarget
 from notetui.tui.model.panes import HYBRID, TEXT, Listing, Order
 from notetui.tui.views import figures
 from notetui.tui.views.cells import Cell, Line, fit, inked, marked, selected, spread, width_of
@@ -45,7 +45,7 @@ def lines(frame: Frame, row: int, height: int, edge: str, signs: tuple[Cell, ...
         drawn = list(map(selected, drawn))
     elif not hit.is_match:
         drawn = [[line[0], *(Cell(cell.text, "dim") for cell in line[1:])] for line in drawn]
-    return [inked(line, target=Target("hit", place=frame.pane, row=row)) for line in drawn]
+    return [inked(line, target=MouseTarget("hit", place=frame.pane, row=row)) for line in drawn]
 
 
 def _digits(listing: Listing) -> int:
@@ -61,7 +61,7 @@ def _body(frame: Frame, row: int, count: int, signs: Line, *, is_full: bool) -> 
     hit, width = frame.listing.hits[row], _room(frame)
     numbers = [*(figures.rank_in(hit, order) for _, order in frame.ranks), *own_figures(frame)[row]]
     room = width - width_of(numbers)
-    title = [*signs, *inked(_title(frame, row, room), "bold" * (frame.is_active and hit.is_match))]
+    title = [*signs, *inked(_title(frame, row, room), "bold" * (frame.is_active and count > 1))]
     if hit.kind != "note":  # its words stand in for the title, which many rows share
         title += [Cell(f" · {hit.title}", "dim")] * (count == 1)
         beneath = [[Cell(" › ".join(filter(None, (hit.title, hit.heading))), "dim")]]
@@ -122,7 +122,7 @@ def own_figures(frame: Frame) -> list[Line]:
 def _title(frame: Frame, row: int, width: int) -> Line:
     listing, hit = frame.listing, frame.listing.hits[row]
     if hit.kind == "note":
-        return marked(hit.title, 0, listing.title_marks[row] if listing.title_marks else [])
+        return marked(hit.title, 0, listing.title_marks[row] if listing.title_marks else [], "", "faint-mark")
     start = _opening(hit, width)
     words = [Cell("…" * (start > 0)), *marked(hit.snippet[start:], start, hit.highlights if frame.is_active else [])]
     return [Cell("[x] " if hit.done else "[ ] ", "dim"), *words] if hit.kind == "task" else words

@@ -1,7 +1,7 @@
 """A pane: its heading, its hits and its foot."""
 
 from notetui.evaluation.metrics import ndcg
-from notetui.tui.model.layout import PANE_FRAME, Target
+from notetui.tui.model.layout import PANE_FRAME, MouseTarget
 from notetui.tui.model.panes import TEXT, VECTOR, Listing
 from notetui.tui.model.state import State
 from notetui.tui.views import figures, hits
@@ -27,7 +27,7 @@ def draw(state: State, pane: int, width: int, *, last: bool) -> list[Line]:
     frame = _frame(state, pane, listing, width) if listing and listing.hits else None
     body = _rows(state, frame) if frame else [fit(line, width) for line in _emptiness(state, pane, listing, width)]
     edges = (heading(state, pane, width, frame), _foot(state, pane, width), [Cell("")])
-    top, foot, blank = (inked(fit(line, width), target=Target("pane", place=pane)) for line in edges)
+    top, foot, blank = (inked(fit(line, width), target=MouseTarget("pane", place=pane)) for line in edges)
     lines = [top, *(body + [blank] * height)[:height], foot]
     if not has_edge:
         return lines
@@ -45,8 +45,9 @@ def _frame(state: State, pane: int, listing: Listing, width: int) -> hits.Frame:
 def _rows(state: State, frame: hits.Frame) -> list[Line]:
     listing, layout, chosen, lines = frame.listing, state.layout, state.panes.hit, []
     grades = state.grades if listing.ask.kind == "rankings" else {}
+    first_filler = None if listing.last_match is None else max(listing.last_match + 1, listing.first_rank)
     for row, hit in enumerate(listing.hits):
-        if listing.first_rank + row == max(listing.last_match + 1, listing.first_rank) and layout.has_spare_lines:
+        if hit.rank == first_filler and layout.has_spare_lines:
             label = f" nearest{' others' * bool(listing.matches)} " * frame.is_active
             lines.append([*fit([Cell(f" ╌{label}", "rule")], frame.width - 1, "╌"), Cell(" ")])
         edge = " " if not chosen or hit.id != chosen.id else hits.SELECTED if frame.is_active else hits.ECHO
@@ -91,7 +92,7 @@ def _foot(state: State, pane: int, width: int) -> Line:
         left.append(Cell(f" nDCG {ndcg(list(order.ranks), state.grades):.2f} ", "bold"))
     sides = [(listing.page.score_before, "previous_page"), (listing.page.score_after, "next_page")]
     right = [
-        Cell(f" {form.format(figures.score_text(score, bm25=listing.is_text_only))} ", "dim", Target("action", id))
+        Cell(f" {form.format(figures.score_text(score, bm25=listing.is_text_only))} ", "dim", MouseTarget("action", id))
         for (score, id), form in zip(sides, ("‹{}", "{}›"), strict=True)
         if score and listing.order_by == "relevance"
     ]

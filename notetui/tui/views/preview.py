@@ -4,10 +4,16 @@ from bisect import bisect_left
 
 from notetui.rendering.document import RowPosition
 from notetui.rendering.rows import Styled, TextRow
-from notetui.tui.model.layout import Target
+from notetui.tui.model.layout import MouseTarget
 from notetui.tui.model.state import State
 from notetui.tui.model.viewport import Shown, Size, Viewport, last_offset
 from notetui.tui.views.cells import Cell, Line, paragraph, spread, width_of
+
+
+def basis(state: State) -> object:
+    """All that `draw` reads. The text hits of a key come before its note, and need not wait for the old one."""
+    preview, first = state.preview, state.panes.listings[0]
+    return preview.viewport and {**vars(preview.viewport)}, state.layout, preview.explaining, first and first.error
 
 
 def draw(state: State) -> list[Line]:
@@ -30,22 +36,24 @@ def _title(state: State, viewport: Viewport, room: int) -> Line:
     if not note:
         return []
     line = viewport.line(state.layout.preview_size)
-    back = [Cell("‹ back ", "key", Target("action", "back"))] * bool(preview.visited)
+    back = [Cell("‹ back ", "key", MouseTarget("action", "back"))] * bool(preview.visited)
     number = Cell(f":{line}", "dim")
     # The file's name says more than the folders above it.
     path, room = note.path, max(room - width_of([*back, number]), 12)
     path = path if len(path) <= room else f"…{path[1 - room :]}"
-    place = [*back, Cell(path, "bold", Target("action", "full_screen")), number]
+    place = [*back, Cell(path, "bold", MouseTarget("action", "full_screen")), number]
     below = viewport.document.heading_at(line) if note.id == note.path else note.title
     return [*place, Cell(" › ", "dim"), Cell(below)] if below and room - len(path) > 8 else place
 
 
 def _position(viewport: Viewport, rows: list[Shown]) -> Line:
-    parts = [Cell(" source ", "accent", Target("action", "source"))] * viewport.is_source
+    parts = [Cell(" source ", "accent", MouseTarget("action", "source"))] * viewport.is_source
     if count := len(viewport.marks):
         match = viewport.match
         where = f"{count:,} match{'es' * (count > 1)}" if match is None else f"match {match + 1:,}/{count:,}"
-        parts.append(Cell(f" {where if viewport.complete else 'matches…'} ", "dim", Target("action", "next_match")))
+        parts.append(
+            Cell(f" {where if viewport.complete else 'matches…'} ", "dim", MouseTarget("action", "next_match"))
+        )
     size, reached = viewport.document.end, last_offset(rows)
     if rows and (rows[0].place != RowPosition() or reached < size):
         parts.append(Cell(f" {min(reached * 100 // max(size, 1), 100)}% ", "dim"))
@@ -62,7 +70,7 @@ def _lines(viewport: Viewport, rows: list[Shown], size: Size) -> list[Line]:
         elif viewport.is_source:
             label = f"{place.block + 1} " * (place == focus or place == rows[0].place or place[1:] == (0, 0))
         runs = row.runs(_marks(viewport, row))
-        cells = (Cell(run.text, run.ink, Target("link", run.link) if run.link else None) for run in runs)
+        cells = (Cell(run.text, run.ink, MouseTarget("link", run.link) if run.link else None) for run in runs)
         lines.append([Cell(label.rjust(viewport.gutter), "key" if place == focus or label == "▌" else "dim"), *cells])
     return lines
 

@@ -3,7 +3,7 @@
 from rich.cells import cell_len
 from textual.geometry import Size
 
-from notetui.tui.model.layout import Target
+from notetui.tui.model.layout import MouseTarget
 from notetui.tui.model.panes import TEXT
 from notetui.tui.model.picker import Picker
 from notetui.tui.model.state import State
@@ -20,8 +20,7 @@ def draw(state: State, width: int) -> tuple[Line, int]:
     ghost = state.ghost if field.text else 'Search by words, a question, "a phrase" or tag:work'
     if cell_len(field.text) + 5 > width - width_of(status):
         status = []
-    has_keys = state.picker is None and state.toggle is None and not state.preview.is_being_read
-    line, cursor = typed(field, ghost, width - width_of(status), has_keys=has_keys)
+    line, cursor = typed(field, ghost, width - width_of(status), has_keys=state.has_prompt)
     return spread(line, status, width), cursor
 
 
@@ -33,7 +32,7 @@ def typed(field: TextField, ghost: str, width: int, *, has_keys: bool = True) ->
     line = [Cell("… " if start else "❯ ", "key" if has_keys else "dim")]
     for at, character in enumerate((field.text + (ghost or " "))[start : start + width], start):
         ink = "cursor" if at == field.cursor and has_keys else "bold" if at < len(field.text) else "dim"
-        line.append(Cell(character, ink, Target("prompt", place=at)))
+        line.append(Cell(character, ink, MouseTarget("prompt", place=at)))
     return line, 2 + cell_len(field.text[start : field.cursor])
 
 
@@ -50,7 +49,7 @@ def _status(state: State) -> Line:
         parts.append([Cell(f"vectors {int(status.vector_coverage * 100)}%", "dim")])
     if skipped := sum(problem.skipped for problem in status.problems) if status else 0:
         parts.append([Cell(f"{skipped:,} skipped", "dim")])
-    return inked([Cell(" "), *joined(parts), Cell(" ")], target=Target("action", "status"))
+    return inked([Cell(" "), *joined(parts), Cell(" ")], target=MouseTarget("action", "status"))
 
 
 def picker_size(picker: Picker, window: Size) -> tuple[int, int]:
@@ -85,5 +84,5 @@ def _option(picker: Picker, row: int, width: int) -> Line:
         label.insert(1, Cell("[x] ", "key") if option.label in picker.ticked() else Cell("[ ] ", "dim"))
     detail = [Cell(f" {option.detail} ", "dim")]
     detail = fit(detail, min(width_of(detail), max(width - width_of(label), width // 3)))
-    line = inked(spread(label, detail, width), target=Target("option", row=row))
+    line = inked(spread(label, detail, width), target=MouseTarget("option", row=row))
     return selected(line) if is_selected else line

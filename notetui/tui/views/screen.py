@@ -11,7 +11,7 @@ from textual.screen import Screen
 
 from notetui.tui.model.layout import layout_of
 from notetui.tui.model.state import State
-from notetui.tui.views import filter_row, footer, panes, preview, prompt, status_lines
+from notetui.tui.views import footer, panes, preview, prompt, status_lines
 from notetui.tui.views.canvas import Canvas
 from notetui.tui.views.cells import Line, width_of
 
@@ -37,6 +37,7 @@ class SearchScreen(Screen[None]):
         self._state = state
         style_of = cache(self._style_of)
         self._views = {name: Canvas(name, style_of) for name in _VIEWS}
+        self._previewed: object = None
 
     def compose(self) -> ComposeResult:
         yield from self._views.values()
@@ -51,7 +52,7 @@ class SearchScreen(Screen[None]):
 
     def measure(self, size: Size) -> list[Line]:
         """Settles the layout, and returns the filter row, whose height it depends on."""
-        state, toggles = self._state, filter_row.draw(self._state, size.width)
+        state, toggles = self._state, status_lines.filter_row(self._state, size.width)
         state.layout = layout_of(*size, len(toggles) - 1, wide=state.wide, full=state.preview.fills_window)
         state.panes.resize(state.layout.page_size)
         return toggles
@@ -64,7 +65,6 @@ class SearchScreen(Screen[None]):
         drawn = {
             "prompt": [line],
             "scope": [*toggles[:-1], [*toggles[-1], *status_lines.notice(state, size.width - width_of(toggles[-1]))]],
-            "preview": preview.draw(state),
             "footer": [footer.draw(state, size.width)],
         }
         if "summary" in regions:
@@ -72,6 +72,8 @@ class SearchScreen(Screen[None]):
         shown = [name for name in _PANES if name in regions]
         for name in shown:
             drawn[name] = panes.draw(state, _PANES.index(name), regions[name].width, last=name == shown[-1])
+        if (basis := preview.basis(state)) != self._previewed:
+            self._previewed, drawn["preview"] = basis, preview.draw(state)
         if state.picker:
             drawn["picker"] = prompt.picker_box(state.picker, *regions["picker"].size)
         for name, view in self._views.items():

@@ -105,7 +105,7 @@ def _listing(search: Search, ask: Ask, pane: int, *, rerank: bool = False) -> Li
         page.total,
         search=search,
         page=page,
-        last_match=search.last_match(request.view),
+        last_match=_last_match(search, request.view, ask.page * ask.page_size + _RANKS_PAST_PAGE * (pane != TEXT)),
         title_marks=[search.highlights(hit.title) for hit in page.hits],
         orders=orders,
         reranked=rerank,
@@ -116,6 +116,14 @@ def _listing(search: Search, ask: Ask, pane: int, *, rerank: bool = False) -> Li
         full_bar=_full_bar(search) if pane == HYBRID else 0.0,
         understood=_interpretation(search) if pane == TEXT else "",
     )
+
+
+def _last_match(search: Search, view: View, depth: int) -> int | None:
+    ranking, view, _, _ = search.answer(view)
+    if not ranking.total or (matches := search.matches(view)).count >= ranking.total:
+        return ranking.total
+    ranks = [rank for rank, row in enumerate(ranking.rows(0, depth), 1) if row in matches]
+    return max(ranks, default=0) if len(ranks) >= matches.count else None
 
 
 def _order_by(search: Search, request: Request) -> Sort:
@@ -156,10 +164,7 @@ def related(library: Library, ask: Ask, id: str) -> Job:
     first = (ask.page - 1) * ask.page_size
     lists = [found.similar, found.links, [*found.backlinks, *found.mentions]]
     listings = [
-        Listing(
-            ask, hits[first:][: ask.page_size], len(hits), last_match=len(hits), subject=found.title, notices=notices
-        )
-        for hits in lists
+        Listing(ask, hits[first:][: ask.page_size], len(hits), subject=found.title, notices=notices) for hits in lists
     ]
     listings[-1] = replace(listings[-1], unlinked={hit.id for hit in found.mentions})
     yield Answered(ask, dict(enumerate(listings)))

@@ -60,7 +60,9 @@ async def test_platform(ui):
 
 async def test_dates_by_span_and_by_typed_range(ui):
     async with ui() as user:
-        await user.press("ctrl+f", *["left"] * 4, "space", "down", "enter")
+        await user.press("ctrl+f", *["left"] * 4, "space")
+        assert options(user) == {"any time": 26}
+        await user.type("past week", "enter")
         assert "date after last-week" in user.lines[1]
         assert "Nothing matches these filters." in user.screen
         await user.press("ctrl+f", *["left"] * 4, *"2020-05..2021-01", "enter")
@@ -173,7 +175,7 @@ def options(user):
 async def test_the_lists_begin_with_tags_count_within_the_query_and_leave_out_what_is_empty(ui, books):
     async with ui("sand", library=books) as user:
         await user.press("ctrl+f")
-        assert user.lines[1].startswith(" tags · folder · links · property · state · kind · date")
+        assert user.lines[1].startswith(" tags  folder  links  property  state  kind  date")
         await user.press("space")
         assert options(user) == {"space": 2, "book": 1, "map": 1}
         await user.type("map", "enter", "ctrl+f", "space")
@@ -188,7 +190,9 @@ async def test_links_are_a_list_and_complete(ui, books):
         assert options(user) == {"Arrakis": 1, "Herbert": 1}
         await user.press("enter")
         assert user.ranks(0) == [1]
-        await user.press("ctrl+x", "ctrl+u", *"links:now", "tab")
+        await user.press("ctrl+x", "ctrl+u", *"links:arr")
+        assert user.lines[0].startswith("❯ links:arrakis")
+        await user.press("ctrl+u", *"links:now", "tab")
         assert (user.lines[0][:15], titles(user)) == ("❯ links:Nowhere", ["Emma"])
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from notetui.tui.input.completion import completions
+from notetui.tui.model.completion import completions
 from notetui.tui.model.text_field import TextField
 
 FACETS = {

@@ -47,6 +47,14 @@ async def test_filler_stands_dimmed_under_a_rule_and_is_not_counted(ui):
         assert [user.app.screen.get_style_at(44, y).dim for y in (3, 6)] == [None, True], filler
 
 
+async def test_the_rule_stands_after_the_last_match_on_whichever_page(ui):
+    async with ui("dog") as user:
+        await user.press("pagedown")
+        assert "╌" not in user.pane(2)
+        await user.press("pagedown", "pagedown")
+        assert re.search(r"page 4 .*\n ╌ nearest others ╌+\n▌22 ", user.pane(2))
+
+
 @pytest.mark.parametrize("size", [(80, 24), (120, 35)])
 async def test_sorted_by_date_each_hit_shows_it_and_a_file_s_date_is_called_so(ui, library, size):
     async with ui("pilot screw", library=library, size=size) as user:

@@ -109,7 +109,8 @@ async def test_the_mouse_works_the_filters_the_prompt_and_the_footer(ui):
         assert user.lines[0].startswith("❯ hotdog")
         await user.press("ctrl+f")
         await user.click("date")
-        await user.click("past year")
+        await user.type("past year")
+        await user.click("after:")
         assert "after last-year" in user.lines[1]
         await user.click("f1 help")
         assert "─ Help" in user.screen
