@@ -17,11 +17,9 @@ from notetui.indexing.events import Event, Listener, Progress
 from notetui.indexing.job import Changes, Job
 from notetui.indexing.pictures import PictureReader
 from notetui.indexing.text import TextIndexer
-from notetui.library import filing, folders, indexes, narrowing
+from notetui.library import filing, folders, indexes
 from notetui.library.lookup import row_of
-from notetui.library.overview import overview
 from notetui.library.recent_searches import RecentSearches
-from notetui.library.status import Census, Status, census, status
 from notetui.library.vector_gate import VectorGate
 from notetui.models.loader import Models
 from notetui.note import Note
@@ -38,6 +36,7 @@ from notetui.store.text import TextIndex
 if TYPE_CHECKING:
     from notetui.indexing.embedding import Embedding
     from notetui.library.doctor import Checkup
+    from notetui.library.status import Census, Status
     from notetui.search.present.explanation import Explanation
     from notetui.search.related import Unsaved
 
@@ -322,16 +321,24 @@ class Library:
         return sorted((id, catalogue.names_at(position)[0]) for id, position in catalogue.positions.items())
 
     def facets(self, name: str) -> list[tuple[str, int]]:
+        from notetui.library import narrowing
+
         snapshot = self._reader.snapshot()
         return narrowing.of_rows(snapshot.text, name) if snapshot else []
 
     def overview(self) -> dict[str, Any]:
+        from notetui.library.overview import overview
+
         return overview(self._text())
 
-    def status(self) -> Status:
+    def status(self) -> "Status":
+        from notetui.library.status import status
+
         return status(self._reader.snapshot(), self.folders, self.index, self.settings.model.name)
 
-    def census(self) -> Census:
+    def census(self) -> "Census":
+        from notetui.library.status import census
+
         return census(self._indexer, self._reader.snapshot())
 
     def doctor(self) -> "Checkup":

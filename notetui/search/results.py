@@ -1,7 +1,7 @@
 """What is asked of a search, and what comes back."""
 
 import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from notetui.errors import QueryError
@@ -147,7 +147,7 @@ class Hit:
 
     def to_dict(self) -> dict[str, Any]:
         """The hit as `search --json` prints it."""
-        found = asdict(self)
+        found = {**vars(self), "components": {**vars(self.components)}}
         for name in ("category", "context", "relation", "target", "done", "embedded_in"):
             if found[name] is None and name not in _ITEM_FIELDS.get(self.kind, ()):
                 del found[name]

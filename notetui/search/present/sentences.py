@@ -47,7 +47,7 @@ _END = re.compile(
     re.VERBOSE,
 )
 # A page's lines are all wrapped, however narrow its columns are.
-_END_ON_PAGE = re.compile(rf"(?!\n[a-z]){_END.pattern}", re.VERBOSE)
+_END_ON_PAGE = rf"(?x)(?!\n[a-z]){_END.pattern}"
 _LINE_END = re.compile(r"\n")
 _LABEL, _START, _BLOCK_END, _END_OF = itemgetter(2), itemgetter(0), attrgetter("end"), re.Match.end
 _VISIBLE = re.compile(r"\S")
@@ -75,7 +75,7 @@ class Sentences:
     def __init__(self, note: Note) -> None:
         self.prose = note.prose
         self._blocks = note.blocks
-        self._end = _END_ON_PAGE if note.format == "pdf" else _END
+        self._end = re.compile(_END_ON_PAGE) if note.format == "pdf" else _END
         self._block = Block("paragraph", 0, 0)
         self._divided = range(0)
         self._bounds: list[int] = []
