@@ -80,7 +80,7 @@ class Search:
         needs_vector = request.mode != "text" and self.query.ranked
         if needs_vector and are_all_known(self.query, self.text.notes):
             meanings.prefetch(self.query.meaning)
-        self.words = QueryWords(self.text, self.query, guess=not request.literal)
+        self.words = QueryWords(self.text, self.query, settings.synonyms, guess=not request.literal)
         if needs_vector:
             meanings.prefetch(self.words.meaning)
         # The UI asks for text first, and then for the other rankings.

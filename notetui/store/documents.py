@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from notetui.note import Item, Note
 from notetui.sources.values import value_flow
 from notetui.store import boilerplate, facets, labels
-from notetui.store.schema import ANY_NAME, CUT, PART, Positional, TextField, facet, whole_name
+from notetui.store.schema import ANY_NAME, CUT, DEFINES, NAME_END, PART, Positional, TextField, facet, whole_name
 from notetui.text.allowance import MOST_TERMS, Allowance
 from notetui.text.analyzer import Analysis, analyze, windows
 from notetui.text.languages import ENGLISH, language_of
+from notetui.text.short_forms import definitions, initials_of
 from notetui.text.tokens import words_of
 
 Terms = list[tuple[TextField, str]]
@@ -21,6 +23,8 @@ _SHORT = 200
 _BIG = 500_000
 """Characters of text. A shorter note can't have too many terms, so they are not counted."""
 _FOR_HEADINGS = 4
+_MOST_HEADINGS = 500
+"""Of those whose initials are kept."""
 _SAID_ELSEWHERE = frozenset(("title", "tag", "tags", "alias", "aliases", "filetags"))
 
 
@@ -57,6 +61,7 @@ def _note_terms(note: Note, language: str, for_content: Allowance | None, for_he
         searched.append(name._replace(terms=" ".join(term for term in name.terms.split() if term not in known)))
     _add_all(document, searched, language)
     document.append(("names", " ".join(dict.fromkeys(_names(note)))))
+    document += _short_forms(note)
     if language != ENGLISH:
         document.append(("facets", facet("language", language)))
     of_boilerplate = boilerplate.facets_of(note, (each.terms for each in searched))
@@ -85,6 +90,16 @@ def _names(note: Note) -> Iterator[str]:
         if words := words_of(name):
             yield from (whole_name(words), *words)
     yield from words_of(note.path.rpartition("/")[0])
+
+
+def _short_forms(note: Note) -> Iterator[tuple[TextField, str]]:
+    names = list(dict.fromkeys(filter(None, (note.title, *note.aliases, note.stem))))
+    headings = (section.heading for section in note.sections[:_MOST_HEADINGS] if note.format != "pdf")
+    letters = (each for name in (*names, *headings) for each in initials_of(words_of(name)))
+    for each in {" ".join(map(itemgetter(1), each)): None for each in letters}:
+        yield "initials", f"{NAME_END} {each} {NAME_END}"
+    for short, words in definitions(note.prose, names):
+        yield "facets", f"{DEFINES}{short} {' '.join(words)}"
 
 
 def _content(note: Note) -> list[str]:

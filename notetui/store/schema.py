@@ -12,7 +12,7 @@ from tantivy import Schema, SchemaBuilder
 from notetui.text.analyzer import analyze
 from notetui.text.tokens import fold
 
-Positional = Literal["content", "title", "headings", "tags", "properties"]
+Positional = Literal["content", "title", "headings", "tags", "properties", "initials"]
 TextField = Literal[Positional, "all", "words", "joints", "facets", "symbols", "names", "foreign"]
 Facet = Literal[
     "tag",
@@ -42,6 +42,12 @@ _LONGEST_NAME = 64
 PART = "^"
 """Marks a part of a word in a positional field, so that no phrase takes it for a word."""
 
+NAME_END = "$"
+"""Stands before and after the letters of each name in `initials`."""
+
+DEFINES = "defines:"
+"""Begins the facet of an abbreviation that a note defines. The short form and its words follow, with spaces between."""
+
 CUT = "cut"
 """The facet of a note that has too many different terms, and so lacks some of its joints and parts."""
 
@@ -57,7 +63,7 @@ def _schema() -> Schema:
     for name in ("row", "note", "time"):
         builder.add_integer_field(name, indexed=name != "time", fast=name != "note")
     # Our analyzer has already made the terms. tantivy only splits them at the spaces.
-    for name in ("content", "title", "headings", "tags", "properties"):
+    for name in ("content", "title", "headings", "tags", "properties", "initials"):
         builder.add_text_field(name, tokenizer_name="whitespace")
     builder.add_text_field("all", tokenizer_name="whitespace", index_option="freq")
     for name in sorted(BASIC - {"facets"}):

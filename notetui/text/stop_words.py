@@ -8,3 +8,6 @@ such than that the their theirs them then there these they this those through to
 when where which while who whom whose why will with wont would you your yours
 """
 STOP_WORDS = frozenset(_FOLDED.split())
+
+ALSO_NAMES = frozenset(("Will", "Can"))
+"""With its capital, each is a term of its own too."""

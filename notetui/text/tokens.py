@@ -10,6 +10,8 @@ from typing import NamedTuple, TypeVar
 import regex
 import Stemmer
 
+from notetui.text.stop_words import ALSO_NAMES, STOP_WORDS
+
 ALONE = "="
 JOINERS = "-_./:@=+#\\>&?%~"
 LONGEST = 80
@@ -110,7 +112,7 @@ def beginnings(term: str) -> tuple[str, ...]:
     """Each word with this stem begins with one of these. The stemmer may have changed the last letter that it left."""
     if len(term) == 3 and term.endswith("ie"):  # dying, lying
         return term[:2], f"{term[0]}ying"
-    return (term[:-1] if len(term) > 2 and term[-1] in "eily" else term,)
+    return (term[:-1] if len(term) > 2 and term[-1] in "eily" else term.lower(),)
 
 
 def plurals(word: str) -> tuple[str, ...]:
@@ -150,6 +152,8 @@ def _read_word(written: str) -> tuple[str, str, tuple[str, ...]]:
         if sum(piece.isdigit() for piece in pieces) > 2:  # a hash: its pieces mean nothing
             pieces = []
     parts = tuple(stem(piece) for piece in pieces if len(piece) > 1) if len(pieces) > 1 else ()
+    if word in STOP_WORDS and written[: len(word)] in ALSO_NAMES:
+        parts = (word.capitalize(),)
     return _stemmers.english.stemWord(word), word, parts
 
 

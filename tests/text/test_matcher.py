@@ -10,7 +10,7 @@ from notetui.text import dictionary
 from notetui.text.matcher import Target, WordMatcher
 from notetui.text.tokens import beginnings, stem, tokens
 
-PIECES = [*" .-_'’+#\n(", "a", "T", "O", "Reilly", "dying", "getX", "v1", "4", "C", "é", "e\u0301", "ß", "İ", "ﬁ", "й", "租", "ｶﾞ", "🔥", "→"]  # fmt: skip
+PIECES = [*" .-_'’+#\n(aTOC4éßİﬁй租🔥→", "Reilly", "dying", "getX", "v1", "e\u0301", "ｶﾞ", "Will"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 

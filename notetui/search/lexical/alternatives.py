@@ -13,7 +13,9 @@ from notetui.text.matcher import Target
 from notetui.text.stop_words import STOP_WORDS
 from notetui.text.tokens import Token, compounds, plurals, stem, symbols
 
-GuessKind = Literal["content", "spelling", "ending", "beginning", "slip"]
+GuessKind = Literal[
+    "content", "spelling", "ending", "beginning", "slip", "number", "initials", "abbreviation", "synonym"
+]
 """Also the name of a component of the score. `content` is the word as typed."""
 
 _HYPHENATED = re.compile(r"[^\W\d_]+-[^\W\d_]+")
@@ -28,8 +30,11 @@ class Alternative(NamedTuple):
     """Against the word as typed."""
     trust: Literal["meant", "fair", "doubtful"] = "fair"
     """What is surely meant takes the typed word's place for the vector side too."""
-    among: Literal["words", "joints", "symbols"] | None = None
-    """If this is given, the words are no row but a choice among the terms of that field, the commonest first."""
+    among: Literal["words", "joints", "symbols", "all"] | None = None
+    """If this is given, the words are no row but a choice among the terms of that field, the commonest first.
+
+    Those of `all` are pairs of CJK characters, and each adds its BM25.
+    """
     needs: tuple[tuple[TextField, tuple[str, ...]], ...] = ()
     """A row must also have one of the terms of each of these fields."""
 
@@ -39,7 +44,9 @@ class Alternative(NamedTuple):
 
     def clause(self, field: Positional | None = None) -> Clause:
         """The rows that have it, in that field or anywhere. Words in a row score their BM25."""
-        if self.among:
+        if self.among == "all":
+            found = clauses.any_of(clauses.term("all", pair) for pair in self.words)
+        elif self.among:
             found = clauses.one_of(self.among, self.words)
             if field and self.among == "words":
                 found = clauses.all_of([found, clauses.one_of(field, set(self.terms))])
@@ -122,22 +129,25 @@ class QueryWord(NamedTuple):
         inside = clauses.all_of(clauses.term("content", PART + part) for part in parts)
         return clauses.best_of([clauses.phrase("content", parts), clauses.phrase("title", parts), inside])
 
-    def target(self, alternative: Alternative, label: str = "", weight: float = 1.0) -> Target:
+    def targets_of(self, alternative: Alternative, label: str = "", weight: float = 1.0) -> list[Target]:
         """What `Alternative.clause` asks of the index, to ask of a text."""
-        if not alternative.among:
-            if not alternative.needs:
-                return Target(alternative.terms, label=label, weight=weight)
-            words, joints = alternative.needed("words"), alternative.needed("joints")
-            return Target(alternative.terms, words, joints, "", label, weight)
-        if alternative.among == "symbols":
-            return Target(literal=self.symbols, label=label, weight=weight)
+        match alternative.among:
+            case None if not alternative.needs:
+                return [Target(alternative.terms, label=label, weight=weight)]
+            case None:
+                words, joints = alternative.needed("words"), alternative.needed("joints")
+                return [Target(alternative.terms, words, joints, "", label, weight)]
+            case "all":
+                return [Target((pair,), label=pair, weight=weight) for pair in alternative.words]
+            case "symbols":
+                return [Target(literal=self.symbols, label=label, weight=weight)]
         choice, is_wildcard = frozenset(alternative.words), self.source.form == "wildcard"
         literal = max((token.word for token in self.tokens), key=len) if is_wildcard else self.tokens[-1].word
-        target = Target(literal=literal, label=label, weight=weight)
-        return target._replace(words=choice) if alternative.among == "words" else target._replace(joints=choice)
+        found = Target(literal=literal, label=label, weight=weight)
+        return [found._replace(words=choice) if alternative.among == "words" else found._replace(joints=choice)]
 
     def targets(self) -> list[Target]:
-        return [self.target(each) for each in (self.typed, *self.guesses) if each.words]
+        return [target for each in (self.typed, *self.guesses) if each.words for target in self.targets_of(each)]
 
     @property
     def symbols(self) -> str:
@@ -169,7 +179,8 @@ def as_typed(source: Words) -> QueryWord:
         tuple(keywords),
         joints,
         found[0].alone if len(found) == 1 else None,
-        bool(firm) or any(token.parts or not _is_letters(token.word) for token in tokens),
+        bool(firm)
+        or any((token.parts and token.word not in STOP_WORDS) or not _is_letters(token.word) for token in tokens),
         Alternative("content", tuple(token.word for token in tokens), needs=needs),
     )
 

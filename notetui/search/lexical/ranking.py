@@ -146,7 +146,7 @@ class TextRanker:
         """Those that are what was asked for, whatever they mean."""
         # Half a word means nothing to the model, and any note that completes it will do.
         sole = self.branches[0].tiers.sole
-        is_begun = bool(sole and any(each.among and each.trust != "doubtful" for each in sole.guesses))
+        is_begun = bool(sole and any(each.kind == "beginning" and each.trust != "doubtful" for each in sole.guesses))
         scores = self.scores(rows) if is_begun or self.step or self.free_tiers else {}
         return {row for row, score in scores.items() if is_begun or score.tier}
 

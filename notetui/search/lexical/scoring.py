@@ -14,7 +14,7 @@ from notetui.settings import RankingSettings
 from notetui.store import clauses
 from notetui.store.boilerplate import Boilerplate
 from notetui.store.clauses import Clause
-from notetui.store.schema import PART, Positional, TextField
+from notetui.store.schema import PART, TextField
 from notetui.store.text import TermTable
 from notetui.text.tokens import stem
 
@@ -107,7 +107,10 @@ class Scoring:
         for word in self._words:
             if not word.guesses and not word.typed.among:
                 continue
-            is_scored = any(each is word for each, _ in self._keywords) and word.is_known
+            is_scored = any(each is word for each, _ in self._keywords)
+            if not is_scored and word.source.form == "word" and not word.typed.among:
+                continue  # a stop word in a run that has an alternative
+            is_scored &= word.is_known
             likelier = [word.whole(joined=False)] if is_scored else []
             holders = min(self._table.frequency("all", term) for term in word.terms) if is_scored else 0
             for kind, alike in groupby([word.typed] if word.typed.among else word.guesses, attrgetter("kind")):
@@ -118,8 +121,11 @@ class Scoring:
 
     def _weighed(self, alternatives: Sequence[Alternative], source: Words, holders: int) -> Iterator[Clause]:
         table, field, title = self._table, source.field, self._settings.title
-        for each in chain(*(_one_by_one(each, field) for each in alternatives)):
+        for each in chain(*(_one_by_one(each) for each in alternatives)):
             clause = each.clause(field)
+            if each.among == "all":
+                yield clauses.weighted(clause, each.weight)
+                continue
             if each.among:
                 worth = _WEAK_MATCH if each.among == "words" else table.rarity(table.count(clause))
                 yield clauses.worth(clause, worth * each.weight)
@@ -207,7 +213,7 @@ def _of_term(table: TermTable, term: str, fields: _Fields, times: int) -> list[S
     return found
 
 
-def _one_by_one(alternative: Alternative, field: Positional | None) -> Iterator[Alternative]:
+def _one_by_one(alternative: Alternative) -> Iterator[Alternative]:
     """A choice among words as the commonest of them, each with a BM25 of its own, and then what is left of it."""
     if alternative.among == "words":
         for word in {stem(word): word for word in alternative.words[:_CHOICES]}.values():

@@ -18,6 +18,8 @@ from notetui.text.tokens import accented, plurals
 SENTENCE = 5
 """So many words in a row are remembered or pasted, and not merely a subject."""
 _FEW_HOLDERS = 20
+_LONGEST_NAME = 8
+_SAME_WORD = frozenset(("spelling", "number", "abbreviation", "synonym"))
 
 
 class Tier(NamedTuple):
@@ -53,7 +55,7 @@ class Tiers:
             self.all += (verbatim := list(self._word_for_word()))
             self._is_verbatim |= bool(verbatim)
             if table is text.notes and not words.query.is_abridged:
-                self.all += [*self._named(), *self._guessed_name()]
+                self.all += [*self._named(), *self._named_otherwise(), *self._guessed_name()]
 
     @property
     def open_to_habit(self) -> list[Tier]:
@@ -84,8 +86,10 @@ class Tiers:
 
     def _holding(self, sole: QueryWord) -> Iterator[Tier]:
         label, whole = f"holds {sole.source.text}", sole.whole(joined=True)
-        if spelt := [each.clause(sole.source.field) for each in sole.guesses if each.kind == "spelling"]:
-            yield Tier(f"{label}, however it is spelt", clauses.any_of([whole, *spelt]))
+        if spelt := [
+            each.clause(sole.source.field) for each in sole.guesses if each.kind in _SAME_WORD and not each.among
+        ]:
+            yield Tier(f"{label}, however it is written", clauses.any_of([whole, *spelt]))
         if sole.is_plain:
             if self._table.count(written := self._as_written(sole)):
                 yield Tier(label, written)
@@ -120,6 +124,27 @@ class Tiers:
             begins = clauses.all_of([clauses.any_of([begun, *titled]), *holds])
             yield Tier("its title, alias or file name begins with the query", begins)
 
+    def _named_otherwise(self) -> Iterator[Tier]:
+        """As `_named`, so that the note on a subject stands above a mention, and below a note with the very name."""
+        table, words = self._table, [token.word for word in self._ranked for token in word.tokens]
+        if len(self._ranked) > _LONGEST_NAME:
+            return
+        rewordings = self._words.rewordings
+        titled = [name for each in rewordings if table.frequency("facets", name := facet("titled", " ".join(each)))]
+        whole = [clauses.one_of("facets", titled)] if titled else []
+        if whole:
+            yield Tier("has another form of the query as its title, alias or file name", whole[0], 1, "name")
+        if begun := [*whole, *filter(None, (names.beginning_with(each, table) for each in rewordings))]:
+            yield Tier("its title, alias or file name begins with another form of the query", clauses.any_of(begun))
+        in_folders = [
+            clauses.all_of([clauses.term("facets", name), *(clauses.one_of("names", plurals(word)) for word in rest)])
+            for cut in range(1, len(words) if len(words) < SENTENCE else 0)
+            for own, rest in ((words[cut:], words[:cut]), (words[:cut], words[cut:]))
+            if table.frequency("facets", name := facet("titled", " ".join(own)))
+        ]
+        if in_folders and table.count(found := clauses.any_of(in_folders)):
+            yield Tier("has the query as its folder and its name", found, is_name=True)
+
     def _guessed_name(self) -> Iterator[Tier]:
         words = self._words
         if not words.name.is_sure:
@@ -135,7 +160,7 @@ class Tiers:
 
     def _word_for_word(self) -> Iterator[Tier]:
         ranked, last = self._ranked, self._ranked[-1]
-        if last.source.form == "prefix" and any(each.among for each in last.guesses) and not last.is_flag:
+        if last.source.form == "prefix" and any(each.kind == "beginning" for each in last.guesses) and not last.is_flag:
             ranked = ranked[:-1]
         terms = [term for word in ranked for term in (word.slip_for or word).terms]
         flags = [clauses.term("joints", word.joints[0]) for word in ranked if word.is_flag]

@@ -1,32 +1,60 @@
 """A query's words, read against one index: each with its alternatives, and what is to be said of them."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import groupby, pairwise
+from typing import TypeVar
 
 from notetui.notices import Notice
 from notetui.query.tree import Query, Words
 from notetui.search.lexical import names
 from notetui.search.lexical.alternatives import Alternative, QueryWord, as_typed, unstemmed
-from notetui.search.lexical.guesses import FEW_WORDS, Asked, RunGuesser, WordGuesser, endings, slips, spellings
+from notetui.search.lexical.guesses import (
+    FEW_WORDS,
+    Asked,
+    RunGuesser,
+    WordGuesser,
+    endings,
+    numbers,
+    scripts,
+    short_forms,
+    slips,
+    spellings,
+)
 from notetui.store import clauses, vocabulary
 from notetui.store.schema import CUT
 from notetui.store.text import TermTable, TextIndex
+from notetui.text.stop_words import ALSO_NAMES
+
+_G = TypeVar("_G", WordGuesser, RunGuesser)
 
 # In the order in which their guesses are preferred.
-_OF_RUNS: Sequence[RunGuesser] = (spellings.joined,)
+_OF_RUNS: Sequence[RunGuesser] = (
+    short_forms.synonyms,
+    short_forms.abbreviations,
+    short_forms.spelt_out,
+    numbers.numbers,
+    spellings.joined,
+)
 _OF_WORDS: Sequence[WordGuesser] = (
     spellings.in_pieces,
     spellings.unhyphenated,
     spellings.other_letters,
+    short_forms.acronym_plurals,
+    short_forms.initials,
     endings.other_forms,
     slips.beginnings,
 )
+_OF_UNSPACED: Sequence[WordGuesser] = (scripts.other_scripts,)
 _LAST_RESORTS: Sequence[WordGuesser] = (endings.compounds_with, slips.slips)
 """For a word that no note has, as long as nothing else has been found for it."""
-_LITERAL: Container[WordGuesser] = (endings.other_forms, endings.compounds_with)
+_LITERAL: Container[object] = (endings.other_forms, endings.compounds_with)
 """These are no more guesses than English's endings are."""
+_QUOTED: Container[object] = (numbers.numbers, short_forms.acronym_plurals)
+"""These hold for quoted and excluded words too."""
+_OTHER_NAMES = frozenset(("spelling", "number", "initials", "abbreviation", "synonym"))
+"""The kinds of guess by which a query is still a note's name."""
 
 _MOST_GUESSED = 40
 _TOGETHER = 30
@@ -40,38 +68,43 @@ def are_all_known(query: Query, notes: TermTable) -> bool:
 
 
 class QueryWords:
-    def __init__(self, text: TextIndex, query: Query, *, guess: bool) -> None:
+    def __init__(
+        self, text: TextIndex, query: Query, synonyms: tuple[tuple[str, ...], ...] = (), *, guess: bool
+    ) -> None:
         self._text = text
         self._notes = text.notes
         self.query = query
-        self._typed = [self._looked_up(source) for source in query.ranked]
+        self._guess = guess
+        self._typed = self._with_names([self._looked_up(source) for source in query.ranked])
         self._read = {word.source: word for word in self._typed}
-        self._taken: dict[str, list[Alternative]] = {}
+        self._taken: dict[tuple[Words, ...], list[Alternative]] = {}
         """The guesses, by the word or the run of words that they were made for."""
-        asked = Asked(text, text.notes, query, self._typed, len(query.ranked) <= FEW_WORDS)
-        self.name = names.guessed(asked) if guess else names.NameGuess([], [], is_sure=False)
+        self._asked = Asked(text, text.notes, query, self._typed, len(query.ranked) <= FEW_WORDS, synonyms)
+        self.name = names.guessed(self._asked) if guess else names.NameGuess([], [], is_sure=False)
         if self.name.is_sure and not self.held_as_typed:
             for word, alternative in self.name.changes:
                 self._add([word], [alternative])
-        for guesser in _OF_RUNS if guess else ():
-            self._guess_at_runs(guesser, asked)
-        of_words, last_resorts = ([g for g in each if guess or g in _LITERAL] for each in (_OF_WORDS, _LAST_RESORTS))
-        for word in list(self._read.values())[:_MOST_GUESSED]:
-            if word.tokens and (
-                word.source.form == "prefix" or (word.source.form == "word" and (word.keywords or asked.is_short))
-            ):
-                self._guess_at_word(word, of_words, last_resorts, asked)
+        guessable = [word for word in self._typed[:_MOST_GUESSED] if word.source.form != "wildcard" and word.tokens]
+        loose = set(query.loose.children) if query.loose else set()
+        # Plain words run on into each other, and any other stands alone.
+        for _, run in groupby(guessable, lambda word: word.source in loose or word.source):
+            self._guess_at_run(list(run))
+        for word in {word.source: word for word in guessable}.values():
+            self._guess_at_word(word)
         self.ranked = [word for word in map(self._read.__getitem__, query.ranked) if word.tokens or word.symbols]
 
     def read(self, source: Words) -> QueryWord:
         """One that is not ranked is excluded, or belongs to a filter, and is taken as if it were quoted."""
         if source not in self._read:
-            self._read[source] = self._looked_up(source, is_quoted=source.form == "word")
+            word = self._looked_up(Words(source.text, "phrase", source.field) if source.form == "word" else source)
+            is_quoted = word.source.form == "phrase" and word.tokens
+            plurals = short_forms.acronym_plurals(word, self._asked) if is_quoted else ()
+            self._read[source] = word._replace(guesses=(*word.guesses, *plurals))
         return self._read[source]
 
     # Finding the alternatives
 
-    def _looked_up(self, source: Words, *, is_quoted: bool = False) -> QueryWord:
+    def _looked_up(self, source: Words) -> QueryWord:
         word, notes = as_typed(source), self._notes
         if not word.tokens:
             runs = tuple(
@@ -80,44 +113,77 @@ class QueryWords:
             return word._replace(typed=Alternative("content", runs, among="symbols"), is_known=bool(runs))
         if source.form == "wildcard":
             if word.tokens[0].unspaced:  # any part of a run is found as it is
-                return as_typed(replace(source, text=source.text.replace("*", ""), form="word"))._replace(source=source)
+                return as_typed(Words(source.text.replace("*", "")))._replace(source=source)
             return word._replace(typed=slips.wildcard(source.text, notes), keywords=())
         if word.typed.needs and notes.frequency("facets", CUT):
             # Such a note may lack the joints and the pairs of characters, but it has the words in a row.
             cut = Alternative("spelling", word.typed.words, needs=(("facets", (CUT,)),))
             word = word._replace(guesses=(cut,)) if notes.count(cut.clause()) else word
-        if is_quoted or source.form == "phrase":
+        if source.form == "phrase":
             word = word._replace(typed=unstemmed(word.typed))
         held = [notes.has("all", term) or self._text.items.has("all", term) for term in word.keywords]
         is_known = word.guesses or (any(held) if word.tokens[0].unspaced else all(held))
         return word if is_known else word._replace(is_known=False)
 
+    def _with_names(self, words: list[QueryWord]) -> list[QueryWord]:
+        """A stop word counts where it looks like a name: `Will ladder`, `lunch with An`."""
+        is_title = all(
+            word.source.text[0].isupper() for word in words if word.keywords and word.tokens[0].word.isalpha()
+        )
+        for n, word in enumerate(words):
+            if word.keywords or not word.is_plain or len(folded := word.tokens[0].word) < 2:
+                continue
+            name, is_capital = folded.capitalize(), word.source.text.istitle()
+            is_inside = (
+                n > 0 and not is_title and words[n - 1].source.text[-1] not in ".?!:" and "'" not in word.source.text
+            )
+            is_among_subjects = all(each.keywords for each in words[max(n - 1, 0) : n + 2] if each is not word)
+            if (is_capital and is_inside) or (
+                name in ALSO_NAMES and is_among_subjects and (is_capital or len(words) <= FEW_WORDS)
+            ):
+                words[n] = word._replace(
+                    keywords=(name,) if is_capital and self._notes.has("all", name) else word.terms
+                )
+        return words
+
     def _add(self, words: Sequence[QueryWord], found: list[Alternative]) -> None:
-        """A guess at a run of words is an alternative to each of them."""
-        self._taken.setdefault(" ".join(word.source.text for word in words), []).extend(found)
+        """A guess at a run of words is an alternative to each of them. Beside a sure guess there is no doubtful one."""
+        if self._read[words[0].source].meant or any(each.trust == "meant" and each.kind != "slip" for each in found):
+            found = [each for each in found if each.trust != "doubtful"]
+        self._taken.setdefault(tuple(word.source for word in words), []).extend(found)
         for word in words:
             known = self._read[word.source]
-            self._read[word.source] = known._replace(guesses=tuple(dict.fromkeys([*known.guesses, *found])))
+            new = [each for each in found if all(each.words != old.words for old in known.guesses)]
+            self._read[word.source] = known._replace(guesses=(*known.guesses, *new))
 
-    def _guess_at_runs(self, guesser: RunGuesser, asked: Asked) -> None:
-        loose = set(self.query.loose.children) if self.query.loose else set()
-        for is_run, words in groupby(self._typed[:_MOST_GUESSED], lambda word: word.is_plain and word.source in loose):
-            run = list(words)
-            for start, stop, found in guesser([word.tokens[0].word for word in run], asked) if is_run else ():
-                self._add(run[start:stop], [found])
+    def _allowed(self, guessers: Sequence[_G], word: QueryWord) -> Sequence[_G]:
+        only = _LITERAL if not self._guess else _QUOTED if word.source.form == "phrase" else None
+        return guessers if only is None else [each for each in guessers if each in only]
 
-    def _guess_at_word(
-        self, word: QueryWord, guessers: Sequence[WordGuesser], last_resorts: Sequence[WordGuesser], asked: Asked
-    ) -> None:
-        if word.tokens[-1].unspaced:
-            guessers = last_resorts = ()
-        if found := [each for guesser in guessers for each in guesser(word, asked)]:
+    def _guess_at_run(self, run: list[QueryWord]) -> None:
+        """A guess at some of a word's tokens keeps the others round it, if a note has them so."""
+        owners = [n for n, word in enumerate(run) for _ in word.tokens]
+        typed = [token.word for word in run for token in word.tokens]
+        for guesser in self._allowed(_OF_RUNS, run[0]):
+            for start, stop, found in guesser(typed, self._asked):
+                first, last = owners[start], owners[stop - 1]
+                before, after = typed[bisect_left(owners, first) : start], typed[stop : bisect_right(owners, last)]
+                whole = found._replace(words=(*before, *found.words, *after))
+                if not (before or after) or self._notes.count(whole.clause()):
+                    self._add(run[first : last + 1], [whole])
+
+    def _guess_at_word(self, word: QueryWord) -> None:
+        asked, source = self._asked, word.source
+        if not (word.keywords or asked.is_short or source.form == "prefix"):
+            return
+        guessers = _OF_UNSPACED if any(token.unspaced for token in word.tokens) else _OF_WORDS
+        if found := [each for guesser in self._allowed(guessers, word) for each in guesser(word, asked)]:
             self._add([word], found)
-        for guesser in () if word.is_known else last_resorts:
-            if self._is_lost(self._read[word.source]) and (found := list(guesser(word, asked))):
+        for guesser in self._allowed(_LAST_RESORTS, word) if not word.is_known and guessers is _OF_WORDS else ():
+            if self._is_lost(self._read[source]) and (found := list(guesser(word, asked))):
                 self._add([word], found)
-        if not word.source.field and (labelled := names.labelled(self._read[word.source], asked)):
-            self._read[word.source] = self._read[word.source]._replace(labelled=labelled)
+        if source.form != "phrase" and not source.field and (labelled := names.labelled(self._read[source], asked)):
+            self._read[source] = self._read[source]._replace(labelled=labelled)
 
     def _is_lost(self, word: QueryWord) -> bool:
         """Among English notes, a form from another language is too little to stop at."""
@@ -137,6 +203,22 @@ class QueryWords:
         together = clauses.any_of([near, clauses.one_of("title", terms)])
         holders = clauses.all_of([together, *(clauses.term("words", token.word) for token in tokens)])
         return holders if self._notes.count(holders) else None
+
+    @property
+    def rewordings(self) -> list[tuple[str, ...]]:
+        """The query's words, each time with one run of them as it may also be named."""
+        found, ranked = [], self.query.ranked
+        for run, guesses in self._taken.items():
+            start = ranked.index(run[0])
+            before, after = (
+                [w for each in side for w in each.typed.words]
+                for side in (self._typed[:start], self._typed[start + len(run) :])
+            )
+            others = (
+                each for each in guesses if each.kind in _OTHER_NAMES and each.trust != "doubtful" and not each.among
+            )
+            found += [(*before, *each.words, *after) for each in others]
+        return found
 
     @property
     def are_absent_symbols(self) -> bool:
@@ -187,9 +269,9 @@ class QueryWords:
         """Such as "taking sourdogh as sourdough". Empty if nothing was guessed."""
         flags = dict.fromkeys(w.source.text for w in self.ranked if w.is_flag and not w.source.text.startswith("--"))
         said = [f"{' and '.join(flags)} as {'a flag' if len(flags) == 1 else 'flags'}"] if flags else []
-        being_typed = {word.source.text for word in self.ranked if word.source.form == "prefix"}
-        for typed, guesses in self._taken.items():
-            if taken := list(dict.fromkeys(_shown(guesses, is_being_typed=typed in being_typed))):
+        for run, guesses in self._taken.items():
+            if taken := list(dict.fromkeys(_shown(guesses, is_being_typed=run[-1].form == "prefix"))):
+                typed = " ".join(source.text for source in run)
                 said.append(f"{typed} as {', '.join([*taken[:_SHOWN], *['…'][: len(taken) > _SHOWN]])}")
         if self.name.fits and not any(word.meant for word in self.ranked):
             said.append(f"the name {' '.join(self.name.fits[0].meant)}")
@@ -218,9 +300,8 @@ def _shown(guesses: list[Alternative], *, is_being_typed: bool) -> Iterator[str]
     sure = {each.kind for each in guesses if each.trust == "meant" and each.among}
     for each in guesses:
         if not each.among:
-            yield " ".join(each.words)
+            yield ("" if max(each.words) > "\u3000" else " ").join(each.words)
         elif each.trust == "meant":
             yield each.words[0]
-            return
         elif not is_being_typed and each.kind not in sure:
             yield from each.words[: _SHOWN + 1]

@@ -86,21 +86,22 @@ def _targets(words: Sequence[QueryWord], rarities: Mapping[str, float]) -> Itera
 
     for word in words:
         if word.typed.among:
-            yield word.target(word.typed, word.source.text, _COMPLETED if word.tokens else 1.0)
+            weight = _COMPLETED if word.tokens else 1.0
+            yield from word.targets_of(word.typed, word.source.text, weight) if word.typed.words else ()
             continue
         if len(word.terms) > 1:
-            yield word.target(word.typed, *in_a_row(word.terms))
+            yield from word.targets_of(word.typed, *in_a_row(word.terms))
         if word.source.form != "phrase":
             for term in dict.fromkeys((*word.keywords, *word.terms)):
                 if term in rarities or word.slip_for:
                     yield Target((term,), label=term, weight=rarities.get(term, _MINOR))
         elif len(word.terms) == 1:
-            yield word.target(word.typed, word.terms[0], rarities.get(word.terms[0], _MINOR))
+            yield from word.targets_of(word.typed, word.terms[0], rarities.get(word.terms[0], _MINOR))
     for word in (word for word in words if (word.guesses or word.is_identifier) and not word.typed.among):
         label = (word.slip_for or word).terms[-1]
         for each in word.guesses:
             share = 1.0 if each is word.slip_for else _COMPLETED if each.among else _GUESSED
-            yield word.target(each, label, rarities.get(label, 1.0) * share)
+            yield from word.targets_of(each, label, rarities.get(label, 1.0) * share)
         if word.source.form != "phrase":
             parts = (part for token in word.tokens if len(token.parts) > 1 for part in token.parts)
             yield from (Target((part,), label=part, weight=_MINOR) for part in parts)

@@ -28,6 +28,8 @@ class Asked(NamedTuple):
     is_short: bool
     """Whether it has few words. In a sentence, a word that many notes have is taken as it stands."""
 
+    synonyms: tuple[tuple[str, ...], ...]
+
     def is_worth_a_guess(self, word: str) -> bool:
         return self.is_short or self.notes.frequency("words", word) <= RARE
 

@@ -26,6 +26,7 @@ _COMMON = 0.1
 """Of the notes."""
 _MOST_LOOKED_AT = 400
 _LONGEST = 40
+_APOSTROPHES = frozenset("'’‘ʼ")
 _SHORTEST_HEAD, _SHORTEST_MODIFIER = 5, 4
 
 
@@ -34,7 +35,8 @@ def other_forms(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
     if not vocabulary.foreign_words(notes) or next(iter(vocabulary.languages(notes)), None) == UNINFLECTED:
         return
     # An apostrophe joins an article in French, and an ending in Turkish.
-    for typed in (each for token in word.tokens for each in (token.word, *token.parts) if each not in STOP_WORDS):
+    pieces = [] if _APOSTROPHES.isdisjoint(word.source.text) else [part for each in word.tokens for part in each.parts]
+    for typed in (each for each in (*word.typed.words, *pieces) if each not in STOP_WORDS):
         # In a sentence, an English word is English, and the forms of a very common word tell nothing.
         if asked.is_worth_a_guess(typed) or 0 < notes.frequency("foreign", typed) < max(notes.size * _COMMON, _MOST):
             for each in dict.fromkeys((typed, without_umlauts(typed))):
@@ -49,8 +51,8 @@ def _other_forms(notes: TermTable, word: str) -> list[tuple[str, Alternative]]:
     for other, run in _sharing_a_run(word, vocabulary.foreign_words(notes)).items():
         likeness = 2 * run / (len(word) + len(other))
         is_alike = other != word and (likeness >= LEAST_LIKENESS or run >= max(len(word) - 1, 4))
-        # `ring` is no part of "bringen". The word list is slow to look through, so it is asked last.
-        if is_alike and (other[:3] == word[:3] or not _is_english_here(word, notes)):
+        # `ring` is no part of "bringen", nor `parts` of "partager". The slow word list is asked last.
+        if is_alike and (other.startswith(word) or not _is_english_here(word, notes)):
             alike.append((-likeness, other))
     found = []
     for likeness, other in sorted(alike)[:_MOST]:

@@ -88,8 +88,8 @@ def beginnings(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
     longer = tuple(each for each in _matching(asked.notes, "words", f"{last.word}*", most, least) if each != last.word)
     if all(stem(each) == last.term for each in longer[:20]):
         return
-    # `plan` means plan where some note has it, but `conf` may still mean configuration.
-    if word.is_known and not is_being_typed and asked.is_real(word):
+    # `plan` means plan where some note has it, and so does a word in a name. But `conf` may still mean configuration.
+    if word.is_known and not is_being_typed and (asked.notes.frequency("names", last.word) or asked.is_real(word)):
         return
     found = completed(longer)._replace(needs=tuple(("all", (term,)) for term in word.terms[:-1]))
     # In a whole sentence, nobody cuts a word short.

@@ -62,12 +62,10 @@ def in_pieces(word: QueryWord, asked: Asked) -> Sequence[Alternative]:
 
 def _in_pieces(notes: TermTable, word: str) -> list[Alternative]:
     found: list[tuple[str, ...]] = []
-    if word.isascii() and word.isdigit() and 3 < len(word) <= _LONGEST_JOINED and word[0] != "0":
-        found.append(tuple(f"{int(word):,}".split(",")))
-    elif word.isalpha() and 3 < len(word) <= _LONGEST_JOINED:
-        for first, second in ((word[:at], word[at:]) for at in range(1, len(word) - 1)):
+    if word.isalpha() and 2 < len(word) <= _LONGEST_JOINED:
+        for first, second in ((word[:at], word[at:]) for at in range(1, len(word))):
             are_words = notes.frequency("words", first) and notes.frequency("all", stem(second))
-            if are_words and (_may_be_one_word(first, second) or _are_joined(first, stem(second), notes)):
+            if are_words and (_may_be_one_word(first, second) or _are_joined(first, second, notes)):
                 found.append((first, second))
     if len(word) > 2 and notes.frequency("joints", ALONE + ".".join(word)):
         found.append(tuple(word))
@@ -75,20 +73,22 @@ def _in_pieces(notes: TermTable, word: str) -> list[Alternative]:
     return [each for each in pieces if notes.count(in_a_row(each.terms))]
 
 
-def _are_joined(word: str, term: str, notes: TermTable) -> bool:
+def _are_joined(first: str, second: str, notes: TermTable) -> bool:
     """Whether some note has the two as in `e-mail`. One that has `with-index` does not make `within` two words."""
-    joints = (joint for joiner in _JOINERS for joint, _ in notes.terms("joints", word + joiner + term.rstrip("i")))
-    return any(stem(joint[len(word) + 1 :]) == term for joint in joints)
+    if len(second) == 1 or len(first + second) < 4:  # Ph.D.
+        return notes.frequency("joints", f"{ALONE}{first}.{second}") > 0
+    term = stem(second)
+    joints = (joint for joiner in _JOINERS for joint, _ in notes.terms("joints", first + joiner + term.rstrip("i")))
+    return any(stem(joint[len(first) + 1 :]) == term for joint in joints)
 
 
 def unhyphenated(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
-    """`e-mail`, `node.js` or `1,200` as one word."""
+    """`e-mail`, `node.js` or `Ph.D.` as one word."""
     if len(word.tokens) < 2:
         return
     words, gaps = word.typed.words, {word.source.text[a.end : b.start] for a, b in pairwise(word.tokens)}
     is_word = bool(word.joints) and all(map(str.isalpha, words)) and (not word.is_identifier or gaps <= set(_JOINERS))
-    is_number = words[0].isdigit() and all(len(each) == 3 and each.isdigit() for each in words[1:])
-    if (is_word or is_number) and asked.notes.has("all", stem(whole := "".join(words))):
+    if is_word and asked.notes.has("all", stem(whole := "".join(words))):
         yield Alternative("spelling", (whole,), OTHER_SPELLING)
 
 
