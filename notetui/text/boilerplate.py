@@ -22,7 +22,8 @@ _LONGEST = 50_000
 
 def is_empty(note: Note) -> bool:
     """No text but its title, and no property but bookkeeping and tags."""
-    return note.prose.strip().casefold() in ("", note.title.casefold()) and not any(_own_properties(note))
+    prose = note.prose[:_LONGEST].strip().casefold()
+    return prose in ("", note.title.casefold()) and not any(_own_properties(note))
 
 
 def _own_properties(note: Note) -> Iterator[tuple[str, str]]:
