@@ -19,7 +19,7 @@ from unicodedata import normalize
 from notetui import locations
 from notetui.errors import NotetuiError, reason
 from notetui.folders import Folders
-from notetui.indexing.globs import Patterns
+from notetui.indexing.globs import Patterns, Rule
 from notetui.notices import Notice
 from notetui.operating_system import true_path
 from notetui.settings import Settings
@@ -133,7 +133,7 @@ class Scope(NamedTuple):
     folder: str
     configured: tuple[Patterns, ...] = ()
     patterns: tuple[Patterns, ...] = ()
-    """The last that matches decides, and the config's come before these."""
+    """From the outermost file inwards. The last that matches decides."""
     filters: tuple[tuple[str, Callable[[str], object]], ...] = ()
     """Obsidian's, each with its vault. They decide where no pattern does."""
     is_closed: bool = False
@@ -191,14 +191,10 @@ class Exclusions:
 
     def _verdict(self, scope: Scope, name: str) -> bool | None:
         """False if it is excluded, True if a `!` asks for it by name, which overrules Obsidian."""
-        if scope.is_empty:
-            return None
-        path, last = normalize("NFC", scope.folder + name), None
-        for patterns in (*scope.configured, *scope.patterns):
-            for rule, is_exact in patterns.matching(path):
-                if is_exact or rule.origin not in self.exact:
-                    last = rule
-                    self.exact.update([rule.origin] if is_exact else [])
+        path = normalize("NFC", scope.folder + name)
+        configured, written = self._last_match(scope.configured, path), self._last_match(scope.patterns, path)
+        # An ignore file may have come with a clone, so it can't let in what the config keeps out.
+        last = configured if configured and configured.line[0] != "!" else written or configured
         if last and last.origin not in self.exact and last.origin not in self.guessed:
             self.guessed.add(last.origin)
             self._warn(
@@ -207,8 +203,18 @@ class Exclusions:
             )
         if last and not last.line.startswith("!*"):
             return last.line.startswith("!")
-        hidden = any(matches(path[len(vault) :]) for vault, matches in scope.filters)
+        hidden = scope.filters and any(matches(path[len(vault) :]) for vault, matches in scope.filters)
         return False if hidden else None
+
+    def _last_match(self, layers: tuple[Patterns, ...], path: str) -> Rule | None:
+        last = None
+        for patterns in layers:
+            for rule, is_exact in patterns.matching(path):
+                if is_exact:
+                    self.exact.add(rule.origin)
+                if is_exact or rule.origin not in self.exact:
+                    last = rule
+        return last
 
     def opened(self, scope: Scope, names: Container[str] = _SIGNS, read: _Read | None = None) -> Scope:
         """With what the folder itself adds. `names` are those in it, where they are known."""

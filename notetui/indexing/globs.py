@@ -53,7 +53,7 @@ class Patterns:
         for where, written in lines:
             if not (line := normalize("NFC", written)).strip(" ") or line[0] == "#":
                 continue
-            origin, exact, meant = f"{where}: the pattern {line}", "(?!)", ["(?!)"]
+            origin, exact, meant = f"{where}: the pattern {line}", "(?!)", []
             try:
                 exact = _expression(_as_bytes(line.removeprefix("!")))
             except ValueError as error:
@@ -62,7 +62,7 @@ class Patterns:
             for glob in () if line[0] == "!" else _meanings(line, folder):
                 with suppress(ValueError):
                     meant.append(_expression(glob))
-            self._rules.append(Rule(origin, line, exact, f"(?i:{'|'.join(dict.fromkeys(meant))})"))
+            self._rules.append(Rule(origin, line, exact, f"(?i:{'|'.join(dict.fromkeys(meant)) or '(?!)'})"))
 
     @classmethod
     @lru_cache(256)
@@ -75,13 +75,13 @@ class Patterns:
         """Most paths match no pattern, and this tells so in one call."""
         return re.compile("|".join(each for rule in self._rules for each in (rule.exact, rule.meant)))
 
-    def matching(self, path: str) -> Iterator[tuple[Rule, bool]]:
+    def matching(self, path: str) -> list[tuple[Rule, bool]]:
         """The rules that match, each with whether it does so as it is written."""
         path = path[self._start :]
-        if not path.isascii() or self._any.fullmatch(path):
-            for rule in self._rules:
-                if (is_exact := bool(re.fullmatch(rule.exact, _as_bytes(path)))) or re.fullmatch(rule.meant, path):
-                    yield rule, is_exact
+        if path.isascii() and not self._any.fullmatch(path):
+            return []
+        found = ((rule, bool(re.fullmatch(rule.exact, _as_bytes(path)))) for rule in self._rules)
+        return [(rule, is_exact) for rule, is_exact in found if is_exact or re.fullmatch(rule.meant, path)]
 
 
 def _as_bytes(text: str) -> str:

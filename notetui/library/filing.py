@@ -30,7 +30,7 @@ _FRESH_SECONDS = 24 * 3600
 
 
 def identity(folders: Folders, index: Path) -> Path:
-    """The path under which they are filed. It stays when a folder is added or the order changes."""
+    """The path under which they are filed. It stays when a folder is added or taken out, or the order changes."""
     keys = _keys(folders)
     for key in keys.values():
         if locations.data_folder(key).exists():
@@ -39,6 +39,9 @@ def identity(folders: Folders, index: Path) -> Path:
         with suppress(OSError):
             if _take_over(root, key) or _take_over_unrecorded(folders, index, key):
                 return key
+    for each in _records(next(iter(keys.values()))).values() if folders.names else ():
+        if not set(each["among"]).isdisjoint(map(str, keys)):  # filed with a folder that has been taken out
+            return _key(Path(each["root"]))
     return next(iter(keys.values()))
 
 
@@ -48,21 +51,32 @@ def record(folders: Folders) -> None:
         file = locations.data_folder(key) / _RECORD
         with suppress(OSError):
             former = _read(file)
-            is_fresh = former.get("root") == str(root) and time.time() - file.stat().st_mtime < _FRESH_SECONDS
+            among = sorted({*former.get("among", ()), *map(str, folders.roots)}) if folders.names else []
+            is_same = (former.get("root"), former.get("among")) == (str(root), among)
+            is_fresh = is_same and time.time() - file.stat().st_mtime < _FRESH_SECONDS
             if file.parent.exists() and not is_fresh and (marks := _marks(root, _FILES)):
                 roots = sorted({*former.get("roots", ()), str(root)})
-                found = {"root": str(root), "roots": roots, "several": bool(folders.names), "marks": sorted(marks)}
+                found = {"root": str(root), "roots": roots, "among": among, "marks": sorted(marks)}
                 user_files.rewrite(file, json.dumps(found).encode())
 
 
 def _keys(folders: Folders) -> dict[Path, Path]:
-    return {root: Path(f"{root} and others") if folders.names else root for root in sorted(folders.roots)}
+    return {root: _key(root) if folders.names else root for root in sorted(folders.roots)}
+
+
+def _key(root: Path) -> Path:
+    return Path(f"{root} and others")
+
+
+def _records(key: Path) -> dict[Path, dict[str, Any]]:
+    """By their data folders, which lie beside that of `key`."""
+    files = sorted(locations.data_folder(key).parent.glob(f"*/{_RECORD}"))
+    return {file.parent: found for file in files if (found := _read(file))}
 
 
 def _take_over(root: Path, key: Path) -> bool:
     """From the folder that is most like this one, and that is no longer where it was."""
-    records = {file.parent: _read(file) for file in locations.data_folder(key).parent.glob(f"*/{_RECORD}")}
-    records = {place: each for place, each in records.items() if each.get("several") == (key != root)}
+    records = {place: each for place, each in _records(key).items() if bool(each["among"]) == (key != root)}
     here = _marks(root, 5 * _FILES) if records else set()
     records = {place: each for place, each in records.items() if _likeness(each, here) > 0.5}
     for place, each in sorted(records.items(), key=lambda pair: -_likeness(pair[1], here)):
@@ -127,6 +141,6 @@ def _files(root: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
 def _read(file: Path) -> dict[str, Any]:
     with suppress(OSError, ValueError, TypeError, KeyError):
         found = dict(json.loads(file.read_bytes()))
-        if found["root"] and found["roots"] and found["marks"]:
+        if found["root"] and found["roots"] and found["marks"] and "among" in found:
             return found
     return {}

@@ -182,6 +182,15 @@ def test_the_configs_patterns_hold_however_the_folder_is_named(write, tmp_path):
     assert (found, "is left out" in warning) == ([], True)
 
 
+def test_no_ignore_file_lets_in_what_the_config_keeps_out(write, tmp_path):
+    files = dict.fromkeys(["clone/a.secret.md", "clone/b.secret.md", "clone/c.secret.md", "Old/d.md"], "")
+    write(tmp_path, {**files, "clone/.notetuiignore": "!a*\nc*", ".obsidian/app.json": obsidian("Old/")})
+    assert scanned(tmp_path, ignore=("*.secret.md", "![bc].secret.md", "!Old/")) == (
+        ["Old/d.md", "clone/b.secret.md"],
+        [],
+    )
+
+
 def test_exclusions_hold_inside_an_archive(write, tmp_path):
     write(tmp_path, {".notetuiignore": "Private/\n/Journal/b.md"})
     out = ["x/Private/a.md", "Journal/b.md", ".trash/c.md", "x/node_modules/d.md", "v/e.md", "w/f.md"]

@@ -75,3 +75,9 @@ def test_what_an_earlier_release_stored_follows_by_its_index(tmp_path, number, i
     moved = (folder / "notes").rename(tmp_path / "moved")
     Library(moved, None if is_cached else folder / "index", moving=True).rebuild(vectors=False)
     assert stored(moved)[0] == STORED[0]
+
+
+def test_they_stay_when_the_folder_that_they_are_filed_with_is_taken_out(write, tmp_path):
+    a, b, c = (write(tmp_path / name, {f"{name}.md": name}) for name in "abc")
+    store({"a": a, "b": b})
+    assert (stored({"b": b, "c": c}), stored({"c": c}), stored(b)) == (STORED, NOTHING, NOTHING)
