@@ -20,7 +20,7 @@ from notetui.operating_system import last_change
 from notetui.settings import Settings
 from notetui.sources.pictures import PICTURES, Recognised, has_ocr
 from notetui.sources.source import EXCLUSIONS
-from notetui.store import conversion, shards
+from notetui.store import conversion
 from notetui.store.catalogue import Files
 from notetui.store.manifest import FORMAT, Manifest, VectorSet
 from notetui.store.reader import Reader, Snapshot
@@ -215,12 +215,12 @@ class TextIndexer:
                 catalogue = revision.catalogue()
                 writer.commit(catalogue, found.templates, recipe.splitting)
                 if former:
-                    conversion.stand_in(catalogue, former, folder.path, vectors)
+                    conversion.stand_in(catalogue, former, folder, vectors)
                 if shuts_out or former.keys() - catalogue.positions.keys():
                     vectors = conversion.only(folder, vectors, catalogue)
                 needed = catalogue.needed_keys()
                 counted = {
-                    key: each._replace(covered=len(shards.covered(folder.path, each.shards, needed)))
+                    key: each._replace(covered=len(folder.covered(each.shards, needed)))
                     for key, each in vectors.items()
                 }
                 made = (self.folders.plain(), analyzer.VERSION, self._splitter, _reading())

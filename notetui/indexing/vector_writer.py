@@ -11,7 +11,7 @@ from notetui.indexing.events import Published
 from notetui.indexing.job import Job
 from notetui.models.embedder import Embedder
 from notetui.notices import Notice
-from notetui.store import files, hnsw, shards
+from notetui.store import files, hnsw
 from notetui.store.graph import Graph
 from notetui.store.manifest import VectorSet
 from notetui.store.note_vectors import NoteVectors
@@ -149,7 +149,7 @@ class VectorWriter:
         with folder.locked("writer", self.job.waiting()):
             snapshot = self.snapshot()
             new = change(snapshot.vectors(fingerprint))
-            covered = len(shards.covered(folder.path, new.shards, snapshot.text.catalogue.needed_keys()))
+            covered = len(folder.covered(new.shards, snapshot.text.catalogue.needed_keys()))
             others = {} if alone else snapshot.manifest.vectors
             sets = {**others, fingerprint: new._replace(model=self.embedder.name, covered=covered)}
             folder.publish(replace(snapshot.manifest, vectors=sets))

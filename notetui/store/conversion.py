@@ -12,7 +12,7 @@ from itertools import accumulate, chain, pairwise
 from pathlib import Path
 
 from notetui.errors import DamageError
-from notetui.store import files, shards
+from notetui.store import files
 from notetui.store.catalogue import Catalogue
 from notetui.store.folder import IndexFolder
 from notetui.store.manifest import Manifest, VectorSet
@@ -40,10 +40,10 @@ def keys_by_id(folder: Path, manifest: Manifest) -> dict[str, Sequence[int]]:
     return {paths[owner] + suffix: numbers[start:stop] for owner, suffix, (start, stop) in notes}
 
 
-def stand_in(new: Catalogue, old: dict[str, Sequence[int]], folder: Path, vectors: dict[str, VectorSet]) -> None:
+def stand_in(new: Catalogue, old: dict[str, Sequence[int]], folder: IndexFolder, vectors: dict[str, VectorSet]) -> None:
     """In a note with new passages, an old one takes the opening's place until they are embedded."""
     listed = [shard for each in vectors.values() for shard in each.shards]
-    held = shards.covered(folder, listed, {*chain.from_iterable(old.values())})
+    held = folder.covered(listed, {*chain.from_iterable(old.values())})
     for id, keys in new.keys_by_id().items():
         if (former := old.get(id)) and set(keys[1:]) - held - {NO_VECTOR}:
             spare = held.intersection(former).difference(keys[1:])

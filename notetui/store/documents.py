@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from notetui.note import Item, Note
 from notetui.sources.values import value_flow
-from notetui.store import boilerplate, facets, labels
+from notetui.store import boilerplate, facets
 from notetui.store.schema import ANY_NAME, CUT, DEFINES, NAME_END, PART, Positional, TextField, facet, whole_name
 from notetui.text.allowance import MOST_TERMS, Allowance
 from notetui.text.analyzer import Analysis, analyze, windows
@@ -65,7 +65,7 @@ def _note_terms(note: Note, language: str, for_content: Allowance | None, for_he
     if language != ENGLISH:
         document.append(("facets", facet("language", language)))
     of_boilerplate = boilerplate.facets_of(note, (each.terms for each in searched))
-    found = {*facets.of_note(note), *labels.of_note(note), *of_boilerplate}
+    found = {*facets.of_note(note), *facets.of_labels(note), *of_boilerplate}
     return [*document, *(("facets", term) for term in sorted(found))]
 
 

@@ -7,12 +7,13 @@ from importlib import import_module
 from notetui.note import Item, Note, Pairs
 from notetui.store.schema import caseless, facet
 from notetui.text import likeness
+from notetui.text.analyzer import analyze
 from notetui.text.tokens import fold
 
 ATTACHED, SKETCH = "attached:", "sketch:"
 FOLDER_NOTES = ("readme", "index", "_index")
 """A link to a folder leads to its note of such a name."""
-_LONGEST_VALUE = 4000
+_LONGEST_VALUE, _LONGEST_LABEL = 4000, 100
 # `1.10` is not `11.0`, and `C++` is not `C`.
 _BETWEEN_DIGITS = r"(?<=\d)[\W_]+(?=\d)"
 _PUNCTUATION = r"[^\w+]|_"
@@ -55,6 +56,25 @@ def of_note(note: Note) -> Iterator[str]:
         yield link_prefix(link.rpartition("/")[2]) + link
         # A wiki link's slash may be part of a title. Any other link is a path from its note's folder.
         yield link_prefix(link) + link if link in by_name else facet("file link", link)
+
+
+def label_prefix(term: str) -> str:
+    """What each facet of a label with this term begins with. The link follows it. Alone, it is quicker to ask for."""
+    return f"label:{term}\n"
+
+
+def of_labels(note: Note) -> Iterator[str]:
+    """Of its links. They lie with the note that links, so an edit rewrites only that one.
+
+    The words that the link itself has are left out, since they name its note already.
+    """
+    from notetui.sources.links import note_of  # a search, which asks only for `label_prefix`, loads no reader
+
+    for inline in note.inlines if note.links else ():
+        label = note.prose[inline.start : min(inline.end, inline.start + _LONGEST_LABEL)]
+        if (link := note_of(inline)) and label != link:
+            terms = set(analyze(label).terms.split()).difference(analyze(link).terms.split())
+            yield from (label_prefix(term) + end for term in terms for end in ("", link))
 
 
 def value_term(key: str, value: str) -> str:

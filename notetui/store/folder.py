@@ -5,7 +5,8 @@ import re
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator
+from array import array
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
@@ -25,6 +26,13 @@ _CONTENT = re.compile(rf"text-[0-9a-f]{{16}}|notetui-[0-9a-f]{{16}}\.tmp|{_VECTO
 _LOCK = re.compile(r"notetui-(?:writer|embedder)\.(?:lock|who)")
 _PATIENCE = 0.5
 """Seconds. Most commits are over sooner, so a wait this short is not worth a word."""
+SHARD_HEADER = 8
+
+
+def shard_shape(header: bytes, size: int) -> tuple[int, int]:
+    """How many vectors, of how many dimensions. A shard is that number, each key, and a byte for each dimension."""
+    dimensions = int.from_bytes(header[:SHARD_HEADER], "little")
+    return max(size - SHARD_HEADER, 0) // (8 + dimensions), dimensions
 
 
 class IndexFolder:
@@ -73,6 +81,17 @@ class IndexFolder:
             if (match := _VECTOR_FILE.fullmatch(name)) and match[3] == "vectors":
                 shard = File(name, (self.path / name).stat().st_size, int(match[2], 16))
                 found[match[1]] = VectorSet("", (*found.get(match[1], VectorSet("")).shards, shard))
+        return found
+
+    def covered(self, shards: Iterable[File], needed: set[int]) -> set[int]:
+        """Those of the keys that have a vector. Needs no numpy, which takes longer to import than a search to run."""
+        found: set[int] = set()
+        for shard in shards:
+            # Damage is for the vector side to report; here it only lowers the count.
+            with suppress(OSError, EOFError, ValueError), (self.path / shard.name).open("rb") as file:
+                keys = array("q")
+                keys.fromfile(file, shard_shape(file.read(SHARD_HEADER), shard.size)[0])
+                found |= needed.intersection(keys)
         return found
 
     @contextmanager

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from notetui.store import files, shards
+from notetui.store import files
 from notetui.store.files import File
-from notetui.store.folder import IndexFolder
+from notetui.store.folder import SHARD_HEADER, IndexFolder, shard_shape
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
@@ -45,14 +45,14 @@ class Shard:
     @classmethod
     def load(cls, folder: Path, file: File) -> "Shard":
         data = files.read(folder, file)
-        count, dimensions = shards.shape(data, len(data))
-        codes = np.frombuffer(data, np.int8, count * dimensions, shards.HEADER + 8 * count)
-        return cls(np.frombuffer(data, "<i8", count, shards.HEADER), codes.reshape(count, dimensions))
+        count, dimensions = shard_shape(data, len(data))
+        codes = np.frombuffer(data, np.int8, count * dimensions, SHARD_HEADER + 8 * count)
+        return cls(np.frombuffer(data, "<i8", count, SHARD_HEADER), codes.reshape(count, dimensions))
 
     def save(self, folder: IndexFolder, fingerprint: str) -> File:
         temporary = folder.temporary()
         with temporary.open("wb") as file:
-            file.write(self.codes.shape[1].to_bytes(shards.HEADER, "little"))
+            file.write(self.codes.shape[1].to_bytes(SHARD_HEADER, "little"))
             file.write(self.keys.astype("<i8").data)
             file.write(np.ascontiguousarray(self.codes).data)
         return folder.keep(temporary, fingerprint, "vectors")

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from notetui.search.lexical.alternatives import Alternative, QueryWord
 from notetui.search.lexical.guesses import RARE, Asked, slips
 from notetui.search.links import Links
-from notetui.store import clauses, labels
+from notetui.store import clauses
 from notetui.store.clauses import Clause
+from notetui.store.facets import label_prefix
 from notetui.store.schema import ANY_NAME, TextField, whole_name
 from notetui.store.text import TermTable, TextIndex
 from notetui.text.stop_words import STOP_WORDS
@@ -210,7 +211,7 @@ def _in_any_order(choices: list[list[int]]) -> list[int] | None:
 def labelled(word: QueryWord, asked: Asked) -> tuple[tuple[int, int], ...]:
     """The notes that others link to by a label with this word, each with the number of those others."""
     terms = word.slip_for.terms if word.slip_for else word.keywords
-    if not terms or not all(asked.notes.frequency("facets", labels.prefix(term)) for term in terms):
+    if not terms or not all(asked.notes.frequency("facets", label_prefix(term)) for term in terms):
         return ()
     # In a sentence, a common word would add little for all the links that must be followed.
     if not asked.is_short and min(asked.notes.frequency("all", term) for term in terms) > _COMMON:
@@ -219,7 +220,7 @@ def labelled(word: QueryWord, asked: Asked) -> tuple[tuple[int, int], ...]:
 
 
 def _notes_labelled(text: TextIndex, term: str) -> Counter[int]:
-    notes, catalogue, prefix, links = text.notes, text.catalogue, labels.prefix(term), Links(text)
+    notes, catalogue, prefix, links = text.notes, text.catalogue, label_prefix(term), Links(text)
     found: Counter[int] = Counter()
     for facet, frequency in notes.terms("facets", prefix, _MOST_LINKS + 1):
         sources = notes.rows(clauses.term("facets", facet), frequency) if facet != prefix else []

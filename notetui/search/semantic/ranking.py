@@ -28,7 +28,7 @@ GIVING_WAY = 0.5
 """What is left of the relatedness of a template, or of a note that is only its title. Chosen by `own_words`."""
 
 
-class Measured:
+class Cosines:
     """The exact cosines of some rows. Rows are made of them only when they are asked for, which few are."""
 
     def __init__(self, addresses: Sequence[int], found: Similarities, cosines: Reals) -> None:
@@ -48,7 +48,7 @@ class Measured:
 class Pool:
     """The nearest rows, nearest first."""
 
-    def __init__(self, measured: Measured, text: TextIndex, size: int = POOL) -> None:
+    def __init__(self, measured: Cosines, text: TextIndex, size: int = POOL) -> None:
         self._measured = measured
         self._order = descending(measured.cosines, measured.addresses, text)[:size]
         self.addresses = [measured.addresses[at] for at in self._order]
@@ -98,13 +98,13 @@ class VectorRanker:
         """The nearest of any rows, by an exact scan."""
         return Pool(self.measure(self.note_vectors.closest(self.query, addresses, count)), self._text, count)
 
-    def measure(self, addresses: Sequence[int]) -> Measured:
+    def measure(self, addresses: Sequence[int]) -> Cosines:
         found = self.note_vectors.similarities(self.query, addresses)
         cosines = found.best + self._centroid * (found.centroid - found.best)
         if giving_way := self._text.giving_way:
             lowered = np.fromiter(map(giving_way.__contains__, addresses), bool) & (cosines > self.unrelated)
             cosines[lowered] -= (1 - GIVING_WAY) * (cosines[lowered] - self.unrelated)
-        return Measured(addresses, found, cosines.round(6))
+        return Cosines(addresses, found, cosines.round(6))
 
     @property
     def trust(self) -> float:
