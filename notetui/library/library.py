@@ -286,7 +286,7 @@ class Library:
         if note_vectors:
             embedder = self._models.embedder()
             centroid = note_vectors.centroids([row])[0] if row else related.centroid_of(note, snapshot, embedder)
-            nearest = related.similar(text, note_vectors, centroid) if centroid.any() else []
+            nearest = related.similar(text, note_vectors, centroid, embedder.unrelated_cosine) if centroid.any() else []
             if not centroid.any() or len(note_vectors.missing):
                 lacking = f"{'Some notes have' if centroid.any() else 'This note has'} no vector yet"
                 notices.append(Notice(f"{lacking}, so similar notes may be missing.", "partial", needs_indexing=True))

@@ -83,14 +83,19 @@ def centroid_of(note: Note, snapshot: Snapshot, embedder: "Embedder") -> "Floats
     return total
 
 
-def similar(text: TextIndex, note_vectors: "NoteVectors", centroid: "Floats") -> list[Row]:
+def similar(
+    text: TextIndex, note_vectors: "NoteVectors", centroid: "Floats", unrelated: float
+) -> list[tuple[Row, bool]]:
+    """The nearest notes, and whether each is nearer than some note would be by chance."""
+    from notetui.search.hybrid.verdict import floor
     from notetui.search.semantic.ranking import VectorRanker
 
-    return list(VectorRanker(text, note_vectors, centroid, [(text.notes, None)], 0.0, 1.0).nearest)
+    ranker = VectorRanker(text, note_vectors, centroid, [(text.notes, None)], unrelated, 1.0)
+    return [(row, ranker.relatedness(row.score) >= floor(len(note_vectors.needed))) for row in ranker.nearest]
 
 
 def related(
-    text: TextIndex, note: Note, address: int | None, nearest: list[Row], limit: int, warnings: list[str]
+    text: TextIndex, note: Note, address: int | None, nearest: list[tuple[Row, bool]], limit: int, warnings: list[str]
 ) -> Related:
     """A draft has no address."""
     links = Links(text)
@@ -98,9 +103,10 @@ def related(
     linked = [row for row in dict.fromkeys(targets.values()) if row and row != address]
     linking = links.to(address) if address else links.to_unwritten(*note.names)
     backlinks = sorted(linking.keys() - {address or 0}, key=text.catalogue.sort_key)
-    rows = [row for row in nearest if row.address != address][:limit]
-    unlinked = [row for row in rows if row.address not in linked and row.address not in linking]
-    alike, suggested = ([hit(text, n, row, {}, None) for n, row in enumerate(each, 1)] for each in (rows, unlinked))
+    rows = [(row, is_near) for row, is_near in nearest if row.address != address][:limit]
+    alike = [replace(hit(text, n, row, {}, None), is_match=is_near) for n, (row, is_near) in enumerate(rows, 1)]
+    known = set(map(text.catalogue.id_of, [*linked, *linking]))
+    unlinked = (each for each in alike if each.id not in known)
     return Related(
         id=note.id,
         title=note.title,
@@ -110,7 +116,7 @@ def related(
         unresolved=[link for link, row in targets.items() if row is None],
         warnings=warnings,
         mentions=_hits(text, islice(_mentions(text, note, [address or 0, *linking]), limit)),
-        suggested=suggested,
+        suggested=[replace(each, rank=n) for n, each in enumerate(unlinked, 1)],
     )
 
 

@@ -75,3 +75,8 @@ def test_a_draft_that_is_no_text_is_refused_with_the_cause(library):
 def test_a_draft_without_a_file_has_no_name_but_its_own_title(library):
     assert library.related(Unsaved("Words.")).title == ""
     assert ids(library.related(Unsaved("# Nowhere\n\nWords.")).backlinks) == ["hub.md"]
+
+
+def test_a_similar_note_that_is_merely_the_nearest_is_no_match(library):
+    is_match = {hit.id: hit.is_match for hit in library.related("bread.md").similar}
+    assert (is_match["r.md"], is_match["s.md"]) == (True, False)
