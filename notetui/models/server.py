@@ -2,6 +2,7 @@
 
 import ipaddress
 import itertools
+import logging
 import os
 import re
 import time
@@ -84,8 +85,9 @@ class Server:
     def _client(self) -> httpx2.Client:
         """It follows no redirect. A proxy is another machine, and only a server elsewhere is reached through one."""
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        # Loading the certificates takes longer than a search.
-        return httpx2.Client(headers=headers, trust_env=not self._is_here, verify=self._url.scheme == "https")
+        logging.getLogger("httpx2").setLevel(logging.WARNING)  # it would log the address, and any key in that
+        is_plain = self._is_here and self._url.scheme == "http"  # loading the certificates takes longer than a search
+        return httpx2.Client(headers=headers, trust_env=not self._is_here, verify=not is_plain)
 
     def _post(self, path: str, body: dict[str, Any], seconds: float) -> httpx2.Response:
         started, (until, why) = time.monotonic(), self._failure
@@ -107,7 +109,7 @@ class Server:
                 response = self._client.post(url, json=body, timeout=seconds)
             except httpx2.TimeoutException:
                 raise self.fault(f"did not answer within {seconds:g} seconds") from None
-            except httpx2.HTTPError as error:
+            except (httpx2.HTTPError, ImportError, OSError, ValueError) as error:  # the last three: a proxy's settings
                 # A connection that was kept open may have been closed meanwhile.
                 if attempt or isinstance(error, httpx2.ConnectError):
                     raise self.fault(f"can't be reached ({self._told(reason(error))}). Check that it runs") from None

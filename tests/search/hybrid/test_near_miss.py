@@ -45,7 +45,7 @@ def test_a_name_is_said_less_often_than_an_everyday_word():
         *(
             "CVE-2031-1234",
             "refresh_token_ttl_days",
-            "rotateSigningKeyset",
+            "getSessionCookie",
             "auth/refresh.py",
             "10.9.8.7",
             "deadbeef42",
@@ -57,7 +57,7 @@ def test_an_identifier_that_no_note_has_is_no_match(sample, ask, query):
     assert ask(sample, query, "hybrid", only_matches=True).ids == []
 
 
-@pytest.mark.parametrize("query", ["INC-2340", "INC 2340", "what caused INC-2340", "INC-2340 INC-9999"])
+@pytest.mark.parametrize("query", ["INC-2340", "inc2340", "INC 2340", "what caused INC-2340", "INC-2340 INC-9999"])
 def test_an_identifier_that_a_note_has_is_a_match(sample, ask, query):
     page = ask(sample, query, "hybrid")
     assert ("INC-2340 Checkout timeouts" in [hit.title for hit in page.hits[:2]], page.verdict) == (True, "match")
