@@ -149,12 +149,14 @@ class Search:
             self._matches[view] = filler.Matches(self.ranking(view), view, self.query, self.by_words, by_meaning)
         return self._matches[view]
 
-    def last_match(self, view: View) -> int:
-        """The rank below which there is only filler. It reads the ranking that far, so a page does not ask."""
+    def last_match(self, view: View, depth: int | None = None) -> int:
+        """The rank below which there is only filler. If that is past `depth`, the ranking's end stands for it."""
         ranking, view, _, _ = self.answer(view)
         if not ranking.total or view.only_matches or (matches := self.matches(view)).count >= ranking.total:
             return ranking.total
-        return max(islice((rank for rank, row in enumerate(ranking, 1) if row in matches), matches.count), default=0)
+        rows = ranking if depth is None else ranking.rows(0, depth)
+        ranks = list(islice((rank for rank, row in enumerate(rows, 1) if row in matches), matches.count))
+        return max(ranks, default=0) if depth is None or len(ranks) == matches.count else ranking.total
 
     def _text_ranking(self) -> Ranking:
         ranking = orders.last_changed(self.by_words, self.text) if self.query.by_change else self._lifts.of_text()

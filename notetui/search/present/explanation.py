@@ -143,7 +143,7 @@ def explain(
     if not matches and not shut_out:
         found.totals["text"], found.absent["text"] = text_ranking.total, "it has none of the query's words"
     elif (row := place("text", text_ranking, "")) and row.text is not None:
-        found.text, found.terms = row.text, by_words.terms(address)
+        found.text, found.terms = row.text, _terms(address, by_words)
     if isinstance(fused, str | None):
         for mode in ("vector", "hybrid"):
             if fused is None:
@@ -157,7 +157,8 @@ def explain(
     if near and near.similarity and (span := nearest_passage(stored, near)):
         found.vector, found.passage_cosine, found.note_cosine = near.vector, *near.similarity[:2]
         found.gives_way = address in text.giving_way
-        found.passage = Wording(stored.note).of(*span)[:_QUOTED] or stored.note.title
+        passage = Wording(stored.note).of(*span) or stored.note.title
+        found.passage = passage[:_QUOTED] + "…" * (len(passage) > _QUOTED)
         found.line = stored.note.line_at(span[1] - len(stored.note.prose[span[0] : span[1]].lstrip()))
         if view.min_similarity is not None and near.score < view.min_similarity:
             beyond = f"its cosine is under {view.min_similarity}"
@@ -167,6 +168,15 @@ def explain(
         found.score, found.shares = row.score, row.shares
         found.sums = _sums(row, by_words, fused, ranked)
     return found
+
+
+def _terms(address: int, by_words: TextRanker) -> list[TermScore]:
+    """By the query's words, and not by their stems."""
+    typed = {token.term: token.word for word in by_words.query_words.ranked for token in word.tokens}
+    return [
+        term._replace(label=" ".join(typed.get(each, each) for each in term.label.split()))
+        for term in by_words.terms(address)
+    ]
 
 
 def _shut_out(address: int, query: Query, text: TextIndex, by_words: TextRanker) -> str:
@@ -213,7 +223,7 @@ def reason(rank: int, ranking: Ranking, view: View, text: TextIndex, by_words: T
 
 
 def _by_words(row: Row, other: Row, by_words: TextRanker, share: str) -> str:
-    own, others = (by_words.terms(each.address) for each in (row, other))
+    own, others = (_terms(each.address, by_words) for each in (row, other))
     fields = by_words.fields({each.address: each.text for each in (row, other) if each.text})
     component = "exact" if share == "exact" else _greatest_lead(fields[row.address], fields.get(other.address, {}))
     if component == "exact" and row.address in by_words.named([row.address]):

@@ -76,14 +76,14 @@ def _trail(state: State) -> Line:
 
 
 def summary(state: State, width: int) -> Line:
-    """The selected hit's score as a sum, and as much as fits of what else there is to know of it."""
+    """The selected hit's score as a sum, and as much as fits of when and where it is from."""
     hit, listing, edge = state.panes.hit, state.panes.listing, [Cell("│", "rule")] * state.layout.beside
     if not hit or not listing:
         return spread([], edge, width)
     line = (
         inked(figures.score_as_sum(hit, listing), target=MouseTarget("action", "explain")) if listing.is_ranked else []
     )
-    facts = [figures.date_text(hit), hit.type * (hit.type != "note"), hit.platform, *(f"#{tag}" for tag in hit.tags)]
+    facts = [figures.date_text(hit), hit.platform]
     facts[:0] = (f"in {id}" for id in hit.embedded_in or ())
     room, right = width - width_of([*line, *edge]) - 3, ""
     for fact in filter(None, facts):

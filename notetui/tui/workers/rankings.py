@@ -97,6 +97,7 @@ def _listing(search: Search, ask: Ask, pane: int, *, rerank: bool = False) -> Li
         if pane != TEXT:
             orders[pane] = _order(search, request)
         notices = search.answer(request.view).notices
+        last = search.last_match(request.view, ask.page * ask.page_size + _RANKS_PAST_PAGE * (pane != TEXT))
     except NotetuiError as error:
         return Listing(ask, search=search, orders=orders, reranked=rerank, error=error.notice().text)
     return Listing(
@@ -105,7 +106,7 @@ def _listing(search: Search, ask: Ask, pane: int, *, rerank: bool = False) -> Li
         page.total,
         search=search,
         page=page,
-        last_match=_last_match(search, request.view, ask.page * ask.page_size + _RANKS_PAST_PAGE * (pane != TEXT)),
+        last_match=last if last < page.total or page.matches == page.total else None,
         title_marks=[search.highlights(hit.title) for hit in page.hits],
         orders=orders,
         reranked=rerank,
@@ -116,14 +117,6 @@ def _listing(search: Search, ask: Ask, pane: int, *, rerank: bool = False) -> Li
         full_bar=_full_bar(search) if pane == HYBRID else 0.0,
         understood=_interpretation(search) if pane == TEXT else "",
     )
-
-
-def _last_match(search: Search, view: View, depth: int) -> int | None:
-    ranking, view, _, _ = search.answer(view)
-    if not ranking.total or (matches := search.matches(view)).count >= ranking.total:
-        return ranking.total
-    ranks = [rank for rank, row in enumerate(ranking.rows(0, depth), 1) if row in matches]
-    return max(ranks, default=0) if len(ranks) >= matches.count else None
 
 
 def _order_by(search: Search, request: Request) -> Sort:

@@ -41,6 +41,7 @@ def birds(build):
     [
         (Request("heron"), "Heron", "It stands above “Walk” mainly because your query is its name."),
         (Request("weir heron", "text"), "Walk", "mainly because it has “weir”, which that note lacks."),
+        (Request("wading heron", "text"), "Heron", "mainly because it has “wading”, which that note lacks."),
         (Request("what birds eat", "vector"), "Heron", "mainly because it is nearer in meaning."),
         (Request("heron", sort="oldest"), "Walk", "because of the order of the list, and not for its score."),
         (Request("heron"), "Walk", "It is the last hit."),
