@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from notetui.errors import ModelError, how_to_add, reason
@@ -21,6 +22,8 @@ _SIDE = 2000
 """Pixels. RapidOCR shrinks what is longer."""
 _OVERLAP = 80
 _LEAST_SIDE = 12
+_LEGIBLE, _SURE = 0.5, 0.9
+"""The model's confidence in a line. The first is RapidOCR's own threshold."""
 
 
 class Recogniser:
@@ -52,13 +55,20 @@ class Recogniser:
             with warnings.catch_warnings(action="ignore"):
                 for image in _frames(data) if page is None else [_drawn(data, page)]:
                     for strip in _strips(image):
-                        lines += [line for line in self._engine(strip).txts or () if line not in lines[-3:]]
+                        lines += [line for line in self._lines(strip) if line not in lines[-3:]]
         except _PastLimit:
             raise
         except Exception as error:  # the decoders raise all sorts on bad bytes
             what = "the picture" if page is None else f"page {page}"
             raise ValueError(f"OCR can't read {what} ({reason(error).partition(' <')[0]})") from error
         return "\n".join(lines)
+
+    def _lines(self, image: "Image") -> list[str]:
+        """The model that turns lines upright also turns some that were, so it is asked only when they read badly."""
+        found = self._engine(image, use_cls=False, text_score=0.0)
+        if found.txts and fmean(found.scores) < _SURE:
+            found = max(found, self._engine(image, use_cls=True), key=lambda each: sum(each.scores or ()))
+        return [line for line, score in zip(found.txts or (), found.scores or (), strict=False) if score >= _LEGIBLE]
 
 
 class _PastLimit(ValueError):

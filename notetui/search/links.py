@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
+from unicodedata import normalize
 
 from notetui.errors import QueryError
 from notetui.store import clauses
 from notetui.store.addresses import note_of
 from notetui.store.catalogue import Catalogue
-from notetui.store.facets import FOLDER_NOTES, link_names, link_prefix, loosely
+from notetui.store.facets import ATTACHED, FOLDER_NOTES, link_names, link_prefix, loosely
 from notetui.store.schema import caseless, facet
 from notetui.store.text import TermTable, TextIndex
 
@@ -69,8 +70,26 @@ class Links:
 
     def to(self, row: int) -> dict[int, str]:
         """The notes that link to this one, each with one such link."""
-        names = link_names(self._text.cached(row).note)
+        if (note := self._text.cached(row).note).is_picture:
+            return self._to_picture(normalize("NFC", note.path), note.title)
+        names = link_names(note)
         return self._sources([*names, *(name.rpartition("/")[2] for name in names)], lambda _, target: target == row)
+
+    def _to_picture(self, path: str, name: str) -> dict[int, str]:
+        """The index knows only its name, which many pictures may share."""
+        from notetui.sources.links import attached_file
+
+        def is_meant(file: str, folder: str) -> bool:
+            beside = posixpath.normpath(posixpath.join(folder, file))
+            return beside == path or (beside not in text.catalogue.files.stamps and f"/{path}".endswith(f"/{file}"))
+
+        text = self._text
+        notes = ((row, text.cached(row).note) for row in text.notes.rows(clauses.term("facets", ATTACHED + name)))
+        return {
+            row: name
+            for row, note in notes
+            if any(is_meant(attached_file(link), posixpath.dirname(note.path)) for link in note.inlines)
+        }
 
     def to_named(self, name: str) -> dict[int, str]:
         """The same for a path, an id, a title or a link, also of a note that is not written yet."""

@@ -64,6 +64,7 @@ def test_a_picture_is_found_by_its_words_and_names_the_notes_that_embed_it(make_
         )
     assert ("b/shot.png" in ids(library), library.related("b/Other.md").unresolved) == (False, ["shot"])
     assert (library.census().pictures_without_words, library.census().passed_over) == (1, {})
+    assert [each.id for each in library.related("img/shot.png").backlinks] == hit.embedded_in
     assert "embedded_in" not in ask(library, "trip").top.to_dict()
 
 
@@ -140,7 +141,12 @@ def test_a_turned_photograph_a_clear_background_and_a_long_screenshot_are_read(r
     clear = Image.new("RGBA", (400, 64))
     ImageDraw.Draw(clear).text((12, 14), "Boiler service", "black", font_size=30)
     turned = saved(drawn("Boiler service").rotate(90, expand=True), "JPEG", exif=exif)
-    for data in (turned, saved(clear), saved(drawn("Boiler service", (240, 3900), 1940))):
+    for data in (
+        turned,
+        saved(drawn("Boiler service").rotate(180)),
+        saved(clear),
+        saved(drawn("Boiler service", (240, 3900), 1940)),
+    ):
         assert recogniser.words(data, None) == "Boiler service"
 
 

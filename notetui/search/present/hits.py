@@ -1,8 +1,6 @@
 """A row as the user sees it."""
 
-import posixpath
 from collections.abc import Container
-from unicodedata import normalize
 
 from notetui.note import LINKS_TO, Item, Note, Span
 from notetui.search.operators.places import Place
@@ -10,9 +8,7 @@ from notetui.search.present.snippets import excerpt, of_properties, opening, sni
 from notetui.search.present.word_finder import WordFinder
 from notetui.search.results import Components, Hit
 from notetui.search.rows import Row
-from notetui.store import clauses
 from notetui.store.addresses import item_of
-from notetui.store.facets import ATTACHED
 from notetui.store.schema import day_at
 from notetui.store.stored import Stored
 from notetui.store.text import TextIndex
@@ -70,7 +66,7 @@ def hit(
         done=about.done if about and about.kind == "task" else None,
         file=text.folders.file_name(note.path),
         modified=day_at(text.catalogue.modified(text.catalogue.position(row.address))).isoformat(),
-        embedded_in=_showing(text, note) if note.is_picture else None,
+        embedded_in=_showing(text, row.address) if note.is_picture else None,
     )
 
 
@@ -85,21 +81,10 @@ def nearest_passage(stored: Stored, row: Row) -> Span | None:
     return item.start, item.end
 
 
-def _showing(text: TextIndex, picture: Note) -> list[str]:
-    """The ids of the notes that embed a picture. The index knows its name alone, which many pictures may share."""
-    from notetui.sources.links import attached_file
+def _showing(text: TextIndex, picture: int) -> list[str]:
+    from notetui.search.links import Links
 
-    def is_meant(file: str, folder: str) -> bool:
-        beside = posixpath.normpath(posixpath.join(folder, file))
-        return beside == path or (beside not in text.catalogue.files.stamps and f"/{path}".endswith(f"/{file}"))
-
-    path = normalize("NFC", picture.path)
-    notes = (text.cached(row).note for row in text.notes.rows(clauses.term("facets", ATTACHED + picture.title)))
-    return sorted(
-        note.id
-        for note in notes
-        if any(is_meant(attached_file(link), posixpath.dirname(note.path)) for link in note.inlines)
-    )
+    return sorted(map(text.catalogue.id_of, Links(text).to(picture)))
 
 
 def _span_of(note: Note, item: Item) -> Span:
