@@ -157,6 +157,8 @@ def main(file: Path) -> None:
     threading.Thread(target=work, daemon=True).start()
     with process.responsive(), trust.any_vectors() if task.synthetic else nullcontext():
         typist.app.run()
+    if typist.app.failure:
+        raise typist.app.failure
 
 
 if __name__ == "__main__":
