@@ -58,12 +58,13 @@ def related(opened: Opened, name: str, limit: int, **given: Any) -> int:
             say(styled(heading if hits else f"{heading}: none", bold=True, underline=True))
             for hit in hits:
                 printed.pretty(hit)
+        suggested = [printable(hit.id) if hit.is_match else styled(hit.id, dim=True) for hit in found.suggested]
         for heading, names in {
-            "Suggested, as they are similar and not linked": [hit.id for hit in found.suggested],
-            "Links to no note": found.unresolved,
+            "Suggested, as they are similar and not linked": suggested,
+            "Links to no note": list(map(printable, found.unresolved)),
         }.items():
             if names:
-                say(f"{styled(heading, bold=True, underline=True)}: {printable(', '.join(names))}")
+                say(f"{styled(heading, bold=True, underline=True)}: {', '.join(names)}")
     warn(found.warnings)
     return 0 if (each_once if printed.is_piped else any(lists.values())) else 1
 

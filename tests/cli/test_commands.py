@@ -164,7 +164,7 @@ async def type_and_quit(pilot):
         await pilot.pause(0.05)
     pilot.app.exit()
 
-tui.run = lambda library, **_: NotesApp(library).run(headless=True, auto_pilot=type_and_quit)
+tui.run = lambda library, **_: NotesApp(library).run(headless=True, auto_pilot=type_and_quit) or []
 for command in sys.argv[1:]:
     assert program.run(command.split()) == (1 if command == "tune" else 0), command  # it has no judgements
 sys.stdout.flush()
