@@ -38,8 +38,7 @@ def _excluded_flags(typed: str, query: Query, snapshot: Snapshot) -> Iterator[st
 def on_vectors(snapshot: Snapshot, model: str, coverage: float) -> Iterator[Notice]:
     if slowness := hnsw.slowness(snapshot.manifest.passages):
         yield slowness
-    notes = snapshot.text.notes
-    if 2 * sum(vocabulary.languages(notes).values()) > notes.size and knows_only_english(model):
+    if snapshot.text.notes.derived(vocabulary.is_mostly_foreign) and knows_only_english(model):
         remedy = "To search them by meaning, run `notetui model use multilingual`."
         yield Notice(f"Most of the notes are not in English, which is all that the model knows. {remedy}", "advice")
     if coverage < 1:

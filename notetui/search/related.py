@@ -104,7 +104,7 @@ def related(
     linking = links.to(address) if address else links.to_unwritten(*note.names)
     backlinks = sorted(linking.keys() - {address or 0}, key=text.catalogue.sort_key)
     rows = [(row, is_near) for row, is_near in nearest if row.address != address][:limit]
-    alike = [replace(hit(text, n, row, {}, None), is_match=is_near) for n, (row, is_near) in enumerate(rows, 1)]
+    alike = [hit(text, n, row, {}, None, is_match=is_near) for n, (row, is_near) in enumerate(rows, 1)]
     known = set(map(text.catalogue.id_of, [*linked, *linking]))
     unlinked = (each for each in alike if each.id not in known)
     return Related(

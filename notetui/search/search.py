@@ -10,7 +10,6 @@ Several threads may share a search. Whatever needs only words never waits for a 
 import threading
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from datetime import date
 from functools import cached_property, partial
 from itertools import islice
@@ -274,13 +273,18 @@ class Search:
         exact = [row.address for row in rows if not row.words or row.words.tier] if self.query.ranked else []
         named = self.by_words.named(exact) if exact else set()
         self.text.all_cached(row.address for row in rows)
-        hits = (
-            hit(self.text, rank, row, fields.get(row.address, {}), self.finder, self.place(row.address), named)
-            for rank, row in enumerate(rows, first_rank)
-        )
         return [
-            replace(each, is_match=False) if matches and row not in matches else each
-            for row, each in zip(rows, hits, strict=True)
+            hit(
+                self.text,
+                rank,
+                row,
+                fields.get(row.address, {}),
+                self.finder,
+                self.place(row.address),
+                is_named=row.address in named,
+                is_match=not matches or row in matches,
+            )
+            for rank, row in enumerate(rows, first_rank)
         ]
 
     def order(self, view: View, depth: int) -> list[tuple[str, float]]:

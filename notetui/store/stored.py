@@ -56,7 +56,8 @@ def decoded(data: bytes) -> Stored:
     if parts.prose is not None:
         blocks, inlines = _Lazy[Block](parts.blocks, list[Block]), _Lazy[Inline](parts.inlines, list[Inline])
         flow = Flow(unpack(parts.prose, str), blocks, inlines, unpack(parts.asides, tuple[Aside, ...]))
-    note = dataclasses.replace(unpack(parts.fields, Note), text=unpack(parts.text, str), flow=flow)
+    note = unpack(parts.fields, Note)
+    vars(note).update(text=unpack(parts.text, str), flow=flow)  # nobody has seen it yet, and a copy is slow
     return Stored(note, unpack(bytes(passages), list[Span]))
 
 

@@ -1,4 +1,4 @@
-"""The words that the notes have, in the shapes in which guesses look through them. Each is made once for a table."""
+"""The words that the notes have, in the shapes in which guesses look through them. For `TermTable.derived`."""
 
 from itertools import groupby
 from operator import itemgetter
@@ -9,27 +9,19 @@ from notetui.store.text import TermTable
 
 def by_length(notes: TermTable, field: TextField) -> dict[int, str]:
     """With spaces between: as a string each they would take ten times the memory."""
-    return notes.derived(_by_length, field)
-
-
-def foreign_words(notes: TermTable) -> str:
-    """Those that are not English, a line each, the commonest first."""
-    return notes.derived(_foreign_words)
-
-
-def languages(notes: TermTable) -> dict[str, int]:
-    """How many notes are in each language but English, the commonest first."""
-    return notes.derived(_languages)
-
-
-def _by_length(notes: TermTable, field: TextField) -> dict[int, str]:
     found = sorted(filter(str.isalpha, map(itemgetter(0), notes.terms(field, ""))), key=len)
     return {length: " ".join(each) for length, each in groupby(found, len)}
 
 
-def _foreign_words(notes: TermTable) -> str:
+def foreign_words(notes: TermTable) -> str:
+    """Those that are not English, a line each, the commonest first."""
     return "".join(f"{word}\n" for word, _ in notes.terms("foreign", ""))
 
 
-def _languages(notes: TermTable) -> dict[str, int]:
+def languages(notes: TermTable) -> dict[str, int]:
+    """How many notes are in each language but English, the commonest first."""
     return {term.partition(":")[2]: count for term, count in notes.terms("facets", "language:", live=True)}
+
+
+def is_mostly_foreign(notes: TermTable) -> bool:
+    return 2 * sum(languages(notes).values()) > notes.size

@@ -23,11 +23,11 @@ from notetui.text.tokens import (
     ALONE,
     LONGEST,
     MOST_JOINED,
+    REMEMBERED,
     VERSION_NUMBER,
-    Memo,
     accented,
     compounds,
-    known_words,
+    read_word,
     symbols,
 )
 
@@ -65,9 +65,9 @@ def _read_chunk(chunk: str) -> _Columns:
     bare = chunk.strip(",;()[]{}\"'`*!?").rstrip(".:-")
     runs = _once(symbols(chunk)) if len(chunk) - len(bare) > 1 else ""
     if bare.isascii() and bare.isalnum():
-        term, word, inside = known_words[bare]
+        term, word, inside = read_word(bare[:LONGEST])
         return term, " ".join(inside), word, "", runs, ""
-    if _SIMPLE.fullmatch(bare) and not VERSION_NUMBER.search(bare):
+    if len(bare) <= LONGEST and _SIMPLE.fullmatch(bare) and not VERSION_NUMBER.search(bare):
         return *_read_simple(_SIMPLE_JOINER.split(bare)), runs or "=" * ("=" in bare), ""
     if not chunk.isascii() and re.fullmatch(_ALL_HAN, chunk):
         return _read_han(re.findall(_HAN_RUN, chunk))
@@ -83,7 +83,7 @@ def _read_han(runs: list[str]) -> _Columns:
 
 def _read_simple(pieces: list[str]) -> tuple[str, str, str, str]:
     """What `_read_any` gives for words with one joiner between each two, in a third of the time."""
-    terms, words, parts = zip(*map(known_words.__getitem__, pieces[::2]), strict=True)
+    terms, words, parts = zip(*map(read_word, pieces[::2]), strict=True)
     pieces[::2] = words
     joints = ["".join(pieces[at : at + 3]) for at in range(0, len(pieces) - 1, 2)]
     if len(words) <= MOST_JOINED and len(whole := "".join(pieces)) <= LONGEST:
@@ -121,7 +121,7 @@ def _entry(chunk: str) -> tuple[str, str, tuple[str, ...]]:
     return terms, words, (parts, *others) if parts or any(others) else ()
 
 
-_chunks = Memo(_entry)
+_known_entry = lru_cache(REMEMBERED)(_entry)
 _TERMS, _WORDS, _OTHERS = map(itemgetter, range(3))
 
 
@@ -146,7 +146,11 @@ def windows(text: str) -> Iterator[str]:
 
 
 def _analyzed(text: str) -> Analysis:
-    found = list(map(_chunks.__getitem__, text.split()))
+    chunks = text.split()
+    if max(map(len, chunks), default=0) <= LONGEST:
+        found = list(map(_known_entry, chunks))
+    else:  # long ones seldom come again, and would fill the memory
+        found = [(_known_entry if len(each) <= LONGEST else _entry)(each) for each in chunks]
     terms, words = _joined(map(_TERMS, found)), _joined(dict.fromkeys(map(_WORDS, found)))
     if not (others := list(filter(None, map(_OTHERS, found)))):
         return Analysis(terms, "", words, "", "", "")
@@ -164,5 +168,5 @@ def _joined(values: Iterable[str]) -> str:
 
 def forget() -> None:
     """Give back the memory that a large indexing run left in the caches."""
-    _chunks.clear()
-    known_words.clear()
+    _known_entry.cache_clear()
+    read_word.cache_clear()

@@ -3,11 +3,10 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple, cast
 
-import regex
 import Stemmer
 
 from notetui.text.stop_words import ALSO_NAMES, STOP_WORDS
@@ -16,27 +15,29 @@ ALONE = "="
 JOINERS = "-_./:@=+#\\>&?%~"
 LONGEST = 80
 MOST_JOINED = 8
+REMEMBERED = 65_536
+"""Words, since indexing is little else than meeting them again."""
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ーｰ]"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
 _WORD = rf"{_LETTER}[{_LETTER}\p{{M}}\u00ad\u200c\u200d]*"
-_TOKEN = regex.compile(
+_TOKEN = (
     rf"[A-Za-z](?:\+\+|\#)(?![A-Za-z+\#])|{_WORD}(?:['’‘](?=\p{{L}}){_WORD})*"
-    rf"|(?={_UNSPACED})(\X)|\p{{Regional_Indicator}}{{2}}|\p{{Emoji_Presentation}}",
-    regex.V1,
+    rf"|(?={_UNSPACED})(\X)|\p{{Regional_Indicator}}{{2}}|\p{{Emoji_Presentation}}"
 )
 _ASCII_TOKEN = re.compile(r"[A-Za-z](?:\+\+|#)(?![A-Za-z+#])|[A-Za-z0-9]+(?:'(?=[A-Za-z])[A-Za-z0-9]+)*")
 """What `_TOKEN` finds in ASCII, several times as fast."""
-_SYMBOLS = regex.compile(r"[[\p{P}\p{S}]--\p{Emoji_Presentation}]+", regex.V1)
+_SYMBOLS, _ASCII_SYMBOLS = r"[[\p{P}\p{S}]--\p{Emoji_Presentation}]+", re.compile(r"[!-/:-@\[-`{-~]+")
 _PUNCTUATION = frozenset(".,;:!?'\"()[]{}-_/*`‐‑–—‘’“”„«»…¿¡،؛؟।、。，：；！？（）「」")
 _LONGEST_SYMBOLS = 12
-_HUMP = regex.compile(r"\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+")
-_SIGIL = regex.compile(r"(?<![-.#])(?:--?|[.$@:%\\#])$|__?$")
+_HUMP = r"\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+"
+_ASCII_HUMP = re.compile(_HUMP.replace(r"\p{Lu}", "[A-Z]").replace(r"\p{Ll}", "[a-z]").replace(r"\p{N}", "[0-9]"))
+_SIGIL = re.compile(r"(?<![-.#])(?:--?|[.$@:%\\#])$|__?$")
 _SUFFIX = re.compile(r"\+\+(?!\w)")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _NOT_ASCII_WORDS = re.compile(r"['+#]|v\d+\.\d")
-VERSION_NUMBER = regex.compile(r"[vV]\d+\.\d")
-_CONTRACTION = regex.compile(r"'(?:s|t|d|m|ll|re|ve)$")
+VERSION_NUMBER = re.compile(r"[vV]\d+\.\d")
+_CONTRACTION = re.compile(r"'(?:s|t|d|m|ll|re|ve)$")
 
 # Accents and vowel points go. Marks that spell the word, as in Devanagari and kana, stay.
 _DROPPED = [(0x300, 0x36F), (0x591, 0x5C7), (0x64B, 0x65F), (0x670, 0x670), (0x640, 0x640), (0xAD, 0xAD)]
@@ -63,37 +64,20 @@ class Token(NamedTuple):
     """One character of a script that puts no spaces between its words."""
 
 
-_T = TypeVar("_T")
-_MEMO_KEYS, _MEMO_CHARACTERS = 200_000, 2_000_000
-
-
-class Memo(dict[str, _T]):
-    """A bounded cache. Unlike `lru_cache`, a hit costs no call, and indexing is little else than hits."""
-
-    def __init__(self, compute: Callable[[str], _T]) -> None:
-        self._compute = compute
-        self._characters = 0
-
-    def __missing__(self, key: str) -> _T:
-        value = self._compute(key)
-        if len(key) <= LONGEST:
-            if self._characters > _MEMO_CHARACTERS or len(self) > _MEMO_KEYS:
-                self.clear()
-            self[key] = value
-            self._characters += len(key)
-        return value
-
-    def clear(self) -> None:
-        super().clear()
-        self._characters = 0
-
-
 class _Stemmers(threading.local):
     def __init__(self) -> None:
         self.english = Stemmer.Stemmer("english", 0)
 
 
 _stemmers = _Stemmers()
+
+
+@cache
+def _in_any_script(pattern: str) -> re.Pattern[str]:
+    """Importing `regex` and compiling these takes longer than a search, and ASCII needs neither."""
+    import regex
+
+    return cast("re.Pattern[str]", regex.compile(pattern, regex.V1))
 
 
 def fold(text: str) -> str:
@@ -131,24 +115,26 @@ def accented(written: str, word: str) -> str | None:
 
 def is_token(text: str) -> bool:
     """Whether it begins with one."""
-    return _TOKEN.match(text) is not None
+    return (_ASCII_TOKEN if text.isascii() else _in_any_script(_TOKEN)).match(text) is not None
 
 
 def symbols(text: str) -> list[str]:
     """Its runs of symbols, such as `?.` and `|>`, but for the single marks that punctuate any sentence."""
-    runs = _SYMBOLS.findall(text.replace("\ufe0f", ""))
+    runs = (_ASCII_SYMBOLS if text.isascii() else _in_any_script(_SYMBOLS)).findall(text.replace("\ufe0f", ""))
     return [run[:_LONGEST_SYMBOLS] for run in runs if len(run) > 1 or run not in _PUNCTUATION]
 
 
-def _read_word(written: str) -> tuple[str, str, tuple[str, ...]]:
-    """A word's term, its folded form, and its parts."""
-    word = fold(written[:LONGEST]).replace(" ", "") or written[:LONGEST]
+@lru_cache(REMEMBERED)
+def read_word(written: str) -> tuple[str, str, tuple[str, ...]]:
+    """A word's term, its folded form, and its parts. It has at most `LONGEST` characters."""
+    word = fold(written).replace(" ", "") or written
     pieces: list[str] = []
     if "'" in word:
         pieces = _CONTRACTION.sub("", word).split("'")
         word = word.removesuffix("'s").replace("'", "") or word
     elif not (written.isalpha() and (written.islower() or written.istitle())):
-        pieces = [fold(hump) for hump in _HUMP.findall(unicodedata.normalize("NFC", written[:LONGEST]))]
+        humps = _ASCII_HUMP if written.isascii() else _in_any_script(_HUMP)
+        pieces = [fold(hump) for hump in humps.findall(unicodedata.normalize("NFC", written))]
         if sum(piece.isdigit() for piece in pieces) > 2:  # a hash: its pieces mean nothing
             pieces = []
     parts = tuple(stem(piece) for piece in pieces if len(piece) > 1) if len(pieces) > 1 else ()
@@ -157,18 +143,15 @@ def _read_word(written: str) -> tuple[str, str, tuple[str, ...]]:
     return _stemmers.english.stemWord(word), word, parts
 
 
-known_words = Memo(_read_word)
-
-
 def tokens(text: str) -> Iterator[Token]:
     """The words of `text`, with their offsets into it."""
     before: Token | None = None
-    for match in _ASCII_TOKEN.finditer(text) if text.isascii() else _TOKEN.finditer(text):
+    for match in (_ASCII_TOKEN if text.isascii() else _in_any_script(_TOKEN)).finditer(text):
         start, end = match.span()
         written = match[0]
         if written[0] in "vV" and VERSION_NUMBER.match(text, start):  # v1.4 is found as 1.4 too
             written = written[1:]
-        term, word, parts = known_words[written]
+        term, word, parts = read_word(written[:LONGEST])
         unspaced = match.lastindex is not None
         if unspaced and before and before.unspaced and before.end == start:
             parts = (before.term + term,)

@@ -42,6 +42,11 @@ class Alternative(NamedTuple):
     def terms(self) -> tuple[str, ...]:
         return tuple(map(stem, self.words))
 
+    @property
+    def is_another_name(self) -> bool:
+        """Whether it says just what was typed, so that a note that has it is an exact match too."""
+        return self.kind not in ("ending", "beginning", "slip") and self.trust != "doubtful" and not self.among
+
     def clause(self, field: Positional | None = None) -> Clause:
         """The rows that have it, in that field or anywhere. Words in a row score their BM25."""
         if self.among == "all":

@@ -4,7 +4,6 @@ The index answers most of them by itself. For the rest it proposes notes, and th
 """
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from notetui.query.tree import (
     And,
@@ -24,8 +23,9 @@ from notetui.query.tree import (
 )
 from notetui.search.lexical.alternatives import any_word
 from notetui.search.lexical.words import QueryWords
-from notetui.search.operators.effort import Effort
+from notetui.search.operators.confirming import ReadingLimit, confirmed
 from notetui.search.operators.filters import NoteFilters
+from notetui.search.operators.finding import Finders
 from notetui.search.operators.near import Nearness
 from notetui.store import clauses
 from notetui.store.addresses import number_of
@@ -33,9 +33,6 @@ from notetui.store.clauses import Clause
 from notetui.store.schema import facet
 from notetui.store.text import TermTable, TextIndex
 from notetui.text.tokens import beginnings, stem
-
-if TYPE_CHECKING:
-    from notetui.search.operators.finding import Finders
 
 _FEW = 200
 """Up to so many notes are quicker to read one by one than all notes are to scan."""
@@ -50,12 +47,12 @@ def tables_of(query: Query, text: TextIndex) -> list[TermTable]:
 
 class Matcher:
     def __init__(
-        self, text: TextIndex, table: TermTable, query_words: QueryWords, effort: Effort | None = None
+        self, text: TextIndex, table: TermTable, query_words: QueryWords, limit: ReadingLimit | None = None
     ) -> None:
         self.table = table
         self._text = text
         self._query_words = query_words
-        self._effort = effort or Effort()
+        self._limit = limit or ReadingLimit()
         self._nearness = Nearness(table, query_words)
         self.filters = NoteFilters(text)
 
@@ -72,7 +69,7 @@ class Matcher:
 
     def clause(self, node: Node, among: Clause | None = None) -> Clause:
         """With `among`, it need be right for those rows only."""
-        self._effort.check()
+        self._limit.check()
         match node:
             case And(children):
                 return self._all(children, among)
@@ -95,7 +92,7 @@ class Matcher:
             case Regex(of="") if self.table is self._text.notes and (not among or self.table.count(among) > _FEW):
                 from notetui.search.operators.scanning import matching_notes
 
-                return matching_notes(self._text, node, self._effort)
+                return matching_notes(self._text, node, self._limit)
             case Regex(of="") | Cased() | Within():
                 return self._confirmed(node, among)
             case Regex(of="category"):
@@ -120,9 +117,7 @@ class Matcher:
         rows = self.table.rows(clauses.all_of([found, clauses.one_of("words", rivals)])) if rivals else []
         if not rows:
             return found
-        from notetui.search.operators.confirming import confirmed
-
-        right = confirmed(self._text, rows, self.finders().anywhere(node), self._effort)
+        right = confirmed(self._text, rows, self.finders().anywhere(node), self._limit)
         return clauses.unless(found, clauses.rows(list(set(rows).difference(right))))
 
     def is_ever_met(self, node: Filter | Property) -> bool:
@@ -152,16 +147,12 @@ class Matcher:
         return clauses.any_of([own, clauses.all_of([notes, clauses.without(_tasks_in(Within("task", None)))])])
 
     def _confirmed(self, node: Regex | Cased | Within, among: Clause | None) -> Clause:
-        from notetui.search.operators.confirming import confirmed
-
         is_narrowed = among and isinstance(node, Regex) and self.table is self._text.notes
         proposed = [] if is_narrowed else [self._of_notes(self._notes._proposed(node))]
         rows = self.table.rows(clauses.all_of([*proposed, among] if among else proposed))
-        return clauses.rows(confirmed(self._text, rows, self.finders().of(node), self._effort))
+        return clauses.rows(confirmed(self._text, rows, self.finders().of(node), self._limit))
 
-    def finders(self, most: int = 1) -> "Finders":
-        from notetui.search.operators.finding import Finders
-
+    def finders(self, most: int = 1) -> Finders:
         return Finders(self._query_words, lambda node: set(self._text.notes.rows(self._notes.clause(node))), most)
 
     def _proposed(self, node: Node | None) -> Clause:
@@ -193,7 +184,7 @@ class Matcher:
         return self._for(self._text.items)
 
     def _for(self, table: TermTable) -> "Matcher":
-        return self if table is self.table else Matcher(self._text, table, self._query_words, self._effort)
+        return self if table is self.table else Matcher(self._text, table, self._query_words, self._limit)
 
     def _of_notes(self, clause: Clause) -> Clause:
         """A filter looks at the whole note, so an item passes if its note does."""

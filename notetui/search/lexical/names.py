@@ -10,7 +10,7 @@ from operator import and_
 from typing import NamedTuple
 
 from notetui.search.lexical.alternatives import Alternative, QueryWord
-from notetui.search.lexical.guesses import RARE, Asked, slips
+from notetui.search.lexical.guesses import Asked, slips
 from notetui.search.links import Links
 from notetui.store import clauses
 from notetui.store.clauses import Clause
@@ -22,7 +22,8 @@ from notetui.text.tokens import stem, words_of
 
 _MOST_NAME_WORDS = 12
 _SURE_ALONE = 5
-_COMMON = 50
+_RARE = 2
+"""A slip may stand in this many notes, since notes have slips too."""
 _MOST_LINKS, _MOST_FOLDERS = 20, 5
 _CANDIDATES = 60
 _MOST_COMPLETIONS = 2000
@@ -83,7 +84,7 @@ def _may_be_one(asked: Asked) -> bool:
         return False
     # Most sentences are no name. One of common words needs no guess, and the longest words of the others show it.
     if not asked.is_short:
-        common = sorted((word for word in words if notes.frequency("words", word) > RARE), key=len)
+        common = sorted((word for word in words if notes.frequency("words", word) > _RARE), key=len)
         is_plain = len(common) == len(words) and asked.words[-1].source.form != "prefix"
         if is_plain or not _may_hold(common[-3:], notes):
             return False
@@ -98,7 +99,7 @@ def _as_name_words(word: QueryWord, asked: Asked) -> list[Typed]:
         is_being_typed = word.source.form == "prefix" and token is word.tokens[-1]
         may_go_on = is_being_typed or (token.word.isalpha() and len(token.word) >= (3 if is_alone else 2))
         near: list[str] = []
-        if word.is_plain and notes.frequency("words", token.word) <= RARE and not asked.is_real(word):
+        if word.is_plain and notes.frequency("words", token.word) <= _RARE and not asked.is_real(word):
             near = [other for _, other in slips.within_reach(token.word, notes, "names")]
             if is_alone:  # no other word bears the guess out
                 near = [each for each in near if len(token.word) >= _SURE_ALONE and slips.begin_alike(token.word, each)]
@@ -212,9 +213,6 @@ def labelled(word: QueryWord, asked: Asked) -> tuple[tuple[int, int], ...]:
     """The notes that others link to by a label with this word, each with the number of those others."""
     terms = word.slip_for.terms if word.slip_for else word.keywords
     if not terms or not all(asked.notes.frequency("facets", label_prefix(term)) for term in terms):
-        return ()
-    # In a sentence, a common word would add little for all the links that must be followed.
-    if not asked.is_short and min(asked.notes.frequency("all", term) for term in terms) > _COMMON:
         return ()
     return tuple(reduce(and_, (_notes_labelled(asked.text, term) for term in terms)).items())
 

@@ -12,7 +12,7 @@ from notetui.search.lexical.matching import Matcher, tables_of
 from notetui.search.lexical.scoring import Scoring, Summand
 from notetui.search.lexical.tiers import Tiers
 from notetui.search.lexical.words import QueryWords
-from notetui.search.operators.effort import Effort
+from notetui.search.operators.confirming import ReadingLimit
 from notetui.search.rows import Ranking, Row, TextScore, untied
 from notetui.settings import RankingSettings
 from notetui.store import clauses
@@ -41,10 +41,10 @@ class Branch:
         query: Query,
         query_words: QueryWords,
         settings: RankingSettings,
-        effort: Effort,
+        limit: ReadingLimit,
     ) -> None:
         self.table = table
-        self.matcher = Matcher(text, table, query_words, effort)
+        self.matcher = Matcher(text, table, query_words, limit)
         self.allowed = self.matcher.allowed(query)
         self.scoring = Scoring(table, query_words, settings, text.boilerplate)
         self._loose = query.loose
@@ -96,11 +96,11 @@ class TextRanker:
         self._text = text
         self._depth = depth
         self.query_words = query_words
-        effort = Effort(abandoned)
+        limit = ReadingLimit(abandoned)
         self.branches = [
-            Branch(text, table, query, self.query_words, settings, effort) for table in tables_of(query, text)
+            Branch(text, table, query, self.query_words, settings, limit) for table in tables_of(query, text)
         ]
-        effort.abandoned = None  # others may share the search from here on
+        limit.abandoned = None  # others may share the search from here on
         self._best: float | None = None
         self.step = 0.0
         """What each tier adds: more than any row's BM25."""

@@ -19,7 +19,6 @@ SENTENCE = 5
 """So many words in a row are remembered or pasted, and not merely a subject."""
 _FEW_HOLDERS = 20
 _LONGEST_NAME = 8
-_SAME_WORD = frozenset(("spelling", "number", "abbreviation", "synonym"))
 
 
 class Tier(NamedTuple):
@@ -87,7 +86,7 @@ class Tiers:
     def _holding(self, sole: QueryWord) -> Iterator[Tier]:
         label, whole = f"holds {sole.source.text}", sole.whole(joined=True)
         if spelt := [
-            each.clause(sole.source.field) for each in sole.guesses if each.kind in _SAME_WORD and not each.among
+            each.clause(sole.source.field) for each in sole.guesses if each.is_another_name and each.kind != "initials"
         ]:
             yield Tier(f"{label}, however it is written", clauses.any_of([whole, *spelt]))
         if sole.is_plain:

@@ -46,6 +46,8 @@ _OF_WORDS: Sequence[WordGuesser] = (
     endings.other_forms,
     slips.beginnings,
 )
+_OF_COMMON_WORDS: Sequence[WordGuesser] = (spellings.other_letters, endings.other_forms)
+"""All that is tried for a word of a sentence that many notes have."""
 _OF_UNSPACED: Sequence[WordGuesser] = (scripts.other_scripts,)
 _LAST_RESORTS: Sequence[WordGuesser] = (endings.compounds_with, slips.slips)
 """For a word that no note has, as long as nothing else has been found for it."""
@@ -53,8 +55,6 @@ _LITERAL: Container[object] = (endings.other_forms, endings.compounds_with)
 """These are no more guesses than English's endings are."""
 _QUOTED: Container[object] = (numbers.numbers, short_forms.acronym_plurals)
 """These hold for quoted and excluded words too."""
-_OTHER_NAMES = frozenset(("spelling", "number", "initials", "abbreviation", "synonym"))
-"""The kinds of guess by which a query is still a note's name."""
 
 _MOST_GUESSED = 40
 _TOGETHER = 30
@@ -107,9 +107,8 @@ class QueryWords:
     def _looked_up(self, source: Words) -> QueryWord:
         word, notes = as_typed(source), self._notes
         if not word.tokens:
-            runs = tuple(
-                run for run, _ in notes.terms("symbols", "", live=True) if word.symbols and word.symbols in run
-            )
+            typed = word.symbols
+            runs = tuple(run for run, _ in notes.terms("symbols", "", live=True) if typed and typed in run)
             return word._replace(typed=Alternative("content", runs, among="symbols"), is_known=bool(runs))
         if source.form == "wildcard":
             if word.tokens[0].unspaced:  # any part of a run is found as it is
@@ -127,23 +126,17 @@ class QueryWords:
 
     def _with_names(self, words: list[QueryWord]) -> list[QueryWord]:
         """A stop word counts where it looks like a name: `Will ladder`, `lunch with An`."""
-        is_title = all(
-            word.source.text[0].isupper() for word in words if word.keywords and word.tokens[0].word.isalpha()
-        )
+        is_title = not any(word.keywords and word.source.text.islower() for word in words)
         for n, word in enumerate(words):
-            if word.keywords or not word.is_plain or len(folded := word.tokens[0].word) < 2:
+            if word.keywords or not word.is_plain or len(word.terms[0]) < 2 or word.source.form == "phrase":
                 continue
-            name, is_capital = folded.capitalize(), word.source.text.istitle()
-            is_inside = (
-                n > 0 and not is_title and words[n - 1].source.text[-1] not in ".?!:" and "'" not in word.source.text
-            )
-            is_among_subjects = all(each.keywords for each in words[max(n - 1, 0) : n + 2] if each is not word)
-            if (is_capital and is_inside) or (
-                name in ALSO_NAMES and is_among_subjects and (is_capital or len(words) <= FEW_WORDS)
-            ):
-                words[n] = word._replace(
-                    keywords=(name,) if is_capital and self._notes.has("all", name) else word.terms
-                )
+            name, is_capital = word.tokens[0].word.capitalize(), word.source.text.istitle()
+            is_inside = n > 0 and not is_title and words[n - 1].source.text[-1] not in ".?!:"
+            neighbours = (*words[max(n - 1, 0) : n], *words[n + 1 : n + 2])
+            is_listed = name in ALSO_NAMES and all(each.keywords for each in neighbours)
+            if (is_inside or is_listed) if is_capital else (is_listed and len(words) <= FEW_WORDS):
+                is_own_term = is_capital and self._notes.has("all", name)
+                words[n] = word._replace(keywords=(name,) if is_own_term else word.terms)
         return words
 
     def _add(self, words: Sequence[QueryWord], found: list[Alternative]) -> None:
@@ -176,18 +169,24 @@ class QueryWords:
         asked, source = self._asked, word.source
         if not (word.keywords or asked.is_short or source.form == "prefix"):
             return
-        guessers = _OF_UNSPACED if any(token.unspaced for token in word.tokens) else _OF_WORDS
+        is_unspaced = any(token.unspaced for token in word.tokens)
+        is_settled = not (
+            source.form == "prefix" or len(word.tokens) > 1 or asked.is_worth_a_guess(word.tokens[0].word)
+        )
+        guessers = _OF_UNSPACED if is_unspaced else _OF_COMMON_WORDS if is_settled else _OF_WORDS
         if found := [each for guesser in self._allowed(guessers, word) for each in guesser(word, asked)]:
             self._add([word], found)
-        for guesser in self._allowed(_LAST_RESORTS, word) if not word.is_known and guessers is _OF_WORDS else ():
+        for guesser in () if word.is_known or is_unspaced else self._allowed(_LAST_RESORTS, word):
             if self._is_lost(self._read[source]) and (found := list(guesser(word, asked))):
                 self._add([word], found)
+        if is_settled:
+            return
         if source.form != "phrase" and not source.field and (labelled := names.labelled(self._read[source], asked)):
             self._read[source] = self._read[source]._replace(labelled=labelled)
 
     def _is_lost(self, word: QueryWord) -> bool:
         """Among English notes, a form from another language is too little to stop at."""
-        is_english = 2 * sum(vocabulary.languages(self._notes).values()) < self._notes.size
+        is_english = not self._notes.derived(vocabulary.is_mostly_foreign)
         return all(is_english and each.kind == "ending" for each in word.guesses)
 
     # What follows from them
@@ -207,17 +206,12 @@ class QueryWords:
     @property
     def rewordings(self) -> list[tuple[str, ...]]:
         """The query's words, each time with one run of them as it may also be named."""
-        found, ranked = [], self.query.ranked
+        found = []
         for run, guesses in self._taken.items():
-            start = ranked.index(run[0])
-            before, after = (
-                [w for each in side for w in each.typed.words]
-                for side in (self._typed[:start], self._typed[start + len(run) :])
-            )
-            others = (
-                each for each in guesses if each.kind in _OTHER_NAMES and each.trust != "doubtful" and not each.among
-            )
-            found += [(*before, *each.words, *after) for each in others]
+            start = self.query.ranked.index(run[0])
+            before = [each for word in self._typed[:start] for each in word.typed.words]
+            after = [each for word in self._typed[start + len(run) :] for each in word.typed.words]
+            found += [(*before, *each.words, *after) for each in guesses if each.is_another_name]
         return found
 
     @property
@@ -254,7 +248,7 @@ class QueryWords:
     def are_foreign(self) -> bool:
         """Whether the query is in another language than English, going by the notes in which its words stand."""
         notes, votes = self._notes, 0
-        for word in self.ranked if vocabulary.languages(notes) else ():
+        for word in self.ranked if notes.derived(vocabulary.languages) else ():
             for token in word.tokens:
                 if everywhere := notes.frequency("words", token.word):
                     votes += 1 if 2 * notes.frequency("foreign", token.word) > everywhere else -1

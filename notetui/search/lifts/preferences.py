@@ -1,12 +1,13 @@
 """The lifts that the user's config and habits ask for."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
+from notetui.errors import QueryError
 from notetui.search.lexical.tiers import Tier
 from notetui.search.lifts import Lift
+from notetui.search.operators import paths
 from notetui.store.addresses import note_of
 from notetui.store.catalogue import Catalogue
 from notetui.store.schema import DAY, seconds
@@ -17,10 +18,6 @@ _HABIT = 1.5
 """A full habit adds this many times the best row's score, so that one fresh choice brings a fair match to the top."""
 _SURE_HABIT = _HABIT / 4
 """What one fresh choice gains at the first letter."""
-
-# Recency and the weights go through every note, which is too slow for each key press.
-_recencies: WeakKeyDictionary[TextIndex, tuple[object, Lift]] = WeakKeyDictionary()
-_weights: WeakKeyDictionary[TextIndex, tuple[object, "Weights"]] = WeakKeyDictionary()
 
 
 def habit(catalogue: Catalogue, strengths: Sequence[tuple[str, float]]) -> Lift | None:
@@ -45,8 +42,6 @@ def habit_steps(habit: Lift, tiers: Sequence[Tier], notes: TermTable) -> Lift | 
 
 def recency(text: TextIndex, weight: float, today: date) -> Lift:
     """Freshness falls slowly, so that the newer of two old notes still leads."""
-    if (kept := _recencies.get(text)) and kept[0] == (weight, today):
-        return kept[1]
     catalogue, now = text.catalogue, seconds(today) + DAY
 
     def age(note: int) -> float:
@@ -61,9 +56,7 @@ def recency(text: TextIndex, weight: float, today: date) -> Lift:
     since = now - _HALF_FRESH_DAYS * DAY
     fresh = {catalogue.row(position) for position, time in enumerate(catalogue.times) if time >= since}
     most = gain(catalogue.row(catalogue.times.index(max(catalogue.times)))) if len(catalogue) else 0.0
-    lift = Lift("recency", "own", gain, most, fresh, reason)
-    _recencies[text] = (weight, today), lift
-    return lift
+    return Lift("recency", "own", gain, most, fresh, reason)
 
 
 class Weights(NamedTuple):
@@ -72,11 +65,10 @@ class Weights(NamedTuple):
     """The patterns that fit no note."""
 
 
-def folder_weights(text: TextIndex, weights: Mapping[str, float], notes_in: Callable[[str], list[int]]) -> Weights:
+def folder_weights(text: TextIndex, *weighted: tuple[str, float]) -> Weights:
     """Where several patterns fit a note, the longest counts."""
-    if (kept := _weights.get(text)) and kept[0] == weights:
-        return kept[1]
-    fitting = {pattern: notes_in(pattern) for pattern in sorted(weights, key=len)}
+    weights = dict(weighted)
+    fitting = {pattern: _notes_in(text, pattern) for pattern in sorted(weights, key=len)}
     patterns = {note: pattern for pattern, notes in fitting.items() for note in notes}
     gains = {note: weights[pattern] - 1 for note, pattern in patterns.items() if weights[pattern] != 1}
 
@@ -86,6 +78,11 @@ def folder_weights(text: TextIndex, weights: Mapping[str, float], notes_in: Call
     favoured = {note for note, gain in gains.items() if gain > 0} or set(text.notes.rows()) - gains.keys()
     most = max([0.0, *gains.values()])
     lift = Lift("folder", "all", lambda note: gains.get(note, 0.0), most, favoured, reason) if gains else None
-    found = Weights(lift, [pattern for pattern, notes in fitting.items() if not notes])
-    _weights[text] = weights, found
-    return found
+    return Weights(lift, [pattern for pattern, notes in fitting.items() if not notes])
+
+
+def _notes_in(text: TextIndex, pattern: str) -> list[int]:
+    try:
+        return text.notes.rows(paths.path(text.catalogue, pattern))
+    except QueryError:
+        return []  # a wrong glob in the config must not stop every search, and a notice names it

@@ -5,10 +5,9 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from notetui.errors import QueryError
 from notetui.folders import Folders
 from notetui.notices import Notice
-from notetui.query.tree import Filter, Node, Or, Query
+from notetui.query.tree import Or, Query
 from notetui.search.lexical.matching import Matcher
 from notetui.search.lexical.ranking import TextRanker
 from notetui.search.lifts import Lift, preferences, time_words
@@ -47,23 +46,18 @@ class Lifts:
     def _asked_for(self) -> Iterator[Lift | None]:
         text, settings = self._text, self._settings
         if time := self._query.time:
-            yield time_words.lift(self._query, time, text.catalogue, self._notes(Or(time_words.phrases(time))))
+            saying_it = Matcher(text, text.notes, self._by_words.query_words).clause(Or(time_words.phrases(time)))
+            yield time_words.lift(self._query, time, text.catalogue, text.notes.rows(saying_it))
         yield (habit := preferences.habit(text.catalogue, self._request.habits))
         if habit and self._rows_are_notes:
             yield preferences.habit_steps(habit, self._by_words.branches[0].tiers.open_to_habit, text.notes)
         if settings.ranking.recency:
-            yield preferences.recency(text, settings.ranking.recency, date.today())
+            yield text.derived(preferences.recency, settings.ranking.recency, date.today())
         if settings.folder_weights:
             yield self._weights().lift
 
     def _weights(self) -> preferences.Weights:
-        return preferences.folder_weights(self._text, self._settings.folder_weights, self._notes_in)
-
-    def _notes_in(self, path: str) -> list[int]:
-        try:
-            return self._notes(Filter("path", (path,)))
-        except QueryError:
-            return []  # a wrong glob in the config must not stop every search, and `notices` names it
+        return self._text.derived(preferences.folder_weights, *self._settings.folder_weights.items())
 
     def notices(self) -> Iterator[Notice]:
         unused = self._weights().unused if self._settings.folder_weights and self._query.ranked else []
@@ -73,10 +67,6 @@ class Lifts:
             top = "its folder's name" if self._text.folders.names else "the top of the notes folder"
             fault = f"In [folder_weights], no note fits {', '.join(map(repr, unused))}."
             yield Notice(f"{fault} A path counts from {top}, and **/ before it fits at any depth.", "advice")
-
-    def _notes(self, node: Node) -> list[int]:
-        notes = self._text.notes
-        return notes.rows(Matcher(self._text, notes, self._by_words.query_words).clause(node))
 
     def widen(self, by_meaning: "VectorRanker") -> None:
         """Makes sure that the pool of nearest rows has those that a lift could bring to the top."""

@@ -1,8 +1,8 @@
 """Reading the notes that the index proposes, to keep the rows that truly match."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from notetui.search.operators.effort import Effort
+from notetui.errors import Abandoned, QueryError
 from notetui.search.operators.finding import Finder
 from notetui.search.operators.lines import Lines
 from notetui.store import clauses
@@ -10,15 +10,38 @@ from notetui.store.addresses import item_of, note_of
 from notetui.store.text import TextIndex
 
 _BYTES_A_CHARACTER, _BYTES_A_NOTE = 9, 2500
+_SECONDS = 3.0
+_SECONDS_A_BYTE = 5e-8
+"""About twenty times what an ordinary pattern takes."""
 
 
-def confirmed(text: TextIndex, rows: list[int], finder: Finder, effort: Effort) -> list[int]:
+class ReadingLimit:
+    """What keeps a search that reads notes from running on: a time for patterns, and a way to call it off."""
+
+    def __init__(self, abandoned: Callable[[], bool] | None = None) -> None:
+        """`abandoned` says whether the user has typed past the query."""
+        self.abandoned = abandoned
+        self._seconds_left = _SECONDS
+
+    def check(self) -> None:
+        if self.abandoned and self.abandoned():
+            raise Abandoned
+
+    def spend(self, pattern: str, seconds: float, size: int) -> None:
+        """A pattern took so long over so many bytes."""
+        self._seconds_left += size * _SECONDS_A_BYTE - seconds
+        if self._seconds_left < 0:
+            raise QueryError(f"The pattern {pattern} runs too long. Make it simpler, or repeat less.")
+        self.check()
+
+
+def confirmed(text: TextIndex, rows: list[int], finder: Finder, limit: ReadingLimit) -> list[int]:
     of_notes: dict[int, list[int]] = {}
     for row in rows:
         of_notes.setdefault(note_of(row), []).append(row)
     found = []
     for lines in _all_lines(text, list(of_notes)):
-        effort.check()
+        limit.check()
         found += [row for row in of_notes[lines.row] if finder(lines, part_of(lines, row))]
     return found
 

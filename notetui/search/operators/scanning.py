@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from notetui.query.tree import Regex
-from notetui.search.operators.effort import Effort
+from notetui.search.operators.confirming import ReadingLimit
 from notetui.search.operators.paths import at_positions
 from notetui.store import clauses, stored
 from notetui.store.clauses import Clause
@@ -27,7 +27,7 @@ class _Batch(NamedTuple):
     """Where each note's text ends. A long note runs on into the next batch."""
 
 
-def matching_notes(text: TextIndex, regex: Regex, effort: Effort) -> Clause:
+def matching_notes(text: TextIndex, regex: Regex, limit: ReadingLimit) -> Clause:
     pattern, found = compiled(regex.source, regex.case), set()
     for batch in _batches(text):
         started, at = time.thread_time(), 0
@@ -35,7 +35,7 @@ def matching_notes(text: TextIndex, regex: Regex, effort: Effort) -> Clause:
             nth = bisect_right(batch.ends, line[0])
             found.add(batch.rows[nth])
             at = batch.ends[nth]
-        effort.spend(regex.source, time.thread_time() - started, len(batch.data))
+        limit.spend(regex.source, time.thread_time() - started, len(batch.data))
     return at_positions(text.catalogue, list(map(text.catalogue.position, found)))
 
 

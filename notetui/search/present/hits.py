@@ -1,7 +1,5 @@
 """A row as the user sees it."""
 
-from collections.abc import Container
-
 from notetui.note import LINKS_TO, Item, Note, Span
 from notetui.search.operators.places import Place
 from notetui.search.present.snippets import excerpt, of_properties, opening, snippet
@@ -23,9 +21,11 @@ def hit(
     fields: dict[str, float],
     finder: WordFinder | None,
     place: Place | None = None,
-    named: Container[int] = (),
+    *,
+    is_named: bool = False,
+    is_match: bool = True,
 ) -> Hit:
-    """`place` is where an operator matched. A note that is `named` by the query is shown from its top."""
+    """`place` is where an operator matched. A note that `is_named` by the query is shown from its top."""
     stored = text.cached(row.address)
     note = stored.note
     item = None if (nth := item_of(row.address)) is None else note.items[nth]
@@ -36,7 +36,7 @@ def hit(
         shown = excerpt(note.prose, _span_of(note, item), finder)
         # A link among the properties is an item too.
         shown = (shown if shown.text else of_properties(note, finder))._replace(offset=item.start)
-    elif finder and row.address in named:
+    elif finder and is_named:
         shown = opening(note, finder)
     else:
         shown = snippet(note, finder, nearest_passage(stored, row))
@@ -66,6 +66,7 @@ def hit(
         done=about.done if about and about.kind == "task" else None,
         file=text.folders.file_name(note.path),
         modified=day_at(text.catalogue.modified(text.catalogue.position(row.address))).isoformat(),
+        is_match=is_match,
         embedded_in=_showing(text, row.address) if note.is_picture else None,
     )
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from notetui.errors import Abandoned, QueryError
 from notetui.query import FILTER_NAMES
-from notetui.search.operators import effort
+from notetui.search.operators import confirming
 from notetui.search.results import MODES, Request
 
 SETS = [
@@ -226,7 +226,7 @@ def test_any_mix_of_operators_gives_an_answer_or_an_error_that_is_ours(library, 
 
 
 def test_a_pattern_that_runs_too_long_is_an_error(library, ask, monkeypatch):
-    monkeypatch.setattr(effort, "_SECONDS", -1)
+    monkeypatch.setattr(confirming, "_SECONDS", -1)
     with pytest.raises(QueryError, match="runs too long"):
         ask(library, "/slow+/")
 

@@ -5,7 +5,7 @@ import time
 import pytest
 from textual import events
 
-from notetui.search.operators.effort import Effort
+from notetui.search.operators.confirming import ReadingLimit
 from notetui.search.results import Request
 from tests.tui.user import PATIENCE
 
@@ -253,17 +253,17 @@ async def test_every_pane_page_and_preview_of_a_key_press_comes_from_one_search(
 
 
 async def test_a_slow_search_says_so_and_gives_way_to_the_next_key(ui, monkeypatch):
-    check = Effort.check
+    check = ReadingLimit.check
 
-    def slow(effort):
-        monkeypatch.setattr(Effort, "check", check)
+    def slow(limit):
+        monkeypatch.setattr(ReadingLimit, "check", check)
         for _ in range(PATIENCE * 200):
-            check(effort)
+            check(limit)
             time.sleep(0.005)
 
     monkeypatch.setattr("notetui.tui.workers.scheduler._SLOW_SECONDS", 0)
     async with ui() as user:
-        monkeypatch.setattr(Effort, "check", slow)
+        monkeypatch.setattr(ReadingLimit, "check", slow)
         user.app.post_message(events.Paste("/va(l)ve/ "))
         await user.sees("searching…")
         await user.press("ctrl+u", *"bread")

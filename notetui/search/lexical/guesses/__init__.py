@@ -15,8 +15,7 @@ from notetui.text import dictionary
 from notetui.text.stop_words import STOP_WORDS
 
 FEW_WORDS = 4
-RARE = 2
-"""A slip or an odd spelling may stand in this many notes."""
+_UNCOMMON = 10
 
 
 class Asked(NamedTuple):
@@ -31,12 +30,12 @@ class Asked(NamedTuple):
     synonyms: tuple[tuple[str, ...], ...]
 
     def is_worth_a_guess(self, word: str) -> bool:
-        return self.is_short or self.notes.frequency("words", word) <= RARE
+        return self.is_short or self.notes.frequency("words", word) <= _UNCOMMON
 
     def is_real(self, word: QueryWord) -> bool:
         """Whether a plain word is in the word list of English, or of a language of the notes."""
         written = as_written(word)
-        return written in STOP_WORDS or dictionary.is_real(written, vocabulary.languages(self.notes))
+        return written in STOP_WORDS or dictionary.is_real(written, self.notes.derived(vocabulary.languages))
 
 
 WordGuesser = Callable[[QueryWord, Asked], Iterable[Alternative]]

@@ -32,13 +32,17 @@ _SHORTEST_HEAD, _SHORTEST_MODIFIER = 5, 4
 
 def other_forms(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
     notes = asked.notes
-    if not vocabulary.foreign_words(notes) or next(iter(vocabulary.languages(notes)), None) == UNINFLECTED:
+    if (
+        not notes.derived(vocabulary.foreign_words)
+        or next(iter(notes.derived(vocabulary.languages)), None) == UNINFLECTED
+    ):
         return
     # An apostrophe joins an article in French, and an ending in Turkish.
     pieces = [] if _APOSTROPHES.isdisjoint(word.source.text) else [part for each in word.tokens for part in each.parts]
     for typed in (each for each in (*word.typed.words, *pieces) if each not in STOP_WORDS):
         # In a sentence, an English word is English, and the forms of a very common word tell nothing.
-        if asked.is_worth_a_guess(typed) or 0 < notes.frequency("foreign", typed) < max(notes.size * _COMMON, _MOST):
+        is_foreign = 0 < notes.frequency("foreign", typed) < max(notes.size * _COMMON, _MOST)
+        if asked.is_short or is_foreign or not notes.frequency("words", typed):
             for each in dict.fromkeys((typed, without_umlauts(typed))):
                 yield from (form for term, form in notes.recalled(_other_forms, each) if term not in word.terms)
 
@@ -48,7 +52,7 @@ def _other_forms(notes: TermTable, word: str) -> list[tuple[str, Alternative]]:
     if not word[:1].isalpha() or len(word) > _LONGEST:
         return []
     alike = []
-    for other, run in _sharing_a_run(word, vocabulary.foreign_words(notes)).items():
+    for other, run in _sharing_a_run(word, notes.derived(vocabulary.foreign_words)).items():
         likeness = 2 * run / (len(word) + len(other))
         is_alike = other != word and (likeness >= LEAST_LIKENESS or run >= max(len(word) - 1, 4))
         # `ring` is no part of "bringen", nor `parts` of "partager". The slow word list is asked last.
@@ -69,7 +73,7 @@ def compounds_with(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
     typed, notes = word.tokens[0].word, asked.notes
     if not word.is_plain or not _SHORTEST_HEAD <= len(typed) <= _LONGEST or dictionary.is_real(typed):
         return
-    by_length = sorted(vocabulary.by_length(notes, "words").items())
+    by_length = sorted(notes.derived(vocabulary.by_length, "words").items())
     longer = (words for size, words in by_length if size >= len(typed) + _SHORTEST_MODIFIER and typed in words)
     for other in [other for words in longer for other in words.split() if other.endswith(typed)][:_MOST]:
         if notes.has("words", other) and not dictionary.is_real(other):

@@ -23,7 +23,7 @@ _VOWELS = frozenset("aeiouy")
 
 _Words = tuple[str, ...]
 _Meanings = dict[str, list[tuple[_Words, _Words]]]
-"""Words and what else they may be said as, by the stem of the first."""
+"""Terms, and the words that they may also be said as, by the first term."""
 
 
 def synonyms(words: Sequence[str], asked: Asked) -> Iterator[tuple[int, int, Alternative]]:
@@ -36,8 +36,12 @@ def _of_groups(groups: tuple[_Words, ...]) -> _Meanings:
 
 
 def abbreviations(words: Sequence[str], asked: Asked) -> Iterator[tuple[int, int, Alternative]]:
+    if not any(map(asked.is_worth_a_guess, words)):
+        return
     for start, stop, found in _replaced(words, asked.notes.derived(_defined), "abbreviation", asked):
-        if _may_be_letters(words[start], asked) if len(found.words) > stop - start else _is_distinct(found, asked):
+        is_shorter = len("".join(found.words)) < len("".join(words[start:stop]))
+        # "AGE" may be defined, but most notes that have the word mean something else.
+        if not _is_a_word(found.words[0]) if is_shorter else _may_be_letters(words[start], asked):
             yield start, stop, found
 
 
@@ -47,36 +51,29 @@ def _defined(notes: TermTable) -> _Meanings:
     return _by_first(pair for short, *long in found for pair in permutations([(short,), tuple(long)], 2))
 
 
-def _is_distinct(short: Alternative, asked: Asked) -> bool:
-    """Where "ADP" is defined as two things, or "AGE" is also a word, most notes that have it mean something else."""
-    meanings = {tuple(map(stem, long)) for _, long in asked.notes.derived(_defined)[short.terms[0]]}
-    return (asked.is_short or len(meanings) == 1) and not _is_a_word(short.words[0])
-
-
 def _by_first(pairs: Iterable[tuple[_Words, _Words]]) -> _Meanings:
     found: _Meanings = {}
     for words, others in pairs:
         if words and others and words != others:
-            found.setdefault(stem(words[0]), []).append((words, others))
+            found.setdefault(stem(words[0]), []).append((tuple(map(stem, words)), others))
     return found
 
 
 def _replaced(
     words: Sequence[str], meanings: _Meanings, kind: GuessKind, asked: Asked
 ) -> Iterator[tuple[int, int, Alternative]]:
-    terms, notes = list(map(stem, words)), asked.notes
+    terms, notes = tuple(map(stem, words)), asked.notes
     for start, term in enumerate(terms):
-        fitting = {
-            (start + len(own), tuple(map(stem, others))): others
-            for own, others in reversed(meanings.get(term, ()))
-            if all(map(str.__eq__, map(stem, own), [*terms[start:], ""]))
-        }
-        for (stop, other_terms), others in list(reversed(fitting.items()))[
-            : None if kind == "synonym" else _MOST_MEANINGS
-        ]:
-            if notes.may_have_all(other_terms) and (len(others) == 1 or notes.count(in_a_row(other_terms))):
-                is_meant = stop - start == 1 and not notes.frequency("all", term)
-                yield start, stop, Alternative(kind, others, _SAME, "meant" if is_meant else "fair")
+        met: set[tuple[str, ...]] = set()
+        for own, others in meanings.get(term, ()):
+            stop = start + len(own)
+            if terms[start:stop] != own or (found := Alternative(kind, others, _SAME)).terms in met:
+                continue
+            met.add(found.terms)
+            is_likely = len(met) <= _MOST_MEANINGS and any(map(asked.is_worth_a_guess, words[start:stop]))
+            if (is_likely or kind == "synonym") and notes.count(found.clause()):
+                is_meant = len(own) == 1 and not notes.frequency("all", term)
+                yield start, stop, found._replace(trust="meant") if is_meant else found
 
 
 def _is_a_word(letters: str) -> bool:

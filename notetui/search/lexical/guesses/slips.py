@@ -59,7 +59,7 @@ def _within_reach(notes: TermTable, word: str, field: Literal["words", "names"])
 
     # `deadlift` is two letters from `deadline`, but is likelier a word too new for the list.
     edits = 1 if len(word) < _TWO_SLIPS or _is_compound(word) else 2
-    by_length = vocabulary.by_length(notes, field)
+    by_length = notes.derived(vocabulary.by_length, field)
     found = sorted(
         (distance, -notes.frequency("words", other), other)
         for size in range(len(word) - edits, len(word) + edits + 1)

@@ -24,9 +24,7 @@ _BRITISH_AND_AMERICAN = (
     ("[a-z]{3,}l", ("ogue", "og"), "s?"),
     ("gr", ("ey", "ay"), ""),
 )
-_OVERSEAS = re.compile(
-    "|".join(f"(?:{before})({one}|{other})(?:{after})" for before, (one, other), after in _BRITISH_AND_AMERICAN)
-)
+_OVERSEAS = "|".join(f"(?:{before})({a}|{b})(?:{after})" for before, (a, b), after in _BRITISH_AND_AMERICAN)
 _SWAPPED = {own: other for _, pair, _ in _BRITISH_AND_AMERICAN for own, other in (pair, pair[::-1])}
 
 
@@ -41,7 +39,7 @@ def other_letters(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
     # Only where a note has it with accents, or in another language, or `blue` would find `blu`.
     if (bare := without_umlauts(folded)) != folded and notes.has("foreign", bare):
         found.append(bare)
-    if (match := _OVERSEAS.fullmatch(folded)) and (n := match.lastindex):
+    if (match := re.fullmatch(_OVERSEAS, folded)) and (n := match.lastindex):
         other = folded[: match.start(n)] + _SWAPPED[match[n]] + folded[match.end(n) :]
         found += [other] if stem(other) != word.terms[0] and notes.has("all", stem(other)) else []
     for other in found:
@@ -55,7 +53,7 @@ def without_umlauts(word: str) -> str:
 def in_pieces(word: QueryWord, asked: Asked) -> Sequence[Alternative]:
     """`logout` as "log out", `wifi` as "Wi-Fi", `USA` as "U.S.A."."""
     folded = word.tokens[0].word
-    if len(word.tokens) > 1 or folded in STOP_WORDS or not asked.is_worth_a_guess(folded):
+    if len(word.tokens) > 1 or folded in STOP_WORDS:
         return ()
     return asked.notes.recalled(_in_pieces, folded)
 
