@@ -126,15 +126,16 @@ class QueryWords:
 
     def _with_names(self, words: list[QueryWord]) -> list[QueryWord]:
         """A stop word counts where it looks like a name: `Will ladder`, `lunch with An`."""
+        is_short = len(words) <= FEW_WORDS
         is_title = not any(word.keywords and word.source.text.islower() for word in words)
         for n, word in enumerate(words):
             if word.keywords or not word.is_plain or len(word.terms[0]) < 2 or word.source.form == "phrase":
                 continue
             name, is_capital = word.tokens[0].word.capitalize(), word.source.text.istitle()
-            is_inside = n > 0 and not is_title and words[n - 1].source.text[-1] not in ".?!:"
+            is_inside = is_short and n > 0 and not is_title and words[n - 1].source.text[-1] not in ".?!:"
             neighbours = (*words[max(n - 1, 0) : n], *words[n + 1 : n + 2])
             is_listed = name in ALSO_NAMES and all(each.keywords for each in neighbours)
-            if (is_inside or is_listed) if is_capital else (is_listed and len(words) <= FEW_WORDS):
+            if (is_inside or is_listed) if is_capital else (is_listed and is_short):
                 is_own_term = is_capital and self._notes.has("all", name)
                 words[n] = word._replace(keywords=(name,) if is_own_term else word.terms)
         return words

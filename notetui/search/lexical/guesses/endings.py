@@ -22,7 +22,7 @@ from notetui.text.tokens import stem
 LEAST_LIKENESS = 0.6
 """The share of the two words' letters that must lie in their common run."""
 _MOST = 12
-_COMMON = 0.1
+_COMMON = 0.3
 """Of the notes."""
 _MOST_LOOKED_AT = 400
 _LONGEST = 40
