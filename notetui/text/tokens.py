@@ -96,7 +96,7 @@ def beginnings(term: str) -> tuple[str, ...]:
     """Each word with this stem begins with one of these. The stemmer may have changed the last letter that it left."""
     if len(term) == 3 and term.endswith("ie"):  # dying, lying
         return term[:2], f"{term[0]}ying"
-    return (term[:-1] if len(term) > 2 and term[-1] in "eily" else term.lower(),)
+    return (term.lower()[: -1 if len(term) > 2 and term[-1] in "eily" else None],)
 
 
 def plurals(word: str) -> tuple[str, ...]:

@@ -23,6 +23,8 @@ def marked(text, *targets):
 def test_each_word_that_the_analyzer_sees_is_found_where_it_stands(text):
     for token in tokens(text):
         assert (token.start, token.end) in WordMatcher([Target((token.term,))]).spans(text)
+        for part in token.parts:
+            assert token.end in [end for _, end in WordMatcher([Target((part,))]).spans(text)]
 
 
 @settings(max_examples=400)
