@@ -124,6 +124,9 @@ def load() -> Settings:
                 raise NotetuiError(
                     f"NOTETUI_CONFIG names {file}, which does not exist. Correct it, or unset it."
                 ) from error
+            # Its exclusions would be lost with it.
+            if link := next((each for each in (file, file.parent) if each.is_symlink() and not each.exists()), None):
+                raise NotetuiError(f"The config's link {link} leads nowhere. Mend it, or remove it.") from error
             return Settings()
         raise NotetuiError(f"Can't read the config {file} ({reason(error)}). Check its permissions.") from error
     import tomllib

@@ -19,6 +19,15 @@ def test_a_named_config_that_is_missing_is_an_error(config):
         settings.load()
 
 
+@pytest.mark.parametrize("depth", [0, 1])
+def test_a_config_whose_link_leads_nowhere_is_not_taken_for_none(depth):
+    link = (locations.config_file(), *locations.config_file().parents)[depth]
+    link.parent.mkdir(parents=True, exist_ok=True)
+    link.symlink_to("dotfiles that are away")
+    with pytest.raises(NotetuiError, match="leads nowhere"):
+        settings.load()
+
+
 def test_values_are_read_and_folders_count_from_the_file(config):
     config.write_text(
         '\ufeffnotes = "vault"\nignore = ["a/"]\n[ranking]\ntitle = 2\n[model]\nname = "./mini"\n[keys]\nquit = "f9"'
