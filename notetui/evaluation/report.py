@@ -47,6 +47,7 @@ class Outcome:
 
     def to_dict(self) -> dict[str, Any]:
         settings = self.arm.settings
+        model = {**asdict(settings.model), "url": settings.model.server}
         return {
             "name": self.arm.name,
             "mode": self.arm.mode,
@@ -56,7 +57,7 @@ class Outcome:
             "wins": self.wins,
             "losses": self.losses,
             "checks": {name: {"share": check.share, **check._asdict()} for name, check in self.checks.items()},
-            "settings": {"model": asdict(settings.model), "ranking": asdict(settings.ranking)},
+            "settings": {"model": model, "ranking": asdict(settings.ranking)},
             "per_query": self.scores,
         }
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -16,6 +16,7 @@ from notetui.evaluation.datasets import JudgedQuery
 from notetui.evaluation.workspace import Workspace
 from notetui.library import Library
 from notetui.search.results import Page, Request
+from notetui.settings import RankingSettings
 
 Ranking = list[tuple[str, float]]
 _OPENING_CHARACTERS = 200
@@ -92,10 +93,10 @@ def require_notes(ids: set[str], queries: Sequence[JudgedQuery], library: Librar
 
 
 def _sharing_a_library(arms: Sequence[Arm]) -> list[list[Arm]]:
-    groups: dict[object, list[Arm]] = {}
+    """Only the ranking's settings can be changed in an open library."""
+    groups: dict[str, list[Arm]] = {}
     for arm in arms:
-        settings = arm.settings
-        groups.setdefault((settings.model, settings.ignore, *settings.folder_weights.items()), []).append(arm)
+        groups.setdefault(repr(replace(arm.settings, ranking=RankingSettings())), []).append(arm)
     return list(groups.values())
 
 

@@ -4,6 +4,7 @@ from notetui import locations
 from notetui.evaluation import arms, datasets, experiment
 from notetui.indexing.events import Progress
 from notetui.library import Library
+from notetui.library.judgements import Judgements
 from notetui.settings import Settings
 
 
@@ -66,6 +67,18 @@ def test_the_work_folder_holds_one_index_for_each_way_of_making_passages(make_se
     measure(make_set(), "--work", tmp_path / "work", *(f"--arm={spec}" for spec in specs))
     assert len(list(tmp_path.glob("work/*/index-*"))) == 2
     assert not (locations.cache_folder() / "evaluation").exists()
+
+
+def test_each_arm_is_measured_with_all_its_own_settings(notes, measure, tmp_path):
+    Judgements(notes).set("velo", "bike.md", 2)
+    (tmp_path / "arms.toml").write_text('[text]\n[same]\nmode = "text"\nsynonyms = [["velo", "bicycle"]]')
+    measured = measure("--notes", notes, "--arm", tmp_path / "arms.toml")["arms"]
+    assert (measured["text"]["ndcg"], measured["same"]["ndcg"]) == (0, 1)
+
+
+def test_the_report_has_no_password_of_a_server(notes, measure):
+    report = measure("--notes", notes, "--arm", "text: model.url=http://me:secret@localhost/v1?key=secret")
+    assert report["arms"]["text"]["settings"]["model"]["url"] == "http://localhost/v1"
 
 
 def test_patterns_that_ignore_notes_do_not_thin_a_corpus(make_set, measure):
