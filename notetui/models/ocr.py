@@ -99,7 +99,10 @@ def _frames(data: bytes) -> Iterator["Image"]:
         if image.width * image.height > MAX_PIXELS:
             raise too_many
         image.draft("RGB", (_SIDE, _SIDE))
-        yield ImageOps.exif_transpose(image).convert("RGBA" if image.has_transparency_data else "RGB")
+        upright = ImageOps.exif_transpose(image)
+        if image.mode.startswith("I;16"):  # `convert` would make white of all but the darkest 256 shades
+            upright = upright.convert("I").point(lambda shade: shade / 256)
+        yield upright.convert("RGBA" if image.has_transparency_data else "RGB")
 
 
 def _drawn(data: bytes, number: int) -> "Image":
@@ -107,7 +110,10 @@ def _drawn(data: bytes, number: int) -> "Image":
 
     with closing(pypdfium2.PdfDocument(data)) as document:
         page = document[number - 1]
-        image: Image = page.render(scale=_SIDE / max(page.get_size())).to_pil().convert("RGB")
+        width, height = page.get_size()
+        # One that is taller than a sheet of paper is drawn as wide as one, and cut into strips.
+        scale = min(_SIDE / max(width, min(height, 1.5 * width)), (MAX_PIXELS / width / height) ** 0.5)
+        image: Image = page.render(scale=scale).to_pil().convert("RGB")
         return image
 
 

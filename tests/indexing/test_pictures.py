@@ -6,6 +6,7 @@ import struct
 import sys
 import zlib
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
@@ -148,6 +149,18 @@ def test_a_turned_photograph_a_clear_background_and_a_long_screenshot_are_read(r
         saved(drawn("Boiler service", (240, 3900), 1940)),
     ):
         assert recogniser.words(data, None) == "Boiler service"
+
+
+@pytest.mark.parametrize("form", ["PNG", "TIFF"])
+def test_a_scan_in_sixteen_bits_of_grey_is_read(recogniser, form):
+    grey = 4000 + 230 * np.asarray(drawn("Boiler service").convert("L"), np.uint16)
+    assert recogniser.words(saved(Image.fromarray(grey), form), None) == "Boiler service"
+
+
+def test_a_whole_web_page_on_one_page_of_a_pdf_is_read(recogniser, monkeypatch):
+    monkeypatch.setattr(ocr, "_SIDE", 600)
+    page = saved(drawn("Boiler service", (400, 4000), 1800), "PDF")
+    assert recogniser.words(page, 1) == "Boiler service"
 
 
 def test_without_the_extra_status_counts_what_it_would_read_and_names_it(write, tmp_path, cli, monkeypatch, request):
