@@ -275,21 +275,19 @@ class Library:
     def related(self, name: "str | Unsaved", limit: int = 10, word: Callable[[Notice], str] = str) -> Related:
         from notetui.search import related
 
-        text, note_vectors, notices, nearest = self._text(), None, [], []
-        try:
-            snapshot, note_vectors = self._gate.current()
-            text = snapshot.text
-        except (ModelError, DamageError) as error:
-            notices.append(error.notice("text_only", "Links only."))
+        text, nearest, notices = self._text(), [], []
         row = note_of(row_of(text, name)) if isinstance(name, str) else None
         note, faults = (text.cached(row or 0).note, []) if isinstance(name, str) else related.read(name, text)
-        if note_vectors:
-            embedder = self._models.embedder()
-            centroid = note_vectors.centroids([row])[0] if row else related.centroid_of(note, snapshot, embedder)
-            nearest = related.similar(text, note_vectors, centroid, embedder.unrelated_cosine) if centroid.any() else []
-            if not centroid.any() or len(note_vectors.missing):
+        try:
+            vectors, _, unrelated = self._gate.open(text)
+            snapshot, embedder = self._reader.required(), self._models.embedder()
+            centroid = vectors.centroids([row])[0] if row else related.centroid_of(note, snapshot, embedder)
+            nearest = related.similar(text, vectors, centroid, unrelated) if centroid.any() else []
+            if not centroid.any() or len(vectors.missing):
                 lacking = f"{'Some notes have' if centroid.any() else 'This note has'} no vector yet"
                 notices.append(Notice(f"{lacking}, so similar notes may be missing.", "partial", needs_indexing=True))
+        except (ModelError, DamageError) as error:
+            notices.append(error.notice("text_only", "Links only."))
         return related.related(text, note, row, nearest, limit, [word(each) for each in (*faults, *notices)])
 
     # Looking

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from notetui.errors import DamageError, NotetuiError
+from notetui.errors import DamageError, ModelError, NotetuiError
 from notetui.settings import ModelSettings
 
 Floats = NDArray[np.float32]
@@ -77,6 +77,10 @@ class Embedder(ABC):
     def prove(self) -> str:
         """Raise unless the model works, and say what shows that it does."""
 
+    @abstractmethod
+    def _broken(self, why: str) -> ModelError:
+        """With the remedy."""
+
     def wake(self) -> None:  # noqa: B027
         """Wait until it is ready, for longer than a search would."""
 
@@ -100,7 +104,9 @@ class Embedder(ABC):
     def unrelated_cosine(self) -> float:
         """About 0 for MiniLM and 0.7 for E5. Similarity is measured from here, so one set of constants fits both."""
         cosines = self._embed(self._query_prefix, _QUERIES) @ self._embed(self._passage_prefix, _PASSAGES).T
-        return float(cosines[~np.eye(len(cosines), dtype=bool)].mean())
+        if (mean := float(cosines[~np.eye(len(cosines), dtype=bool)].mean())) > 0.98:
+            raise self._broken("it gives the same vector for any text")
+        return mean
 
 
 def unit(vectors: Floats) -> Floats:

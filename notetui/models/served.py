@@ -48,7 +48,10 @@ class ServedEmbedder(Embedder):
 
     def prove(self) -> str:
         self.wake()
-        return f"vectors from {self._server.address}"
+        return f"vectors from {self._server.address}, at a cosine of {self.unrelated_cosine:.2f} for unrelated texts"
+
+    def _broken(self, why: str) -> ModelError:
+        return self._server.fault(f"can't be used ({why}). Check that {self.name} is a model for embeddings")
 
     def disagreement(self, fault: str) -> ModelError:
         self.is_stale = True

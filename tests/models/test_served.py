@@ -100,6 +100,23 @@ def test_notes_are_indexed_and_searched_through_a_server(server, cli, ask):
         assert notes.search("rules of sumo wrestling").verdict == "weak"
 
 
+def test_a_server_that_gives_one_vector_for_any_text_is_named(server, cli):
+    server.change = np.ones_like
+    cli("index")
+    page = json.loads(cli("search", "tyres", "--json").out)
+    assert [hit["id"] for hit in page["hits"]] == ["bike.md"]
+    assert "the same vector for any text" in page["warnings"][0]
+    assert "the same vector for any text" in cli("doctor").out
+
+
+def test_a_server_that_fails_later_leaves_a_notes_links(server):
+    library = Library()
+    library.sync()
+    library.warm()
+    server.fault = lambda _: (404, {})
+    assert "Links only. The model server" in library.related("bike.md").warnings[0]
+
+
 def test_a_model_whose_cosines_are_all_high_gets_the_same_verdicts(server, cli):
     server.change = lambda vector: np.append(vector, 5.0)
     cli("index")
