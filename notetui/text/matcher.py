@@ -20,7 +20,7 @@ _FLAT_ASCII = bytes(
     code if code > 127 or chr(code).isalnum() else ord(_ODD if chr(code) in "'+#" else " ") for code in range(256)
 )
 _VERSION_DOT = re.compile(r"v\d+\.(?=\d)")
-_FEW_LETTERS = 20
+_FEW_LETTERS, _FEW_WORDS = 20, 50
 _FIRST_UNSPACED = "\u0e00"
 _REACH = 200
 _WORD = re.compile(rf"[^ ]{{1,{_REACH}}}")
@@ -67,8 +67,11 @@ class WordMatcher:
                 self._rows.append((target, target.needles))
             else:
                 (self._choices if target.words else self._others).append(target)
-        self._inner = {target.literal for target in self._choices}
-        self.needles = _shortest({*chain(*map(beginnings, self._by_term)), *self._inner})
+        # A letter or two are in most words, so it is quicker to look for each of a few that they stand for.
+        few = [each for each in self._choices if len(each.literal) < 3 and len(each.words) <= _FEW_WORDS]
+        self._inner = {each.literal for each in self._choices if each not in few}
+        whole = (word.rstrip("+#") for each in few for word in each.words)
+        self.needles = _shortest({*chain(*map(beginnings, self._by_term)), *whole}) + list(self._inner)
         """Where a flat text has none of these, only its odd words can be a target of one word."""
         self._in_word = cache(self._highlights_in)
 

@@ -167,7 +167,11 @@ class TextRanker:
         return self._meeting(rows, clauses.any_of(names)) if names else set()
 
     def _meeting(self, rows: list[int], clause: Clause) -> set[int]:
-        return {row for branch in self.branches for row in branch.table.scores(rows, [clause])[0]}
+        return set(self._scored(rows, lambda _: clause))
+
+    def _scored(self, rows: list[int], clause_of: Callable[[Branch], Clause]) -> dict[int, float]:
+        found = (branch.table.scores(rows, [clause_of(branch)])[0] for branch in self.branches)
+        return {row: score for each in found for row, score in each.items()}
 
     @property
     def doubtful_share(self) -> float:
@@ -180,16 +184,12 @@ class TextRanker:
 
     def scores(self, rows: list[int]) -> dict[int, TextScore]:
         """Of those rows that match."""
-        found: dict[int, float] = {}
-        for branch, clause in self._clauses.items():
-            found |= branch.table.scores(rows, [clause])[0]
-        return {row: self._score(_rounded(score)) for row, score in found.items()}
+        return {
+            row: self._score(_rounded(score)) for row, score in self._scored(rows, self._clauses.__getitem__).items()
+        }
 
     def words_held(self, rows: list[int], *, doubtful: bool = False) -> dict[int, float]:
-        found: dict[int, float] = {}
-        for branch in self.branches:
-            found |= branch.table.scores(rows, [branch.scoring.words_held(doubtful=doubtful)])[0]
-        return found
+        return self._scored(rows, lambda branch: branch.scoring.words_held(doubtful=doubtful))
 
     def fields(self, scores: dict[int, float]) -> dict[int, dict[str, float]]:
         """The rows' scores by component."""

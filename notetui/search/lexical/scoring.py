@@ -59,9 +59,15 @@ class Scoring:
         self._words = query_words.ranked
         self._name_fits = query_words.name.fits[:_FEW_FITS]
         self._keywords = keywords_of(self._words, stop_words=not settings.stop_words)
-        self.rarities = {term: table.rarity(table.frequency("all", term)) for _, term in self._keywords}
+        self.rarities = {term: table.rarity(self._holders(word, term)) for word, term in self._keywords}
         found = (self._typed(), self._subject(), self._alternatives(), self._names(), self._nearness())
         self.summands = [each for each in chain(*found) if each.boost]
+
+    def _holders(self, word: QueryWord, term: str) -> int:
+        """The first letters of a word that is being typed are as common as the commonest word that they begin."""
+        begun = (each.words[0] for each in word.guesses if each.kind == "beginning" and word.source.form == "prefix")
+        terms = [term, *map(stem, begun)] if word.guesses and term == word.terms[-1] else [term]
+        return max(self._table.frequency("all", each) for each in terms)
 
     def _typed(self) -> Iterator[Summand]:
         """A note is scored as one text, and then again by the fields that say what it is about."""

@@ -11,7 +11,7 @@ from notetui.search.lexical.guesses import as_written
 from notetui.search.lexical.words import QueryWords
 from notetui.store import clauses
 from notetui.store.clauses import Clause
-from notetui.store.schema import facet
+from notetui.store.schema import facet, whole_name
 from notetui.store.text import TermTable, TextIndex
 from notetui.text.tokens import accented, plurals
 
@@ -85,9 +85,8 @@ class Tiers:
 
     def _holding(self, sole: QueryWord) -> Iterator[Tier]:
         label, whole = f"holds {sole.source.text}", sole.whole(joined=True)
-        if spelt := [
-            each.clause(sole.source.field) for each in sole.guesses if each.is_another_name and each.kind != "initials"
-        ]:
+        others = (each for each in sole.guesses if each.is_another_name and each.kind != "initials")
+        if spelt := [each.clause(sole.source.field) for each in others]:
             yield Tier(f"{label}, however it is written", clauses.any_of([whole, *spelt]))
         if sole.is_plain:
             if self._table.count(written := self._as_written(sole)):
@@ -120,7 +119,9 @@ class Tiers:
             label = "has the query as its title, alias or file name"
             yield Tier(label, clauses.all_of([*titled, *holds]), is_name=True)
         if self._titles_count and (begun := names.beginning_with(words, self._table)):
-            begins = clauses.all_of([clauses.any_of([begun, *titled]), *holds])
+            # "Property" ranks with the names that begin with `properties`, unless a note has just that name.
+            alike = [] if self._table.frequency("names", whole_name(words)) else titled
+            begins = clauses.all_of([clauses.any_of([begun, *alike]), *holds])
             yield Tier("its title, alias or file name begins with the query", begins)
 
     def _named_otherwise(self) -> Iterator[Tier]:

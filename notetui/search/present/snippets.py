@@ -35,13 +35,14 @@ def snippet(note: Note, finder: WordFinder | None, nearest: Span | None = None) 
     return on_one_line(prose, pieces, marks, offset)
 
 
-def opening(note: Note, finder: WordFinder) -> Snippet:
-    """How a note begins, with the query's words marked."""
+def opening(note: Note, finder: WordFinder | None, start: int = 0) -> Snippet:
+    """How a note begins, or a passage of it, with the query's words marked."""
     sentences = Sentences(note)
-    if not (first := sentences.following(0)):
+    if not (first := sentences.following(start) or sentences.following(0)):
         return of_properties(note, finder)._replace(offset=0)
     pieces = _pieces(sentences, Candidate(0, first, []), None, _FILLED)
-    return on_one_line(note.prose, pieces, finder.exactly(note.prose, pieces[0].start, pieces[-1].end), first.start)
+    marks = finder.exactly(note.prose, pieces[0].start, pieces[-1].end) if finder else []
+    return on_one_line(note.prose, pieces, marks, first.start)
 
 
 def excerpt(text: str, span: Span, finder: WordFinder | None, more: Sequence[Span] = ()) -> Snippet:
@@ -120,11 +121,7 @@ def _without_words(note: Note, finder: WordFinder | None, sentences: Sentences, 
             return found._replace(offset=line_start(prose, head.count("\n", 0, unseen[0].start)))
     if finder and not marks and (aside := _of_asides(note, finder, sentences)):
         return aside
-    first = (sentences.following(nearest[0]) if nearest else None) or top
-    if not first:
-        return of_properties(note, finder)._replace(offset=0)
-    pieces = _pieces(sentences, Candidate(0, first, []), None, _FILLED)
-    return on_one_line(prose, pieces, (), first.start)
+    return opening(note, None, nearest[0] if nearest else 0)
 
 
 def of_properties(note: Note, finder: WordFinder | None) -> Snippet:

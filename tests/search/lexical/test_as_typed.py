@@ -10,6 +10,8 @@ NOTES = {
     "visit.md": "Park behind the hospital and take the lift to the third floor.",
     "job.md": "Send the agency my résumé, with two references and a short letter.",
     "lessons.md": "Lessons resume soon.",
+    "Property.md": "One property of the properties, and properties again.",
+    "Properties.md": "A long page, that has many other words in it.",
     "book.md": "A book from O'Reilly. Use SELECT * FROM t now.",
     "ru.md": "- [ ] Купить новые книги",
     "code.md": "Files come from githubusercontent.",
@@ -48,6 +50,7 @@ def test_the_notes_that_match(library, ask, query, found):
     [
         ("hospital", ["visit.md", "Hospitality.md"]),
         ("hospitality", ["Hospitality.md", "visit.md"]),
+        ("properties", ["Properties.md", "Property.md"]),
         ("résumé", ["job.md", "lessons.md"]),
     ],
 )

@@ -66,7 +66,7 @@ def test_a_common_word_is_still_seen_beside_a_rare_one_far_down(make_library, as
 
 def test_a_match_in_the_title_shows_how_the_note_begins(library, ask):
     hit = ask(library, "log").top
-    assert (hit.line, hit.snippet[:6]) == (1, "A fox.")
+    assert (hit.line, hit.snippet[:6]) == (3, "A fox.")
     assert ask(library, "emptiness").top.snippet == ""
 
 
