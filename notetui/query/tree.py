@@ -22,6 +22,7 @@ Case = Literal["match", "ignore", "smart"]
 """Smart ignores case unless a pattern has a capital."""
 Comparison = Literal["<=", ">=", "<", ">"]
 COMPARISONS: tuple[Comparison, ...] = get_args(Comparison)
+ORDER_NAMES = {"newest": "newest first", "oldest": "oldest first", "modified": "last changed first"}
 
 
 class Words(Struct, frozen=True):
@@ -192,11 +193,15 @@ class Query:
             yield from walk(node)
 
     def __str__(self) -> str:
+        return self.described("relevance")
+
+    def described(self, sort: str) -> str:
         ranked = " ".join(map(str, self.ranked))
         keep = " AND ".join(map(_bracketed, self.required))
         if len(self.required) == 1:
             keep = str(self.required[0])
-        order = f"rank by {ranked}" if ranked else "last changed first" if self.by_change else "newest first"
+        sort = ("modified" if self.by_change else "newest") if sort == "relevance" else sort
+        order = f"rank by {ranked}" if ranked else ORDER_NAMES.get(sort, f"sorted by {sort}")
         return " · ".join(filter(None, [order, self.time and f"lift {self.time}", keep and f"only {keep}"]))
 
 

@@ -247,6 +247,7 @@ class Search:
         rows = ranking.rows(start, stop) if start < ranking.total else []
         before = ranking.rows(start - 1, start) if start and rows else []
         after = ranking.rows(stop, stop + 1) if rows else []
+        understood = " · ".join(filter(None, [self.query.described(view.sort), self.guessed]))
         return Page(
             query=self.request.query,
             mode=view.mode,
@@ -258,7 +259,7 @@ class Search:
             vector_coverage=coverage,
             warnings=list(map(word, notices)),
             hits=self._hits(rows, start + 1, matches),
-            understood=" · ".join(filter(None, [str(self.query), self.guessed])) if self._has_rows(view) else "",
+            understood=understood if self._has_rows(view) else "",
             score_before=before[0].score if before else None,
             score_after=after[0].score if after else None,
             matches=min(matches.count, ranking.total) if matches else ranking.total,

@@ -4,7 +4,6 @@ import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from operator import eq
 from zlib import crc32
 
 from notetui.note import Note
@@ -18,10 +17,10 @@ _UNSPACED = "([\u2e80-\ud7ff])"
 """Compiled at its first use, which takes several milliseconds."""
 
 _LENGTH, _BAND = 24, 3
-"""Sketches are compared only if they share a band, as those of twins do at least 997 times in 1,000."""
+"""Sketches are put in the order of each band. Those of twins share one at least 997 times in 1,000."""
 _POINTS = [(n << 32) // _LENGTH for n in range(_LENGTH)]
 _NEIGHBOURS = 4
-"""With how many of those in its band a sketch is compared. It keeps the work in step with the notes."""
+"""With how many of the next in that order a sketch is compared. It keeps the work in step with the notes."""
 
 
 def word_pairs(note: Note, prose: str) -> "array[int]":
@@ -50,12 +49,13 @@ def sketch(pairs: Sequence[int]) -> str:
 
 def alike(sketches: Sequence[str]) -> Iterator[tuple[int, int]]:
     """The places of sketches that may be of twins, some of them more than once."""
-    order = sorted(range(len(sketches)), key=sketches.__getitem__)
+    import numpy as np
+
+    order = np.array(sorted(range(len(sketches)), key=sketches.__getitem__), np.intp)
+    table = np.frombuffer("".join(sketches).encode(), np.uint8).reshape(-1, _LENGTH)[order]
     for start in range(0, _LENGTH, _BAND):
-        bands: dict[str, list[int]] = {}
-        for at in order:
-            earlier = bands.setdefault(sketches[at][start : start + _BAND], [])
-            for other in earlier[-_NEIGHBOURS:]:
-                if sum(map(eq, sketches[at], sketches[other])) >= _LENGTH // 2:
-                    yield other, at
-            earlier.append(at)
+        by_band = np.lexsort(table[:, start : start + _BAND].T)
+        places, rows = order[by_band], table[by_band]
+        for step in range(1, _NEIGHBOURS + 1):
+            [near] = np.nonzero((rows[:-step] == rows[step:]).sum(axis=1) >= _LENGTH // 2)
+            yield from zip(places[near].tolist(), places[near + step].tolist(), strict=True)

@@ -91,3 +91,8 @@ def test_a_property_that_no_note_has_is_named_with_the_nearest(library, ask):
 def test_values_that_cannot_be_compared_are_named(library, ask, query, sort, said):
     [warning] = ask(library, query, sort=sort).warnings
     assert said in warning
+
+
+@pytest.mark.parametrize(("sort", "said"), [("oldest", "oldest first"), ("rating:desc", "sorted by rating:desc")])
+def test_a_listing_says_in_what_order_it_is(library, ask, sort, said):
+    assert ask(library, "[rating]", sort=sort).understood == f"{said} · only [rating]"

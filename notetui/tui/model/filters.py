@@ -7,6 +7,7 @@ from typing import NamedTuple
 from notetui.library.history import Filters
 from notetui.library.narrowing import PROPERTIES
 from notetui.query import filter_text
+from notetui.query.tree import ORDER_NAMES
 from notetui.search.results import Sort, sorted_by
 
 FACETS = ("kind", "type", "tag", "path", "platform", "category")
@@ -16,7 +17,6 @@ Facets = Mapping[str, Sequence[tuple[str, int]]]
 Under `[` are the properties, and under `[key` one's values.
 """
 ANY_VALUE = "(any)"
-_ORDER_NAMES = {"newest": "newest first", "oldest": "oldest first", "modified": "last changed first"}
 
 
 class Toggle(NamedTuple):
@@ -62,7 +62,7 @@ def can_narrow(toggle: Toggle, facets: Facets) -> bool:
 
 
 def order_name(sort: Sort) -> str:
-    name, is_descending = sorted_by(sort) or (_ORDER_NAMES.get(sort, sort), False)
+    name, is_descending = sorted_by(sort) or (ORDER_NAMES.get(sort, sort), False)
     return f"{name}, descending" if is_descending else name
 
 
