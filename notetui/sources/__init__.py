@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from notetui.note import Note, Problem
-from notetui.sources.formats import READERS, REVISION, reader_of
+from notetui.sources.formats import READERS, REVISION, is_password_export, reader_of
 from notetui.sources.pictures import has_ocr
-from notetui.sources.source import Source, fault_of
+from notetui.sources.source import PASSWORDS, Source, Unreadable, fault_of
 
 __all__ = ["ENDINGS", "Source", "abilities", "read"]
 
@@ -31,6 +31,9 @@ def read(source: Source) -> Iterator[Note]:
         counts = ", ".join(f"{what} ({count:,})" for what, count in source.strays.items())
         source.problems.append(Problem(source.path, f"not understood, and left out: {counts}", skipped=False))
     if is_empty:
+        is_asked_for = source.gate and source.name.lower().endswith(source.gate.also_read)
+        if is_asked_for and not source.problems and reader_of(source):
+            source.warn("in no known form; `also_read` makes no plain text of an ending that has a reader")
         source.problems[:] = [problem._replace(skipped=True) for problem in source.problems]
 
 
@@ -42,6 +45,8 @@ def _notes(file: Source, source: Source, ids: dict[str, int]) -> Iterator[Note]:
 
     module, _, function = name.rpartition(".")
     try:
+        if is_password_export(file):
+            raise Unreadable(PASSWORDS)
         for found in getattr(import_module(f"{__name__}.{module}"), function)(file):
             if isinstance(found, Source):
                 yield from _notes(found, source, ids)

@@ -31,6 +31,8 @@ _TIME = re.compile(
     r" ?(z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?(?![:\d]))?"
 )
 _TIME_BEFORE_YEAR = re.compile(r"([a-z]{3} \d\d?) (\d\d:\d\d:\d\d(?: [a-z]{2,5}){0,2}) (\d{4})")
+_WHEN_RENDERED = re.compile(r"today|now|last-modified|\\today|.*`(?:r|\{\w+\}) .*")
+"""What Quarto and R Markdown turn into a date."""
 _EPOCH = re.compile(r"\d{9,10}(?:\.\d+)?|\d{13}")
 _IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?:[T_]?(\d\d)(\d\d)(\d\d)?)?(?!\d)")
 _SPELT_IN_NAME = re.compile(
@@ -73,7 +75,7 @@ def time_of_change(source: Source) -> datetime:
 
 def _first_date(values: Iterable[str], source: Source) -> datetime | None:
     for value in values:
-        if not value or PLACEHOLDER.search(value):  # A template's placeholder is not a mistake.
+        if not value or PLACEHOLDER.search(value) or _WHEN_RENDERED.fullmatch(value):  # Neither is a mistake.
             continue
         try:
             if date := parse_date(value):

@@ -76,24 +76,21 @@ def _decoded(data: bytes) -> "UnicodeDammit":
 
 def tidy(text: str) -> str:
     """With LF line ends, and without a byte order mark, NULs, colour codes, lone surrogates or encoded runs."""
-    if "\0" in text:
-        text = text.replace("\0", "")
-    if "\x1b" in text:
-        text = _COLOUR_CODE.sub("", text)
+    text = _showable(text)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return _without_blobs(_encodable(text.lstrip("\ufeff")))
+    return _without_blobs(text.lstrip("\ufeff"))
 
 
 def label(text: str, limit: int = MAX_LABEL) -> str:
     """One composed line of bounded length, as a title, tag or link target should be."""
-    text = " ".join(text[: limit * 2].replace("\0", "").split())
-    if not text.isascii():
-        text = normalize("NFC", _encodable(text))
-    return text[:limit].rstrip()
+    return normalize("NFC", " ".join(_showable(text[: limit * 2]).split()))[:limit].rstrip()
 
 
-def _encodable(text: str) -> str:
+def _showable(text: str) -> str:
+    text = text.replace("\0", "")
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     try:
         text.encode()
     except UnicodeEncodeError:

@@ -62,3 +62,9 @@ def reader_of(source: Source) -> str | None:
     if re.fullmatch(_NOTION_PAGE, name):
         return "exports.apps.notion"
     return "exports.apps.bundle" if ".textbundle/text." in source.path else reader
+
+
+def is_password_export(source: Source) -> bool:
+    """By its name, since as text, a page or a PDF it has no shape of its own. A note about exporting is none."""
+    name = source.name.lower()
+    return "export" in name and not name.endswith((".md", ".org")) and bool(re.search(PASSWORD_MANAGER, name))

@@ -23,6 +23,7 @@ from notetui.sources.metadata import MAX_ITEMS, bounded, distinct, name_title, t
 from notetui.sources.source import MAX_NOTE_BYTES, Source, Unreadable, fault_of, too_large
 from notetui.sources.statements import with_tasks
 from notetui.sources.text_note import title_of, warn_if_partial
+from notetui.text.tokens import fold
 
 MAX_PARTS = 50_000
 _TITLE_LENGTH = 80
@@ -73,9 +74,12 @@ def conversation(platform: str, id: str, title: str, turns: Sequence[Turn], crea
     return Record(turns, title, key, times, format="conversation", platform=platform, revised=times if id else None)
 
 
-def is_user(role: str, source: Source) -> bool:
-    """What a speaker of no known role said is kept, as the assistant's."""
-    if (known := role.strip().lower()) not in ("user", "human", "assistant", ""):
+def is_user(role: str, source: Source) -> bool | None:
+    """None for a tool, or the program itself. What a speaker of no known role said is kept, as the assistant's."""
+    known = "".join(filter(str.isalpha, fold(role)))
+    if known in ("system", "developer", "tool", "function"):
+        return None
+    if known not in ("user", "human", "assistant"):
         source.warn(f"the speaker {role[:40]!r} is not known, and is shown as the assistant")
     return known in ("user", "human")
 

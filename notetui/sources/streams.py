@@ -70,15 +70,14 @@ def pieces_of(source: Source) -> Iterator[str]:
 
 
 def entries(source: Source, is_entry: Callable[[object], object]) -> Iterator[object]:
-    """Each entry of a list, or the file's one object. After damage, it goes on at the next object that `is_entry`."""
+    """Each entry of a list, or each object. After damage, it goes on at the next object that `is_entry`."""
     json_text = _JsonText(pieces_of(source))
-    json_text.find(_NEXT)
+    is_list = json_text.find(_NEXT) in ("[", "")  # An empty file is a list that was cut short.
     wrapper = _WRAPPER.match(json_text.text, json_text.at, _HEAD)
-    if not wrapper and not json_text.text.startswith("[", json_text.at):
-        yield json_text.value()
-        return
-    json_text.at = wrapper.end() if wrapper else json_text.at + 1
-    while json_text.find(_NEXT) != "]" or not (wrapper or _END.match(json_text.text, json_text.at)):
+    json_text.at = wrapper.end() if wrapper else json_text.at + is_list
+    while (sign := json_text.find(_NEXT)) or is_list or wrapper:
+        if sign == "]" and (wrapper or _END.match(json_text.text, json_text.at)):
+            return
         try:
             entry = json_text.value()
         except Unreadable as error:

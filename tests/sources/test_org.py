@@ -108,3 +108,8 @@ def test_a_drawers_values_and_logged_notes_are_searchable_but_not_its_keys_and_c
         (11, "On hold."),
     ]
     assert (note.prose.strip(), note.aliases, note.handles) == ("Book", ("River Diary",), ("id:7c1e",))
+
+
+def test_lines_that_only_look_like_drawers_are_text_however_many(folder):
+    note = folder.note(":smile:\n" * 20_000 + "* Head\n:PROPERTIES:\n:EMPTY:\n:ID: x\n:END:\n", "a.org")
+    assert (note.prose.split(), note.handles) == ([":smile:"] * 20_000 + ["Head"], ("id:x",))

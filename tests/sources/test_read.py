@@ -32,7 +32,7 @@ def test_a_file_of_another_kind_is_passed_over(folder):
 
 def test_more_endings_are_read_as_plain_text_but_none_loses_its_own_reader(folder):
     assert folder.read("# a *b*\n\nc *d*", "a.TeX", also_read=(".tex",)).note.prose.strip() == "c *d*"
-    assert folder.read('{"key": "secret"}', "a.json", also_read=("json",)).is_passed_over
+    assert folder.read('{"key": "secret"}', "a.json", also_read=("json",)).refusal.count("also_read")
 
 
 @pytest.mark.parametrize("name", ["gone.md", "gone.txt", "gone.org", "gone.json", "gone.zip", "gone.pdf"])
@@ -73,3 +73,24 @@ def test_importing_the_package_loads_no_reader_and_no_parser():
     own = {name.rpartition(".")[2] for name in loaded if name.startswith("notetui.sources.")}
     assert own == {"source", "formats", "pictures"}
     assert not {"yaml", "lxml", "pypdf"} & set(loaded)
+
+
+def test_a_password_managers_export_is_named_in_any_format_but_a_note_about_one_is_read(folder):
+    for name in ("1PasswordExport-AB-20250101.txt", "lastpass_export.html"):
+        assert "passwords" in folder.read("Bank me hunter2", name).refusal
+    assert folder.note("Use the web vault", "Bitwarden export.md")
+
+
+@pytest.mark.parametrize("column", ["Password (current)", "Wi-Fi Password", "userPassword"])
+def test_a_table_with_a_column_of_passwords_is_named_however_that_is_headed(folder, column):
+    assert "passwords" in folder.read(f"Site,{column}\nBank,hunter2\n", "a.csv").refusal
+
+
+@pytest.mark.parametrize("date", ['"`r Sys.Date()`"', "last-modified", "today"])
+def test_a_date_that_quarto_or_r_would_fill_in_is_no_fault(folder, date):
+    assert folder.note(f"---\ndate: {date}\n---\nwords", "a.qmd").date_source == "file"
+
+
+def test_an_inline_part_of_a_mail_and_a_printed_line_in_angle_brackets_are_read(folder):
+    assert folder.note("Subject: s\nContent-Type: text/markdown\n\nlovage", "a.eml").prose == "lovage"
+    assert "lovage" in folder.note({"cells": [{"outputs": [{"text": "<b>lovage</b>"}]}]}, "a.ipynb").prose

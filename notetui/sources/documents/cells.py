@@ -47,7 +47,7 @@ def _parts(cell: Fields, language: str) -> Iterator[str]:
         printed = _joined(output.get("text")) or _joined(data.get("text/plain")) or error
         if markdown := _joined(data.get("text/markdown")):
             yield markdown
-        elif printed and not _STAND_IN.fullmatch(printed):
+        elif printed and not (data and _STAND_IN.fullmatch(printed)):
             yield fenced(printed)
         elif html := _joined(data.get("text/html")):
             yield Elements().read(tidy(html)).markdown()

@@ -14,6 +14,7 @@ from notetui.sources.records import Record
 from notetui.sources.source import MB, Source, Unreadable
 
 MAX_FILE_BYTES = 50 * MB  # Most of a large mail is attachments, which are not read.
+_TEXTS = ("text/plain", "text/html", "text/markdown", "text/enriched")
 
 
 def read(source: Source) -> Iterator[Record]:
@@ -53,7 +54,7 @@ def _texts(part: EmailMessage, source: Source) -> Iterator[str]:
             for texts in ([max(inner, key=_words, default=[])] if kind == "multipart/alternative" else inner)
             for text in texts
         )
-    elif (kind in ("text/plain", "text/html") or kind.startswith("multipart/")) and not part.is_attachment():
+    elif (kind in _TEXTS or kind.startswith("multipart/")) and not part.is_attachment():
         data = part.get_payload(decode=True)
         text = page_text(data if isinstance(data, bytes) else b"", source, part.get_content_charset())
         yield Elements().read(text).markdown() if kind == "text/html" else plain(text)

@@ -18,8 +18,9 @@ _OPENING = 4000
 _HEAD_LINES = 5
 _QUOTED = re.compile(r'"[^"]*+"')
 _SECRET_COLUMN = re.compile(
-    r"""(?:^|[,;\t|])["' ]*+(?:\w+[ _])?(?:passwords?|passwd|pwd|passwort|kennwort|mot de passe|contraseña|senha"""
-    r"""|wachtwoord|пароль|密码|密碼|パスワード|totp|otpauth|cvv|cvc)["' ]*+(?:[,;\t|]|$)""",
+    r"""(?:^|[,;\t|])["' ]*+(?:[\w-]+[ _-]|\w+(?=passw))?(?:passwords?|passwd|pwd|passwort|kennwort|mot de passe"""
+    r"""|contraseña|senha|wachtwoord|пароль|密码|密碼|パスワード|totp|otpauth|cvv|cvc)"""
+    r"""(?: \([\w ]*+\))?["' ]*+(?:[,;\t|]|$)""",
     re.IGNORECASE,
 )
 # Keeper's has no head, and Dashlane puts cards and secure notes in files of their own.

@@ -14,8 +14,8 @@ from notetui.sources.formats import JOPLIN_ITEM
 from notetui.sources.markdown import reader as markdown
 from notetui.sources.metadata import at_commas, name_title, tags_of
 from notetui.sources.records import Record, is_date, opening_words
-from notetui.sources.source import BLOCK, Source, Unreadable
-from notetui.sources.streams import Fields, as_dicts, as_text
+from notetui.sources.source import BLOCK, MAX_NOTE_BYTES, Source, Unreadable
+from notetui.sources.streams import Fields, as_dict, as_dicts, as_text, file_object
 
 _JOPLIN_LINK = re.compile(r"\]\(:/([\da-f]{32})")
 _NOTE, _HTML = "1", "2"
@@ -96,9 +96,11 @@ def notion(source: Source) -> Iterator[Note]:
         pairs = (line.partition(": ") for line in (lines[1].splitlines() if lines else ()))
         fields = {label(key.lower()): label(value, 2000) for key, _, value in pairs}
         dates = [fields[key] for key in ("date", "created", "created time") if is_date(fields.get(key, ""))]
+        # The file's name is cut short, and the page may have more headings of its title's level.
+        is_headed = note.text.startswith("# ") and note.sections and not note.titled_by_heading
         yield replace(
             replace(note, **dated(dates, source)) if dates else note,
-            title=without_id(note.title),
+            title=note.sections[0].heading if is_headed else without_id(note.title),
             tags=tags_of([*at_commas(fields.get("tags", "")), *note.tags], source),
             properties=(*note.properties, *fields.items()),
         )
@@ -110,11 +112,15 @@ def without_id(name: str) -> str:
 
 
 def bundle(source: Source) -> Iterator[Note]:
-    """The text of a TextBundle, as Bear writes them, whose name is its folder's."""
-    name = source.path.split("/")[-2].rpartition(".")[0]
-    for note in markdown.read(source):
+    """The text of a TextBundle, whose name is its folder's. Bear says more of it in a file beside it."""
+    name, about = source.path.split("/")[-2].rpartition(".")[0], {}
+    with suppress(Unreadable):
+        if info := source.beside("info.json"):
+            about = as_dict(file_object(info, MAX_NOTE_BYTES, "a description").get("net.shinyfrog.bear"))
+    created = as_text(about.get("creationdate"))
+    for note in () if about.get("trashed") else markdown.read(source):
         yield replace(
-            note,
+            replace(note, **dated([created], source)) if created and note.date_source != "property" else note,
             title=name_title(name) if note.title == source.stem else note.title,
             handles=(*note.handles, label(name)),
         )

@@ -22,12 +22,16 @@ def chat(entry: Fields, source: Source) -> Iterator[Record]:
     parents = {id: as_text(node.get("parent")).lower() for id, node in nodes.items()}
     last = as_text(entry.get("current_node")).lower()
     ids = thread(parents, last if last in nodes else _newest_leaf(nodes, set(parents.values())))
-    messages = list(filter(None, (as_dict(nodes[id].get("message")) for id in ids)))
+    messages = list(filter(None, (nodes[id].get("message") for id in ids)))
+    if len(as_dicts(messages)) < len(messages) or (
+        ids and parents[ids[0]] not in ("", *nodes) and len(ids) < len(nodes)
+    ):
+        source.pass_over("messages that are cut off from their thread, or in no known form")
     if not nodes:
         source.pass_over("conversations whose messages are in no known form")
     title, created, updated = (as_text(entry.get(key)) for key in ("title", "create_time", "update_time"))
     id = as_text(entry.get("id")) or as_text(entry.get("conversation_id"))
-    yield conversation("chatgpt", id, title, list(_turns(messages, source)), created, updated)
+    yield conversation("chatgpt", id, title, list(_turns(as_dicts(messages), source)), created, updated)
 
 
 def _turns(messages: Iterable[Fields], source: Source) -> Iterator[Turn]:
@@ -38,10 +42,11 @@ def _turns(messages: Iterable[Fields], source: Source) -> Iterator[Turn]:
         if (report := _report(message, source)) not in reports:
             reports.add(report)
             yield Turn(False, report, time)
-        if not _is_shown(message):
+        role = as_text(as_dict(message.get("author")).get("role"))
+        if not _is_shown(message) or (by_user := is_user(role, source)) is None:
             continue
         if recipient == "all":
-            yield Turn(is_user(_role(message), source), _as_shown(_written(message, source)), time)
+            yield Turn(by_user, _as_shown(_written(message, source)), time)
         elif recipient in (_CREATE, _UPDATE):
             if not (call := as_dict(_parsed(_written(message, source)))):
                 source.pass_over("documents that were cut off")
@@ -65,14 +70,9 @@ def _newest_leaf(nodes: dict[str, Fields], parents: set[str]) -> str:
     return max((id for id in reversed(nodes) if id not in parents), key=time, default="")
 
 
-def _role(message: Fields) -> str:
-    return as_text(as_dict(message.get("author")).get("role")).strip().lower()
-
-
 def _is_shown(message: Fields) -> bool:
     return (
-        _role(message) not in ("system", "developer", "tool")
-        and message.get("channel") != "analysis"
+        message.get("channel") != "analysis"
         and as_dict(message.get("content")).get("content_type") not in _UNSPOKEN
         and not as_dict(message.get("metadata")).get("is_visually_hidden_from_conversation")
     )

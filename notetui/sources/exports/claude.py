@@ -83,7 +83,10 @@ def _conversation(entry: Fields, title: str, messages: list[Fields], source: Sou
     turns = []
     for message in messages:
         role, time = as_text(message.get("sender") or message.get("role")), as_text(message.get("created_at"))
-        turns.append(Turn(is_user(role, source), _words(message, languages, source), time))
+        if (words := _words(message, languages, source)) and (by_user := is_user(role, source)) is not None:
+            turns.append(Turn(by_user, words, time))
+        else:
+            turns.append(Turn(False, "", time))  # Its time still tells which copy of the chat is the newest.
     id, created, updated = (as_text(entry.get(key)) for key in ("uuid", "created_at", "updated_at"))
     return conversation("claude", id, title, turns, created, updated)._replace(
         body=[*turns, titled("Summary", as_text(entry.get("summary")).strip())],

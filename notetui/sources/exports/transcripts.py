@@ -25,9 +25,11 @@ _CLAUDE_NAME = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\.jsonl")
 _CODEX = re.compile(r'"type"\s*+:\s*+"(?:session_meta|response_item)"|"record_type"\s*+:\s*+"state"')
 _GEMINI = re.compile(r'\{(?=.*"sessionId"\s*+:).*"(?:projectHash|startTime)"\s*+:')
 # The programs speak in the user's name, between tags of their own. Most have a hyphen or an underscore.
+# People put a log between such tags too, and then ask about it, so an unknown tag goes only if nothing else is said.
 _INSERTED = re.compile(
-    r"\A(?:\s*+<((?!pasted)[a-z]++[-_][\w-]++|skill|subagents|tick|goal|image)(?: [^<>]*+)?>.*?</\1>)++"
-    r"|<(system-reminder|ide_\w++|(?:local-command|bash)-std\w++|task-notification|hook_context)>.*?(?:</\2>|\Z)"
+    r"\A(?:\s*+<((?!pasted)[a-z]++[-_][\w-]++|skill|subagents|tick|goal|image)(?: [^<>]*+)?>.*?</\1>)++\s*+\Z"
+    r"|<(system-reminder|ide_\w++|(?:local-command|command|bash)-\w++|task-notification|state_snapshot"
+    r"|(?:hook|session|environment)_context|user_(?:instructions|shell_command))>.*?(?:</\2>|\Z)"
     r"|\A\s*+(?:# AGENTS\.md instructions|\[Request interrupted by user|I ran the following shell command:).*"
     r"|\A\s*+</?image\b[^<>]*+>\Z|\A\s*+# .*?## My request for Codex:|\A# Context from my IDE setup:.*"
     r"|--- Content from referenced files ---.*",

@@ -12,12 +12,12 @@ _STRUCTURE = re.compile(
     r"^(?:(?P<stars>\*++)[ \t]++(?P<headline>.*+)"
     r"|[ \t]*+(?:\#\+(?P<edge>begin|end)_(?P<block>\w++)[ \t]*+(?P<language>\S*+).*+"
     r"|\#\+(?P<keyword>[\w-]{1,100}+):[ \t]*+(?P<value>.*+)"
-    r"|(?P<drawer>:[\w-]{1,100}+:[ \t]*+(?:\n(?![ \t]*+:[\w-]++:[ \t]*+$|\*++ ).*+|\n[ \t]*+:(?!END:)[\w-]++:[ \t]*+$"
-    r"(?<!PROPERTIES:)(?<!LOGBOOK:)){0,5000}+\n[ \t]*+:END:[ \t]*+$)"
+    r"|(?P<drawer>:[\w-]{1,100}+:[ \t]*+$)"
     r"|(?P<table>\|.*+(?:\n[ \t]*+\|.*+){0,5000}+)|(?P<fixed>:[ ].*+(?:\n[ \t]*+:(?:[ ].*+|$)){0,5000}+)"
     r"|(?P<rule>-{5,}+[ \t]*+$)|(?P<clock>CLOCK:[ ]\[.*+)))",
     re.MULTILINE | re.IGNORECASE,
 )
+_DRAWER_END = re.compile(r"^(?:[ \t]*+:(?:(END)|PROPERTIES|LOGBOOK):[ \t]*+$|\*++ )", re.MULTILINE | re.IGNORECASE)
 _CODE_BLOCKS = ("src", "example", "export", "query")
 _FIELD = re.compile(r"[ \t]*+:([\w-]{1,100}+)\+?:(?:[ \t]++(.*+))?")
 _LOGGED = re.compile(r'[ \t]*+(?:CLOCK: .*+|- (?:State "|Note taken on|CLOSING NOTE)[^\]]*+\][ \\]*+)?')
@@ -51,12 +51,20 @@ class Outline:
         self.draft.edit([*self._edits, *read_inlines(self.draft, path)])
 
     def _read(self) -> None:
-        at = 0
+        at = start = 0
+        stop = _DRAWER_END.search(self._text)
         for _ in range(MAX_MARKS):
-            if not (match := _STRUCTURE.search(self._text, at)):
+            if not (match := _STRUCTURE.search(self._text, start)):
                 break
+            start = match.end()
+            if match["drawer"]:
+                # Lines that only look like a drawer's first share one search for an end.
+                stop = stop and (stop if stop.start() > start else _DRAWER_END.search(self._text, start))
+                if not (stop and stop[1]):
+                    continue
+                start = stop.end()
             self._between(at, match.start())
-            at = self._element(match)
+            at = start = self._element(match, start)
         else:
             self.draft.is_partial = True
         self._between(at, len(self._text))
@@ -71,9 +79,9 @@ class Outline:
                     for each in self.draft.blocks[known:]
                 ]
 
-    def _element(self, match: re.Match[str]) -> int:
-        """Returns where it ends."""
-        start, end = match.span()
+    def _element(self, match: re.Match[str], end: int) -> int:
+        """Returns where it ends, which for code is past `end`."""
+        start = match.start()
         if match["stars"]:
             self._headline(match)
         elif match["table"] or match["fixed"]:
@@ -88,7 +96,7 @@ class Outline:
             if match["keyword"]:
                 self.fields.append((match["keyword"], match["value"]))
             elif match["drawer"]:
-                self._drawer(match)
+                self._drawer(start, end)
             elif match["rule"]:
                 self.draft.blocks.append(Block("rule", start, start))
         return end
@@ -139,15 +147,15 @@ class Outline:
             self._unclosed.add(name)
         return match.end()
 
-    def _drawer(self, match: re.Match[str]) -> None:
+    def _drawer(self, start: int, end: int) -> None:
         """Its keys and clock lines are not searched; its values and logged notes are."""
-        at = match.start()
-        for line in match[0].split("\n"):
+        at = start
+        for line in self._text[start:end].split("\n"):
             field = _FIELD.fullmatch(line)
             key, value = (field[1].lower(), field[2] or "") if field else ("", _LOGGED.sub("", line, 1))
             if key == "id":
                 self.ids.append(value)
-            if key and self._in_preamble and at not in (match.start(), match.end() - len(line)):
+            if key and self._in_preamble and at not in (start, end - len(line)):
                 self.fields.append((key, value))
             elif key == "roam_aliases":
                 self.aliases.append(value)

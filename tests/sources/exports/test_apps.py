@@ -77,3 +77,16 @@ def test_a_notion_row_has_its_columns_and_a_database_is_read_once(folder, zip_of
 def test_a_bear_note_without_a_heading_is_named_after_its_bundle(folder, zip_of):
     bundles = {"Tea.textbundle/text.md": "Steep it", "x.textbundle/text.markdown": "# Coffee"}
     assert folder.read(zip_of(bundles), "Bear.bear2bk").titles == ["Tea", "Coffee"]
+
+
+def test_a_bear_note_has_the_date_that_bear_gives_it_and_a_trashed_one_is_left_out(folder, zip_of):
+    files = {}
+    for name, trashed in (("Tea", 0), ("Old", 1)):
+        about = {"creationDate": "2024-06-07T10:08:13Z", "trashed": trashed}
+        files |= {f"{name}.textbundle/text.md": "words", f"{name}.textbundle/info.json": {"net.shinyfrog.bear": about}}
+    note = folder.note(zip_of(files), "Bear.bear2bk")
+    assert (note.title, note.date) == ("Tea", datetime(2024, 6, 7, 10, 8, 13))
+
+
+def test_a_notion_page_is_titled_by_its_first_heading_though_its_name_is_cut_short(folder):
+    assert folder.note("# 如何本地使用\n\nwords\n\n# Summary", f"如何本地 {A}.md").title == "如何本地使用"

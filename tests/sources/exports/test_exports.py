@@ -144,7 +144,9 @@ def test_only_the_last_branch_of_a_claude_chat_is_read_and_then_its_summary(fold
         ("4", "2", "Sorrel."),
         ("5", "?", "So"),
     ]
-    messages = [{"uuid": id, "parent_message_uuid": parent, "text": text} for id, parent, text in said]
+    messages = [
+        {"sender": "assistant", "uuid": id, "parent_message_uuid": parent, "text": text} for id, parent, text in said
+    ]
     note = folder.note([claude_chat(*messages, summary="On herbs.")], NAME)
     assert note.text.replace("Assistant: ", "").split("\n\n") == ["First?", "Sorrel.", "So", "[Summary]", "On herbs."]
 
@@ -274,3 +276,26 @@ def test_a_speaker_that_is_not_known_is_named_and_the_words_are_kept(folder, cha
     for chat in (chatgpt_chat(message("critic", "No")), claude_chat({"sender": "critic", "text": "No"})):
         reading = folder.read([chat], NAME)
         assert (reading.note.text, "'critic' is not known" in reading.warning) == ("Assistant: No", True)
+
+
+def test_a_role_is_known_however_it_is_written_and_a_tools_words_are_left_out(folder, chatgpt_chat, claude_chat):
+    said = {"ｕｓｅｒ.": "Hi", "function": "secret", "Tool.": "secret"}
+    messages = [{"sender": role, "text": words} for role, words in said.items()]
+    for chat in (chatgpt_chat(*(message(*each) for each in said.items())), claude_chat(*messages)):
+        assert folder.note([chat], NAME).text == "User: Hi"
+    assert "is not known" in folder.read([chatgpt_chat(message(None, "Who"))], NAME).warning
+
+
+def test_colour_codes_leave_a_title(folder, chatgpt_chat):
+    assert folder.note([chatgpt_chat("Hi", title="\x1b[31mRed\x1b[0m")], NAME).title == "Red"
+
+
+def test_chats_that_stand_one_after_another_without_a_list_are_all_read(folder, chatgpt_chat):
+    lines = "\n".join(json.dumps(chatgpt_chat("Hi", id=id, title=id)) for id in "ab")
+    assert folder.read(lines, NAME).titles == ["a", "b"]
+
+
+def test_messages_that_a_lost_parent_cuts_off_are_named(folder, chatgpt_chat):
+    chat = chatgpt_chat("One", "Two", "Three")
+    del chat["mapping"]["1"]
+    assert "cut off from their thread" in folder.read([chat], NAME).warning

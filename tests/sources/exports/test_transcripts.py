@@ -251,3 +251,9 @@ def test_all_parts_but_the_last_stay_the_same_as_a_transcript_grows(reused_folde
 def test_a_session_may_open_with_a_long_line_that_is_no_message(folder):
     snapshot = {"type": "file-history-snapshot", "snapshot": "x " * 50_000}
     assert folder.note(lines(snapshot, claude("1", None, "user", "Hi")), CLAUDE).text == "User: Hi"
+
+
+def test_what_the_user_put_between_tags_of_their_own_is_kept(folder):
+    prompt = "<error_log>lovage</error_log> Why? <user_shell_command>secret</user_shell_command>"
+    line = {"parentUuid": None, "type": "user", "uuid": "1", "message": {"content": prompt}}
+    assert folder.note(line, "s.jsonl").text == "User: <error_log>lovage</error_log> Why?"
