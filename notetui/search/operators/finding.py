@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Container, Iterator
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 
 from notetui.note import Span
 from notetui.query.tree import And, Cased, Filter, Loose, Near, Node, Not, Or, Property, Regex, Within, Words, walk
@@ -12,6 +12,7 @@ from notetui.search.lexical.alternatives import QueryWord
 from notetui.search.lexical.words import QueryWords
 from notetui.search.operators import properties
 from notetui.search.operators.lines import Lines
+from notetui.sources.values import value_flow
 from notetui.text.matcher import WordMatcher
 from notetui.text.tokens import fold, tokens
 
@@ -78,7 +79,8 @@ class Finders:
             if part == lines.whole and node.field != "content":
                 note = lines.note
                 yield from (note.title, *note.aliases)
-                yield from () if node.field else (note.path, *note.tags, *(value for _, value in note.properties))
+                values = (f"{key} {value_flow(value, note.path).prose}" for key, value in note.properties)
+                yield from () if node.field else chain([note.path], note.tags, values)
 
         return lambda lines, part: [part] if any(map(holds, texts(lines, part))) else []
 
