@@ -1,6 +1,8 @@
 """What can be measured on any folder, without judgements."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import product
 from typing import NamedTuple
 
 from notetui.errors import QueryError
@@ -8,7 +10,7 @@ from notetui.evaluation import errands, unanswerable
 from notetui.evaluation.arms import Arm
 from notetui.evaluation.errands import Errand
 from notetui.library import Library
-from notetui.search.results import Request, Verdict
+from notetui.search.results import Request
 
 
 class CheckResult(NamedTuple):
@@ -20,58 +22,43 @@ class CheckResult(NamedTuple):
         return 1 - len(self.failed) / self.queries
 
 
-class Probes(NamedTuple):
-    identifiers: Sequence[str]
-    off_topic: Sequence[str]
-    answerable: Sequence[str]
-    literal: bool
-    errands: Mapping[str, Sequence[Errand]]
-
-
+Probes = dict[str, list[Errand]]
+"""The queries of each check. Only those that are drawn as errands name the note that should come first."""
 Checks = dict[str, CheckResult]
 """By name: identifiers, nonsense, off_topic, kept, and each kind of errand. One that has nothing to test is absent."""
 
+_OF_THE_VERDICT = ("nonsense", "off_topic", "kept")
 
-def run(libraries: Sequence[tuple[Arm, Library]], probes: Probes) -> dict[str, Checks]:
+
+def drawn(library: Library, off_topic: Sequence[str], answerable: Sequence[str]) -> Probes:
+    ids = [id for id, _ in library.titles()]
+    plain = {
+        "identifiers": errands.identifiers(map(library.note, ids)),
+        "nonsense": unanswerable.NONSENSE,
+        "off_topic": off_topic,
+        "kept": answerable,
+    }
+    probes = {name: [Errand(query, "") for query in queries] for name, queries in plain.items()}
+    return probes | errands.drawn(map(library.note, ids))
+
+
+def run(libraries: Sequence[tuple[Arm, Library]], probes: Probes, *, literal: bool) -> dict[str, Checks]:
     """Each arm's checks."""
-
-    def verdict(arm: Arm, library: Library, query: str) -> Verdict:
-        return library.page(Request(query, arm.mode, page_size=1, literal=probes.literal)).verdict
-
-    def found(arm: Arm, library: Library, query: str) -> bool:
-        first = library.order(Request(query, arm.mode, literal=probes.literal), 1)
-        return bool(first) and errands.holds(library.note(first[0][0]), query)
-
-    def done(arm: Arm, library: Library, query: str) -> bool:
-        return [id for id, _ in library.order(Request(query, arm.mode), 1)] == [wanted[query]]
-
-    def flagged(arm: Arm, library: Library, query: str) -> bool:
-        return verdict(arm, library, query) in ("weak", "none")
-
-    def kept(arm: Arm, library: Library, query: str) -> bool:
-        return not flagged(arm, library, query)
-
-    wanted = {each.query: each.id for drawn in probes.errands.values() for each in drawn}
-    judging = [(arm, library) for arm, library in libraries if arm.uses_vectors]
     checks: dict[str, Checks] = {arm.name: {} for arm, _ in libraries}
-    for name, queries, passes, tried in (
-        ("identifiers", probes.identifiers, found, libraries),
-        ("nonsense", unanswerable.NONSENSE, flagged, judging),
-        ("off_topic", probes.off_topic, flagged, judging),
-        ("kept", probes.answerable, kept, judging),
-        *((kind, [each.query for each in drawn], done, libraries) for kind, drawn in probes.errands.items()),
-    ):
+    for name, asked in probes.items():
         # Query by query, so that the arms share its vector while it is cached.
-        for query in queries:
-            for arm, library in tried:
-                check = checks[arm.name].setdefault(name, CheckResult(len(queries), []))
-                if not _answered(passes, arm, library, query):
+        for (query, id), (arm, library) in product(asked, libraries):
+            if arm.uses_vectors or name not in _OF_THE_VERDICT:
+                check = checks[arm.name].setdefault(name, CheckResult(len(asked), []))
+                if not _passes(name, library, Request(query, arm.mode, page_size=1, literal=literal and not id), id):
                     check.failed.append(query)
     return checks
 
 
-def _answered(passes: Callable[[Arm, Library, str], bool], arm: Arm, library: Library, query: str) -> bool:
-    try:
-        return passes(arm, library, query)
-    except QueryError:
-        return False
+def _passes(name: str, library: Library, request: Request, wanted: str) -> bool:
+    with suppress(QueryError):
+        if name in _OF_THE_VERDICT:
+            return (library.page(request).verdict in ("weak", "none")) != (name == "kept")
+        for id, _ in library.order(request, 1):
+            return id == wanted if wanted else errands.holds(library.note(id), request.query)
+    return False

@@ -2,17 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
-from notetui.errors import NotetuiError
-from notetui.evaluation import files, pooling, report, runs, unanswerable
+from notetui.errors import NotetuiError, QueryError
+from notetui.evaluation import checks, files, pooling, report, runs, unanswerable
 from notetui.evaluation.arms import Arm
-from notetui.evaluation.datasets import DataSet
-from notetui.evaluation.workspace import Workspace, keep_out, work_folder
+from notetui.evaluation.datasets import DataSet, JudgedQuery
+from notetui.evaluation.workspace import Workspace, keep_out, workspace_of
 from notetui.indexing.events import Listener
+from notetui.library import Library
 from notetui.notices import Notice
+from notetui.search.results import Request
+from notetui.settings import RankingSettings
 
 _RUN_DEPTH = 100
+_OPENING_CHARACTERS = 200
 
 
 @dataclass(frozen=True)
@@ -44,16 +49,8 @@ def evaluate(data: DataSet, arms: Sequence[Arm], options: Options, listener: Lis
         )
     off_topic = files.queries_in(options.off_topic) if options.off_topic else unanswerable.OFF_TOPIC
     checking = options.checks or options.off_topic or not queries
-    plan = runs.Plan(
-        arms,
-        queries,
-        literal=data.is_corpus,
-        depth=max(options.k, _RUN_DEPTH),
-        pool_depth=pooling.DEPTH if options.pool else 0,
-        off_topic=off_topic if checking else None,
-    )
-    with work_folder(data, options.work) as work:
-        found = runs.collect(plan, Workspace(data, work, listener))
+    with workspace_of(data, options.work, listener) as workspace:
+        found = _collect(workspace, arms, queries, options, off_topic if checking else None)
     if options.runs:
         runs.write_trec(options.runs, found.rankings, queries)
     if options.pool:
@@ -65,3 +62,54 @@ def evaluate(data: DataSet, arms: Sequence[Arm], options: Options, listener: Lis
         added = Notice(f"The set's judgements are joined by yours, from {data.judgements.file}.", "advice")
         made = replace(made, warnings=[*made.warnings, added])
     return made
+
+
+def _collect(
+    workspace: Workspace,
+    arms: Sequence[Arm],
+    queries: list[JudgedQuery],
+    options: Options,
+    off_topic: Sequence[str] | None,
+) -> runs.Runs:
+    """Without `off_topic`, the checks that need no labels are left out."""
+    found = runs.Runs({arm.name: {} for arm in arms})
+    literal, depth = workspace.data.is_corpus, max(options.k, _RUN_DEPTH)
+    probes: checks.Probes = {}
+
+    def ask(query: JudgedQuery, arm: Arm, library: Library) -> None:
+        try:
+            rows = library.order(Request(query.text, arm.mode, literal=literal), depth)
+        except QueryError as error:
+            rows = []
+            found.refused[query.id] = str(error)
+        found.rankings[arm.name][query.id] = [(workspace.judged_id(row), score) for row, score in rows]
+        for row, _ in rows[: pooling.DEPTH] if options.pool else ():
+            if (id := workspace.judged_id(row)) not in found.descriptions:
+                note = library.note(row)
+                found.descriptions[id] = note.title, " ".join(note.prose.split())[:_OPENING_CHARACTERS]
+
+    for group in _sharing_a_library(arms):
+        with workspace.library(group[0].settings, vectors=any(arm.uses_vectors for arm in group)) as library:
+            found.ids.update(workspace.judged_id(id) for id, _ in library.titles())
+            runs.require_notes(found.ids, queries, library)
+            tuned = [(arm, library.tuned(arm.settings.ranking)) for arm in group]
+            for arm, each in tuned:
+                runs.admit(arm, each)
+            # Query by query, so that the arms share its vector while it is cached.
+            for query, (arm, each) in product(queries, tuned):
+                ask(query, arm, each)
+            if off_topic is not None:
+                probes = probes or checks.drawn(library, off_topic, [each.text for each in queries if each.answerable])
+                found.checks |= checks.run(tuned, probes, literal=literal)
+            # Hybrid falls back on text without raising, so a side that died on the way would go unseen.
+            for arm, each in tuned:
+                runs.admit(arm, each)
+    return found
+
+
+def _sharing_a_library(arms: Sequence[Arm]) -> list[list[Arm]]:
+    """Only the ranking's settings can be changed in an open library."""
+    groups: dict[str, list[Arm]] = {}
+    for arm in arms:
+        groups.setdefault(repr(replace(arm.settings, ranking=RankingSettings())), []).append(arm)
+    return list(groups.values())

@@ -1,37 +1,22 @@
-"""Putting the queries to each arm, and writing the runs as trec_eval reads them."""
+"""What the arms have found, the proof that each is whole, and the runs as trec_eval reads them."""
 
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import quote
 
-from notetui.errors import NotetuiError, QueryError
-from notetui.evaluation import checks, errands, files
+from notetui.errors import NotetuiError
+from notetui.evaluation import files
 from notetui.evaluation.arms import Arm
 from notetui.evaluation.checks import Checks
 from notetui.evaluation.datasets import JudgedQuery
-from notetui.evaluation.workspace import Workspace
 from notetui.library import Library
 from notetui.search.results import Page, Request
-from notetui.settings import RankingSettings
 
 Ranking = list[tuple[str, float]]
-_OPENING_CHARACTERS = 200
 _PROBE = "notes about work, health, travel and software"
-
-
-class Plan(NamedTuple):
-    arms: Sequence[Arm]
-    queries: Sequence[JudgedQuery]
-    literal: bool
-    depth: int
-    pool_depth: int
-    """How many of the first rows to describe, for someone to judge."""
-    off_topic: Sequence[str] | None
-    """None leaves out all the checks that need no labels."""
 
 
 @dataclass
@@ -45,34 +30,6 @@ class Runs:
     """Every note that an arm could have found."""
     refused: dict[str, str] = field(default_factory=dict)
     """Queries that are errors, with the reason."""
-
-
-def collect(plan: Plan, workspace: Workspace) -> Runs:
-    runs = Runs({arm.name: {} for arm in plan.arms})
-    sampled: list[str] | None = None
-    for arms in _sharing_a_library(plan.arms):
-        with workspace.library(arms[0].settings, vectors=any(arm.uses_vectors for arm in arms)) as library:
-            notes = [id for id, _ in library.titles()]
-            runs.ids.update(map(workspace.judged_id, notes))
-            require_notes(runs.ids, plan.queries, library)
-            tuned = [(arm, library.tuned(arm.settings.ranking)) for arm in arms]
-            for arm, each in tuned:
-                admit(arm, each)
-            # Query by query, so that the arms share its vector while it is cached.
-            for query in plan.queries:
-                for arm, each in tuned:
-                    _ask(query, arm, each, plan, workspace, runs)
-            if plan.off_topic is not None:
-                sampled = errands.identifiers(map(library.note, notes)) if sampled is None else sampled
-                answerable = [query.text for query in plan.queries if query.answerable]
-                drawn = errands.drawn(map(library.note, notes))
-                runs.checks |= checks.run(
-                    tuned, checks.Probes(sampled, plan.off_topic, answerable, plan.literal, drawn)
-                )
-            # Hybrid falls back on text without raising, so a side that died on the way would go unseen.
-            for arm, each in tuned:
-                admit(arm, each)
-    return runs
 
 
 def absent(queries: Sequence[JudgedQuery], ids: set[str]) -> tuple[set[str], set[str]]:
@@ -90,27 +47,6 @@ def require_notes(ids: set[str], queries: Sequence[JudgedQuery], library: Librar
             f"None of the judged notes, such as {min(missing)!r}, is in {library.folders}. "
             "Name their folder with --notes, or correct the judgements."
         )
-
-
-def _sharing_a_library(arms: Sequence[Arm]) -> list[list[Arm]]:
-    """Only the ranking's settings can be changed in an open library."""
-    groups: dict[str, list[Arm]] = {}
-    for arm in arms:
-        groups.setdefault(repr(replace(arm.settings, ranking=RankingSettings())), []).append(arm)
-    return list(groups.values())
-
-
-def _ask(query: JudgedQuery, arm: Arm, library: Library, plan: Plan, workspace: Workspace, runs: Runs) -> None:
-    try:
-        rows = library.order(Request(query.text, arm.mode, literal=plan.literal), plan.depth)
-    except QueryError as error:
-        rows = []
-        runs.refused[query.id] = str(error)
-    runs.rankings[arm.name][query.id] = [(workspace.judged_id(row), score) for row, score in rows]
-    for row, _ in rows[: plan.pool_depth]:
-        if (id := workspace.judged_id(row)) not in runs.descriptions:
-            note = library.note(row)
-            runs.descriptions[id] = note.title, " ".join(note.prose.split())[:_OPENING_CHARACTERS]
 
 
 def admit(arm: Arm, library: Library) -> None:

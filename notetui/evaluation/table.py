@@ -8,6 +8,7 @@ from notetui.text.display import printable
 
 _SHOWN = 3
 _QUERY_CHARACTERS = 70
+_ABOVE_ERRANDS = "How often the note comes first, for queries drawn from it:"
 _CHECKS = {
     "identifiers": "identifier first",
     "nonsense": "nonsense flagged",
@@ -18,8 +19,9 @@ _CHECKS = {
 
 def lines(report: Report) -> Iterator[str]:
     yield printable(f"{report.folder}: {report.notes:,} notes, {len(report.queries):,} judged queries")
-    for part in (_metrics, _wins_and_losses, _checks, _errands):
-        if found := list(part(report)):
+    drawn = _shares(report, {kind: kind for kind in errands.KINDS}, _ABOVE_ERRANDS)
+    for part in (_metrics(report), _wins_and_losses(report), _shares(report, _CHECKS), drawn):
+        if found := list(part):
             yield from ["", *found]
 
 
@@ -54,16 +56,7 @@ def _wins_and_losses(report: Report) -> Iterator[str]:
             yield printable(f"  {outcome.changes[id]:+.2f}  {id}  {report.queries[id][:_QUERY_CHARACTERS]}")
 
 
-def _checks(report: Report) -> Iterator[str]:
-    return _shares(report, _CHECKS)
-
-
-def _errands(report: Report) -> Iterator[str]:
-    if found := list(_shares(report, {kind: kind for kind in errands.KINDS})):
-        yield from ["How often the note comes first, for queries drawn from it:", *found]
-
-
-def _shares(report: Report, headings: Mapping[str, str]) -> Iterator[str]:
+def _shares(report: Report, headings: Mapping[str, str], *above: str) -> Iterator[str]:
     names = [name for name in headings if any(name in outcome.checks for outcome in report.outcomes)]
     if not names:
         return
@@ -71,7 +64,7 @@ def _shares(report: Report, headings: Mapping[str, str]) -> Iterator[str]:
     for outcome in report.outcomes:
         checks = map(outcome.checks.get, names)
         rows.append([outcome.arm.name, *(f"{each.share:.1%} of {each.queries}" if each else "-" for each in checks)])
-    yield from _aligned(rows)
+    yield from (*above, *_aligned(rows))
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -1,8 +1,9 @@
 """`notetui tune`: fitting the weights through the real search."""
 
+import itertools
 import random
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from notetui.evaluation import fitting, runs
 from notetui.evaluation.arms import Arm
 from notetui.evaluation.datasets import DataSet, JudgedQuery
 from notetui.evaluation.metrics import ndcg
-from notetui.evaluation.workspace import Workspace
+from notetui.evaluation.workspace import Workspace, workspace_of
 from notetui.indexing.events import Listener, Progress
 from notetui.library import Library
 from notetui.notices import Notice
@@ -55,16 +56,16 @@ class Tuning:
         }
 
 
-def tune(data: DataSet, settings: Settings, work: Path, most: int, listener: Listener) -> Tuning:
+def tune(data: DataSet, settings: Settings, work: Path | None, most: int, listener: Listener) -> Tuning:
     """Fits the hybrid ranking to at most `most` of the queries."""
     queries = [query for query in data.queries() if query.answerable]
     if len(queries) < FEWEST_QUERIES:
         return Tuning(len(queries))
     # The reranker would make each of thousands of searches several times slower.
     start = replace(settings.ranking, rerank=False)
-    arm, workspace = Arm("hybrid", "hybrid", replace(settings, ranking=start)), Workspace(data, work, listener)
-    with workspace.library(arm.settings, vectors=True) as library:
-        queries, warnings = _usable(queries, library, workspace, literal=data.is_corpus)
+    arm = Arm("hybrid", "hybrid", replace(settings, ranking=start))
+    with workspace_of(data, work, listener) as workspace, workspace.library(arm.settings, vectors=True) as library:
+        queries, warnings = _usable(queries, library, workspace)
         if len(queries) < FEWEST_QUERIES:
             return Tuning(len(queries), warnings=warnings)
         if len(queries) > most:
@@ -75,19 +76,31 @@ def tune(data: DataSet, settings: Settings, work: Path, most: int, listener: Lis
         # The documents of a corpus are dated by when they were copied.
         weights = [weight for weight in fitting.VALUES if weight != "recency" or not data.is_corpus]
 
-        def score(query: JudgedQuery, ranking: RankingSettings) -> float:
-            rows = library.tuned(ranking).order(Request(query.text, literal=data.is_corpus), _DEPTH)
-            return ndcg([workspace.judged_id(id) for id, _ in rows], query.grades, _DEPTH)
+        steps, total = itertools.count(1), (len(weights) + 1) * len(queries)
+
+        @cache
+        def score(n: int, ranking: RankingSettings) -> float:
+            rows = library.tuned(ranking).order(Request(queries[n].text, literal=data.is_corpus), _DEPTH)
+            return ndcg([workspace.judged_id(id) for id, _ in rows], queries[n].grades, _DEPTH)
+
+        def scores(wanted: list[RankingSettings]) -> dict[RankingSettings, list[float]]:
+            table: dict[RankingSettings, list[float]] = {each: [] for each in wanted}
+            # Query by query, so that its vector is still cached.
+            for n in range(len(queries)):
+                for ranking, row in table.items():
+                    row.append(score(n, ranking))
+                listener(Progress("tuning", next(steps), total))
+            return table
 
         runs.admit(arm, library)
-        fit = fitting.fit(start, weights, len(queries), _Scores(queries, score, len(weights) + 1, listener))
+        fit = fitting.fit(start, weights, len(queries), scores)
         runs.admit(arm, library)
     values = {weight: (getattr(start, weight), getattr(fit.settings, weight)) for weight in weights}
     return Tuning(len(queries), fit, {weight: pair for weight, pair in values.items() if pair[0] != pair[1]}, warnings)
 
 
 def _usable(
-    queries: list[JudgedQuery], library: Library, workspace: Workspace, *, literal: bool
+    queries: list[JudgedQuery], library: Library, workspace: Workspace
 ) -> tuple[list[JudgedQuery], list[Notice]]:
     """Those that some weights could answer, and what there is to say of the others."""
     ids = {workspace.judged_id(id) for id, _ in library.titles()}
@@ -96,7 +109,7 @@ def _usable(
     for query in queries:
         relevant, gone = runs.absent([query], ids)
         try:
-            library.search(Request(query.text, "text", literal=literal))
+            library.search(Request(query.text, "text", literal=workspace.data.is_corpus))
         except QueryError as error:
             warnings.append(error.notice("advice", f"The query {query.text!r} was left out."))
         else:
@@ -104,30 +117,3 @@ def _usable(
     if lost := len(queries) - len(usable) - len(warnings):
         warnings.append(Notice(f"Queries left out because their relevant notes are gone: {lost:,}.", "advice"))
     return usable, warnings
-
-
-class _Scores:
-    """Each query's score under any settings, found once."""
-
-    def __init__(
-        self,
-        queries: Sequence[JudgedQuery],
-        score: Callable[[JudgedQuery, RankingSettings], float],
-        steps: int,
-        listener: Listener,
-    ) -> None:
-        self._queries = queries
-        self._score = score
-        self._listener = listener
-        self._known: dict[RankingSettings, list[float]] = {}
-        self._done, self._total = 0, steps * len(queries)
-
-    def __call__(self, wanted: list[RankingSettings]) -> dict[RankingSettings, list[float]]:
-        new: dict[RankingSettings, list[float]] = {each: [] for each in wanted if each not in self._known}
-        for query in self._queries:
-            for settings, scores in new.items():
-                scores.append(self._score(query, settings))
-            self._done += 1
-            self._listener(Progress("tuning", self._done, self._total))
-        self._known |= new
-        return {each: self._known[each] for each in wanted}

@@ -20,7 +20,7 @@ from notetui.settings import Settings
 
 class Workspace:
     def __init__(self, data: DataSet, root: Path, listener: Listener) -> None:
-        self._data = data
+        self.data = data
         self._listener = listener
         self.folder = root / locations.label(data.folder)
         try:
@@ -38,11 +38,11 @@ class Workspace:
     @contextmanager
     def library(self, settings: Settings, *, vectors: bool) -> Iterator[Library]:
         """A library with these settings, up to date."""
-        if self._data.is_corpus:  # the patterns are about the user's notes, and would drop or sink documents
+        if self.data.is_corpus:  # the patterns are about the user's notes, and would drop or sink documents
             settings = replace(settings, ignore=(), folder_weights={})
         index = self.folder / _index_name(settings)
         with Library(self._notes, index, settings=settings, listener=self._listener) as library:
-            others = [self._data.index, *sorted(self.folder.glob("index-*"))]
+            others = [self.data.index, *sorted(self.folder.glob("index-*"))]
             library.lenders = [each for each in others if each and each != index]
             library.sync(vectors=vectors)
             yield library
@@ -55,17 +55,17 @@ def _index_name(settings: Settings) -> str:
 
 
 @contextmanager
-def work_folder(data: DataSet, named: Path | None) -> Iterator[Path]:
+def workspace_of(data: DataSet, named: Path | None, listener: Listener) -> Iterator[Workspace]:
     """An index of the user's notes holds their text, so it is kept only in a folder that they named for that."""
     work = named or locations.evaluations()
     keep_out(data, {"--work": work})
     if named or data.is_corpus:
-        yield work
+        yield Workspace(data, work, listener)
         return
     own = work / locations.label(data.folder)
     with FileLock(own.with_suffix(".lock"), mode=0o600):  # another run would find its index gone
         try:
-            yield work
+            yield Workspace(data, work, listener)
         finally:
             shutil.rmtree(own, ignore_errors=True)
 
