@@ -13,6 +13,7 @@ import notetui
 from benchmark import trust
 from notetui.errors import NotetuiError
 from notetui.indexing.events import STAGE_NAMES, Event, Progress
+from notetui.indexing.job import Job
 from notetui.library import Library
 from notetui.store.folder import IndexFolder
 
@@ -38,9 +39,8 @@ def prepare(vectors: str, *others: str) -> None:
         if vectors == "none":
             return
         lenders = [Path(other) for other in others if _can_open(Path(other))]
-        for lender in lenders:
-            if library.status().vector_coverage < 1:
-                library.borrow_vectors(lender)
+        library.lenders = lenders
+        library._embedding(Job(lambda _: None))  # which borrows, and embeds nothing yet
         if vectors == "synthetic":
             from benchmark.vectors import make_up
             from notetui.models.loader import Models

@@ -84,7 +84,7 @@ def main() -> None:
             measure(library, queries, "text", vary=arguments.vary)
             if not arguments.text_only:
                 if arguments.index:
-                    library.borrow_vectors(arguments.index)
+                    library.lenders = [arguments.index]
                 library.sync()
                 measure(library, queries, "hybrid", vary=arguments.vary)
 

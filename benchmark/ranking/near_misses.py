@@ -69,8 +69,7 @@ def kept_without_their_notes(library: Library, asked: list[Question]) -> Iterato
             for id in frozenset[str]().union(*removed):
                 (notes / library.note(id).path).unlink(missing_ok=True)
             with Library(notes, Path(scratch, "index"), settings=Settings()) as rest:
-                rest.sync(vectors=False)
-                rest.borrow_vectors(library.index)
+                rest.lenders = [library.index]
                 rest.sync()
                 yield from (is_kept(rest, each) for each in asked if each.answered_by in removed)
 

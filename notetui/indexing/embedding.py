@@ -1,15 +1,15 @@
 """Giving each passage a vector: openings first where much is to do, in committed batches."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from notetui.errors import DamageError, NotetuiError
 from notetui.indexing import probe
-from notetui.indexing.backlog import Backlog, Found
 from notetui.indexing.events import Stage
 from notetui.indexing.job import Job
 from notetui.indexing.vector_writer import VectorWriter
@@ -19,6 +19,10 @@ from notetui.store.note_vectors import NoteVectors
 from notetui.store.reader import Reader, Snapshot
 from notetui.store.vectors import Floats, Shard, Vectors
 from notetui.text import passages
+from notetui.text.passages import Chunk, opening
+
+Found = Callable[[], Iterable[str]]
+"""Gives the ids of the first hits of the latest search."""
 
 BUDGET = 2.0
 """Seconds that a search may spend on embedding."""
@@ -27,6 +31,54 @@ _MUCH = 300
 """Passages to embed, over which openings are worth their cost."""
 _BETWEEN_GRAPHS = 30_000
 _QUICK_GRAPH = 3000
+_PASSAGES_OF_A_HIT = 12
+"""More would let one long note hold up the other hits."""
+
+
+class Backlog:
+    """What is still to be embedded, in the order that helps most: a search's hits, then the newest notes."""
+
+    def __init__(self, snapshot: Snapshot, missing: set[int], found: Found) -> None:
+        """`missing` has the keys that want a vector. Each is given once, with its text."""
+        self._snapshot = snapshot
+        self._catalogue = snapshot.text.catalogue
+        self._missing = missing
+        self._found = found
+        self._served: set[str] = set()
+
+    def openings(self, positions: Iterable[int]) -> Iterator[tuple[int, str]]:
+        for position in self._newest_first(positions):
+            yield from self._of_hits()
+            if self._catalogue.keys[self._catalogue.starts[position]] in self._missing:
+                note = self._snapshot.text.load(self._catalogue.row(position)).note
+                yield from self._taken([Chunk(0, 0, opening(note))])
+
+    def passages(self, positions: Iterable[int]) -> Iterator[tuple[int, str]]:
+        for position in self._newest_first(positions):
+            yield from self._of_hits()
+            for each in self._of_note(position):
+                yield each
+                yield from self._of_hits()
+
+    def _newest_first(self, positions: Iterable[int]) -> list[int]:
+        return sorted(positions, key=self._catalogue.times.__getitem__, reverse=True)
+
+    def _of_hits(self) -> Iterator[tuple[int, str]]:
+        for id in self._found():
+            if id not in self._served and (row := self._catalogue.row_of(id)) is not None:
+                self._served.add(id)
+                yield from islice(self._of_note(self._catalogue.position(row)), _PASSAGES_OF_A_HIT)
+
+    def _of_note(self, position: int) -> Iterator[tuple[int, str]]:
+        starts = self._catalogue.starts
+        if not self._missing.isdisjoint(self._catalogue.keys[starts[position] + 1 : starts[position + 1]]):
+            yield from self._taken(probe.passages_of(self._snapshot, position)[1:])
+
+    def _taken(self, passages: Iterable[Chunk]) -> Iterator[tuple[int, str]]:
+        for passage in passages:
+            if (key := passage.key) in self._missing:
+                self._missing.remove(key)
+                yield key, passage.text
 
 
 class Embedding:
@@ -71,23 +123,22 @@ class Embedding:
                 self._complete(openings=False)
                 self._writer.tidy(wholly=True)
 
-    def borrow(self, other: Path) -> int:
+    def borrow(self, other: Path) -> None:
         """Whatever can't be borrowed is embedded."""
         theirs = Reader(IndexFolder(other))
         try:
             manifest = theirs.folder.manifest()
             if not (manifest and (listed := manifest.vectors.get(self._embedder.fingerprint)) and listed.shards):
-                return 0
+                return
             snapshot, note_vectors = self._writer.opened()
             shard = Shard.joined([theirs.shard(file) for file in listed.shards], only=note_vectors.missing)
             # A server may have had another model under this name.
             if not len(shard) or not probe.check_vectors(snapshot, self._embedder, Vectors([shard]), 2):
-                return 0
+                return
         except NotetuiError:
-            return 0
+            return
         with self._folder.locked("embedder", self._job.waiting()):
             self._writer.add(shard)
-        return len(shard)
 
     def _may_tidy(self, note_vectors: NoteVectors) -> bool:
         return not self._job.hurried or len(note_vectors.needed) <= _QUICK_GRAPH

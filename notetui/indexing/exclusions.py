@@ -87,11 +87,10 @@ class Policy:
     def admitted(self, archive: str, members: list[str], read: Callable[[str], bytes]) -> list[str]:
         """As if it were a folder, and as if it were unpacked where it lies, or at the top of the notes."""
         exclusions, file, listed = Exclusions(self), Path(archive), set(members)
-        members = [member for member in members if not _is_left_out(member.removeprefix("./"))]
+        members = [member for member in members if not _is_left_out(member)]
 
         def member_at(folder: str, path: str) -> bytes | None:
-            names = (f"{dot}{path[len(folder) :]}" for dot in ("", "./"))
-            return next((read(name) for name in names if name in listed), None)
+            return read(name) if (name := path[len(folder) :]) in listed else None
 
         places = (*map(folder_path, (file, file.parent, true_path(file).parent)), self.place_of(file.as_posix()))
         for place in set(filter(None, places)):
@@ -100,7 +99,7 @@ class Policy:
                     raise OSError(errno.EIO, "the exclusions that hold for it can't be read")
                 inside = partial(member_at, place)
                 scope = exclusions.opened(scope, read=inside)
-                members = [each for each in members if exclusions.admits(scope, each.removeprefix("./"), inside)]
+                members = [each for each in members if exclusions.admits(scope, each, inside)]
         return members
 
     def stamps(self, files: Iterable[str]) -> dict[str, int]:

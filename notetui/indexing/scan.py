@@ -82,12 +82,11 @@ class Scan:
         """The files that are new or changed, and those that are gone."""
         is_same = self.stamps == known.stamps  # as it is before most searches, and far quicker to tell
         changed = set() if is_same else {path for path, stamp in self.stamps.items() if known.stamps.get(path) != stamp}
-        is_any_gone = len(known.stamps) > len(self.stamps) - len(changed.difference(known.stamps))
         for path, needs in known.needs.items():
             is_readable = path in self.stamps and path not in self.unread
             if is_readable and any(self.stamp_of(need) != stamp for need, stamp in needs.items()):
                 changed.add(path)
-        absent = filterfalse(self.stamps.__contains__, known.stamps) if is_any_gone else ()
+        absent = () if is_same else filterfalse(self.stamps.__contains__, known.stamps)
         return sorted(changed), [path for path in absent if path not in self.kept]
 
     def stale(self, known: Files) -> list[str]:

@@ -76,11 +76,7 @@ class TextIndexer:
 
     def update(self, job: Job, *, rebuild: bool = False, at_most: int | None = None, again: Sequence[str] = ()) -> bool:
         """Publish what has changed, or up to `at_most` files of it, and some files `again`. True if more is left."""
-        try:
-            seen = self.reader.snapshot()
-        except DamageError:
-            seen = None
-        found = self.scan(seen)
+        found = self.scan(seen := self.if_sound())
         job.warn_once(() if again else found.warnings)
         if seen and not (rebuild or again) and self._is_current(seen, found) and not self._is_littered(seen, job):
             return False
@@ -91,6 +87,11 @@ class TextIndexer:
                 found = self.scan(old)
             more = self._revise(job, old, vectors, found, rebuild=rebuild, at_most=at_most, again=again)
         return more or (self._is_littered(self.reader.required(), job) and self.update(job))
+
+    def if_sound(self) -> Snapshot | None:
+        with suppress(DamageError):
+            return self.reader.snapshot()
+        return None
 
     def may_stand(self) -> bool:
         """Whether an index that can't be updated may answer: there is one, and it holds nothing that is excluded."""
@@ -129,18 +130,15 @@ class TextIndexer:
 
     def _mendable(self, job: Job) -> tuple[Snapshot | None, dict[str, VectorSet]]:
         """The index as it stands; or, if its text is damaged or of an older format, just its vectors."""
-        folder = self.reader.folder
         try:
-            old = self.reader.snapshot()
-            if old:
+            if old := self.reader.snapshot():
                 return old, old.manifest.vectors
         except DamageError as error:
             job.listener(Notice(f"The index was damaged ({error.fault}), so its text is being made again."))
-        try:
-            manifest = folder.manifest()
-        except DamageError:
-            manifest = None
-        return None, conversion.vectors_of(manifest) if manifest else folder.salvaged_vectors()
+        with suppress(DamageError):
+            if manifest := self.reader.folder.manifest():
+                return None, conversion.vectors_of(manifest)
+        return None, self.reader.folder.salvaged_vectors()
 
     def _unconverted(self, job: Job, found: Scan, *, rebuild: bool) -> dict[str, Sequence[int]]:
         """The vector keys of each note in an index of an older format. Raises if converting it now would lose notes."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
 
-from notetui.errors import DamageError, NotetuiError, reason
+from notetui.errors import NotetuiError, reason
 from notetui.indexing.events import Published
 from notetui.indexing.exclusions import IGNORE_FILE, OBSIDIAN_FILE
 from notetui.indexing.job import Job, Stopped
@@ -48,7 +48,8 @@ def _follow_text(text: TextIndexer, changed: threading.Event, job: Job) -> None:
     due = 0.0
     for touched, notified in _ticks(text.folders.roots, job):
         try:
-            if touched or time.monotonic() > due or not (failure or _is_whole(text)):
+            # Nothing notifies of damage to the index, and meanwhile no search can be answered.
+            if touched or time.monotonic() > due or not (failure or text.if_sound()):
                 batch = _FIRST_BATCH
                 while text.update(job, at_most=batch):
                     batch *= 2
@@ -66,14 +67,6 @@ def _follow_text(text: TextIndexer, changed: threading.Event, job: Job) -> None:
         except BaseException as error:  # tantivy's panics are no `Exception`
             due = time.monotonic() + 2.0
             failure = _told(error, failure, job)
-
-
-def _is_whole(text: TextIndexer) -> bool:
-    """Nothing notifies of damage to the index, and meanwhile no search can be answered."""
-    try:
-        return text.reader.snapshot() is not None
-    except DamageError:
-        return False
 
 
 def _embed_on(embed: Callable[[Job], None], changed: threading.Event, job: Job) -> None:

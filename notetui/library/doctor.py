@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from notetui.errors import DamageError, NotetuiError
 from notetui.indexing.text import TextIndexer
@@ -15,9 +15,6 @@ from notetui.search.results import Mode, Request
 from notetui.search.search import Search
 from notetui.store import files, hnsw
 from notetui.store.reader import Snapshot
-
-if TYPE_CHECKING:
-    from notetui.store.note_vectors import NoteVectors
 
 _SAMPLES = 12
 _VECTOR_SAMPLES = 48
@@ -62,7 +59,7 @@ class Doctor:
         self._indexer = indexer
         self._gate = gate
         self._snapshot = gate.reader.required
-        self._found = Checkup(self._status(None))
+        self._found = Checkup(status(indexer, None))
 
     def examine(self) -> Checkup:
         if self._check("text index", self._text_files):
@@ -85,10 +82,6 @@ class Doctor:
             self._found.checks.append(Check(name, False, str(error)))
         return self._found.checks[-1].ok
 
-    def _status(self, snapshot: Snapshot | None) -> Status:
-        indexer = self._indexer
-        return status(snapshot, indexer.folders, indexer.reader.folder.path, indexer.settings.model.name)
-
     def _verified(self, listed: Callable[[Snapshot], list[files.File]]) -> str:
         def verify() -> int:
             found = listed(self._snapshot())
@@ -100,7 +93,7 @@ class Doctor:
 
     def _text_files(self) -> str:
         detail = self._verified(lambda snapshot: list(snapshot.manifest.text))
-        self._found.status = self._status(self._snapshot())
+        self._found.status = status(self._indexer, self._snapshot())
         return detail
 
     def _vector_files(self) -> str:
@@ -144,16 +137,11 @@ class Doctor:
             return f"vectors are scanned exactly, without hnswlib: {absence}"
         if not note_vectors.graph:
             return "not built yet, so vectors are scanned exactly; `notetui index` builds it"
-        self._found.recall = recall = self._recall(snapshot, note_vectors)
+        titles = (snapshot.text.load(row).note.title for row in _spread(snapshot, _RECALL_QUERIES))
+        self._found.recall = recall = note_vectors.recall(list(map(self._gate.models.embedder().query, titles)))
         if recall < _LEAST_RECALL:
             raise DamageError(f"its graph finds only {recall:.0%} of the nearest vectors")
         return f"recall of the top 10 against an exact scan is {recall:.3f}"
-
-    def _recall(self, snapshot: Snapshot, note_vectors: "NoteVectors") -> float:
-        embed = self._gate.models.embedder().query
-        return note_vectors.recall(
-            [embed(snapshot.text.load(row).note.title) for row in _spread(snapshot, _RECALL_QUERIES)]
-        )
 
     def _round_trip(self, mode: Mode) -> str:
         tried = 0

@@ -15,6 +15,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
 from notetui import locations
 from notetui.errors import NotetuiError
 from notetui.library import user_files
@@ -131,18 +133,13 @@ def _line(search: SearchTerms, **more: object) -> bytes:
 
 
 def _parsed(line: bytes) -> tuple[SearchTerms, dict[str, Any]] | None:
-    try:
+    with suppress(ValueError, RecursionError, TypeError, KeyError, msgspec.ValidationError):
         entry = json.loads(line)
-    except (ValueError, RecursionError):
-        return None
-    if not isinstance(entry, dict) or entry.get("format") != _FORMAT:
-        return None
-    query, filters, sort = entry.get("query"), entry.get("filters", {}), entry.get("sort", "relevance")
-    if not isinstance(query, str) or not isinstance(filters, dict) or not isinstance(sort, str):
-        return None
-    if not all(isinstance(values, list) and all(isinstance(v, str) for v in values) for values in filters.values()):
-        return None
-    return SearchTerms(query, tuple((name, tuple(values)) for name, values in filters.items()), sort), entry
+        if entry["format"] == _FORMAT:
+            written = entry["query"], entry.get("filters", {}), entry.get("sort", "relevance")
+            query, filters, sort = msgspec.convert(written, tuple[str, dict[str, tuple[str, ...]], str])
+            return SearchTerms(query, tuple(filters.items()), sort), entry
+    return None
 
 
 def _entries(file: Path) -> list[tuple[SearchTerms, dict[str, Any]]]:

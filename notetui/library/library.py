@@ -184,10 +184,6 @@ class Library:
         job = Job(self._tell, stop, polite=True, searched=lambda: self._searched)
         follow(self._indexer, embed if vectors else None, job)
 
-    def borrow_vectors(self, other_index: Path) -> int:
-        """Copy the vectors that this index lacks from another, which is only read."""
-        return self._embedding(Job(self._tell)).borrow(other_index)
-
     def _embedding(self, job: Job) -> "Embedding":
         embedder = self._models.embedder(download=True)
         from notetui.indexing.embedding import Embedding
@@ -325,14 +321,14 @@ class Library:
         return narrowing.of_rows(snapshot.text, name) if snapshot else []
 
     def overview(self) -> dict[str, Any]:
-        from notetui.library.overview import overview
+        from notetui.library.narrowing import overview
 
         return overview(self._text())
 
     def status(self) -> "Status":
         from notetui.library.status import status
 
-        return status(self._reader.snapshot(), self.folders, self.index, self.settings.model.name)
+        return status(self._indexer, self._reader.snapshot())
 
     def census(self) -> "Census":
         from notetui.library.status import census

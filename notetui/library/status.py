@@ -1,24 +1,17 @@
 """What an index holds, and what its folders hold besides."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, Literal, TypedDict
+from typing import Any, TypedDict
 
-from notetui.folders import Folders
 from notetui.indexing.scan import ending_of
 from notetui.indexing.text import TextIndexer
-from notetui.note import KINDS, Problem
+from notetui.library.narrowing import of_rows
+from notetui.note import Problem
 from notetui.notices import Notice
-from notetui.search.operators.paths import folder_counts
 from notetui.sources.pictures import PICTURES, has_ocr, waiting
-from notetui.store import clauses
 from notetui.store.catalogue import Catalogue
 from notetui.store.reader import Snapshot
-from notetui.store.text import TextIndex
-
-FacetName = Literal["tag", "type", "platform", "category", "path", "kind"]
 
 
 class Folder(TypedDict):
@@ -79,13 +72,14 @@ def census(indexer: TextIndexer, snapshot: Snapshot | None) -> Census:
     return Census(ordered, sorted(found.excluded), found.stale(files), found.warnings, unread, wordless)
 
 
-def status(snapshot: Snapshot | None, notes: Folders, index: Path, model: str) -> Status:
+def status(indexer: TextIndexer, snapshot: Snapshot | None) -> Status:
+    notes, index, model = indexer.folders, indexer.reader.folder.path, indexer.settings.model.name
     counts = Counter(map(notes.top, snapshot.text.catalogue.paths) if snapshot and notes.names else ())
     named = [Folder(name=top[:-1], path=str(root), notes=counts[top]) for top, root in notes if top]
     if snapshot is None:
         return Status(str(notes), str(index), model, folders=named)
     manifest, text = snapshot
-    kinds = dict(facets(text, "kind"))
+    kinds = dict(of_rows(text, "kind"))
     return Status(
         str(notes),
         str(index),
@@ -100,24 +94,3 @@ def status(snapshot: Snapshot | None, notes: Folders, index: Path, model: str) -
         problems=text.catalogue.problems(),
         folders=named,
     )
-
-
-def facets(text: TextIndex, name: FacetName, notes: list[int] | None = None) -> list[tuple[str, int]]:
-    """The values that a filter can take, and how many rows have each; the commonest first. Of some `notes`, or all."""
-    counts: Counter[str] = Counter()
-    if name == "path":
-        paths = text.catalogue.paths
-        chosen = paths if notes is None else [paths[text.catalogue.position(row)] for row in notes]
-        counts = folder_counts(chosen)
-    elif name == "kind":
-        counts.update({kind: text.items.count(clauses.term("facets", f"kind:{kind}")) for kind in KINDS[1:]})
-        counts["note"] = text.notes.size
-    else:
-        table, among = text.items if name == "category" else text.notes, None if notes is None else clauses.rows(notes)
-        terms = table.terms("facets", f"{name}:", live=True, among=among)
-        counts.update({term.partition(":")[2]: n for term, n in terms})
-    return commonest(counts)
-
-
-def commonest(counts: Mapping[str, int]) -> list[tuple[str, int]]:
-    return sorted(((value, count) for value, count in counts.items() if count), key=lambda each: (-each[1], each[0]))

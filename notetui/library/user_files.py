@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from notetui import operating_system
+from notetui import locations, operating_system
 from notetui.errors import NotetuiError, reason
 
 
@@ -50,6 +50,20 @@ def rewrite(file: Path, data: bytes) -> None:
         operating_system.replace(Path(temporary), target)
     finally:
         Path(temporary).unlink(missing_ok=True)
+
+
+def preferences() -> dict[str, Any]:
+    """What the UI remembers between runs. A damaged file holds nothing, and the next choice replaces it."""
+    try:
+        return dict(json.loads(locations.preferences_file().read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def prefer(name: str, value: object) -> None:
+    """Apart from the config, which only the user writes."""
+    with locked(file := locations.preferences_file(), patience=2):  # short, as the UI waits
+        rewrite(file, json.dumps({**preferences(), name: value}).encode())
 
 
 def configure(file: Path, table: str, values: Mapping[str, Any]) -> None:

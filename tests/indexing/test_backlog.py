@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from notetui.indexing.backlog import Backlog
+from notetui.indexing.embedding import Backlog
 from notetui.indexing.events import Progress
 from notetui.note import Note
 from notetui.search.results import Request
@@ -62,7 +62,7 @@ def test_meaning_counts_for_less_while_notes_have_only_their_openings(make_libra
     library.listener = listen
     library.sync()
     usual = library.settings.ranking.vector
-    assert weights == {"passages": pytest.approx(0.7 * usual), "graph": usual}
+    assert weights == {"passages": pytest.approx(0.4 * usual), "graph": usual}
 
 
 @pytest.mark.parametrize(

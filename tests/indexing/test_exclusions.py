@@ -1,10 +1,12 @@
 """What the user keeps out."""
 
+import io
 import json
 import os
 import random
 import shutil
 import subprocess
+import zipfile
 from dataclasses import replace
 
 import pytest
@@ -196,10 +198,18 @@ def test_exclusions_hold_inside_an_archive(write, tmp_path):
     out = ["x/Private/a.md", "Journal/b.md", ".trash/c.md", "x/node_modules/d.md", "v/e.md", "w/f.md"]
     own = {"v/.notetuiignore": b"e.md", "w/.obsidian/app.json": b"{"}
     policy, archive = Policy.of(Folders(tmp_path), Settings()), str(tmp_path / "in/a.zip")
-    assert policy.admitted(archive, [*out, *own, "e.md", "./g.md"], own.__getitem__) == ["e.md", "./g.md"]
+    assert policy.admitted(archive, [*out, *own, "e.md"], own.__getitem__) == ["e.md"]
     write(tmp_path, {".obsidian/app.json": "{"})
     with pytest.raises(OSError, match="exclusions"):
         policy.admitted(archive, ["e.md"], own.__getitem__)
+
+
+def test_they_hold_however_an_archive_spells_its_paths(make_library):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for name in ("./Private/a.md", "Private\\b.md", "/Private/c.md", "./d.md"):
+            archive.writestr(name, f"Words of {name}")
+    library = make_library({".notetuiignore": "/Private/", "all.zip": data.getvalue()})
+    assert [id for id, _ in library.titles()] == ["all.zip#d.md"]
 
 
 def _no_file(file):

@@ -282,5 +282,5 @@ def test_vectors_of_another_model_of_the_same_name_are_not_borrowed(server, tmp_
     first.sync()
     second.sync(vectors=False)
     server.change = np.flip
-    assert second.borrow_vectors(first.index) == 0
+    second.lenders = [first.index]
     assert second.sync().embedded == len(NOTES)

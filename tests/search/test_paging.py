@@ -54,8 +54,7 @@ def test_every_text_match_can_be_reached_in_hybrid(library, ranking):
 
 def test_ties_fall_the_same_way_after_edits_and_in_another_index(library, tmp_path, one_model):
     other = Library(library.notes, tmp_path / "index")
-    other.sync(vectors=False)
-    assert other.borrow_vectors(library.index) > 0
+    other.lenders = [library.index]
     assert other.rebuild().embedded == 0
     for mode in MODES:
         assert other.order(Request("salt", mode), COUNT) == library.order(Request("salt", mode), COUNT)

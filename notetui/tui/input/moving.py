@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from notetui.library import preferences
+from notetui.library import user_files
 from notetui.tui.input import menus
 from notetui.tui.model.state import State
 
@@ -73,7 +73,7 @@ def full_screen(state: State) -> None:
 def wide(state: State) -> None:
     state.panes.keep_selection()
     state.wide, state.preview.full, state.preview.overlay = not state.wide, False, None
-    preferences.keep("wide", state.wide)
+    user_files.prefer("wide", state.wide)
 
 
 _BOTH_WAYS = {

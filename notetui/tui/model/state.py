@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from notetui.indexing.events import Event, Progress
-from notetui.library import Library, preferences
+from notetui.library import Library, user_files
 from notetui.library.history import Filters, History, SearchTerms
 from notetui.note import Note
 from notetui.notices import Notice
@@ -51,7 +51,7 @@ class State:
         self.preview = Preview()
         self.index = IndexState()
         self.messages = Messages()
-        self.wide = preferences.kept().get("wide") is True
+        self.wide = user_files.preferences().get("wide") is True
         """Whether the active pane has the full width."""
         self.layout = layout_of(80, 24, 0, wide=self.wide, full=False)
         self.toggle: Toggle | None = None

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from notetui.library import preferences
+from notetui.library import user_files
 
 LONG = "How to tune the carburettor of an old motorbike"
 NOTES = {
@@ -98,7 +98,7 @@ async def test_the_wide_pane_has_the_other_rankings_as_columns_and_is_remembered
         assert "│" not in user.screen
         await user.press("f9")
         assert user.pane(1)
-    assert preferences.kept() == {"wide": False}
+    assert user_files.preferences() == {"wide": False}
 
 
 async def test_a_query_without_words_is_one_list_and_tasks_show_their_state(ui, library):
