@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from notetui.text.analyzer import analyze
-from notetui.text.tokens import Token, beginnings, compounds, fold, is_token, tokens
+from notetui.text.tokens import Token, beginnings, compounds, fold, tokens
 
 _ODD = "'"
 """Stands for each character that hides its word from a search for substrings, such as ß or a loose accent."""
@@ -229,14 +229,16 @@ def _hide_dot(version: re.Match[str]) -> str:
 
 @lru_cache(4096)
 def _tokens_of(word: str) -> tuple[Token, ...]:
-    return tuple(tokens(word))
+    return tuple(tokens(word.replace("’", "'")))  # which keeps most words ASCII, and so quick
 
 
 @lru_cache(8192)
 def _flat(letter: str) -> str:
     if letter in "’‘":
         return _ODD
-    if not is_token(letter * 2) and unicodedata.category(letter) not in ("Mn", "Mc", "Me", "Cf"):
+    category = unicodedata.category(letter)
+    may_be_emoji = category[0] == "S" and letter > "\u2000"
+    if category[0] not in "LNM" and category != "Cf" and not may_be_emoji:
         return " "
     folded = fold(letter)
     # The voicing marks of kana, and the letters of Hangul, become one character with what stands before them.

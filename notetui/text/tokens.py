@@ -113,11 +113,6 @@ def accented(written: str, word: str) -> str | None:
     return "´" + unicodedata.normalize("NFC", written[:LONGEST]).lower()
 
 
-def is_token(text: str) -> bool:
-    """Whether it begins with one."""
-    return (_ASCII_TOKEN if text.isascii() else _in_any_script(_TOKEN)).match(text) is not None
-
-
 def symbols(text: str) -> list[str]:
     """Its runs of symbols, such as `?.` and `|>`, but for the single marks that punctuate any sentence."""
     runs = (_ASCII_SYMBOLS if text.isascii() else _in_any_script(_SYMBOLS)).findall(text.replace("\ufe0f", ""))

@@ -13,7 +13,7 @@ from notetui.store.text import TermTable, TextIndex
 from notetui.text import dictionary
 from notetui.text.short_forms import MOST_LETTERS, initials_of
 from notetui.text.stop_words import STOP_WORDS
-from notetui.text.tokens import stem, words_of
+from notetui.text.tokens import beginnings, stem, words_of
 
 _SAME, _LIKE_INITIALS = 0.9, 0.6
 _SPELT_OUT = 0.25
@@ -36,19 +36,25 @@ def _of_groups(groups: tuple[_Words, ...]) -> _Meanings:
 
 
 def abbreviations(words: Sequence[str], asked: Asked) -> Iterator[tuple[int, int, Alternative]]:
-    if not any(map(asked.is_worth_a_guess, words)):
-        return
-    for start, stop, found in _replaced(words, asked.notes.derived(_defined), "abbreviation", asked):
+    starts = [at for at in range(len(words)) if any(map(asked.is_worth_a_guess, words[at : at + 2]))]
+    meanings = {term: asked.notes.recalled(_defined, term) for term in (stem(words[at]) for at in starts)}
+    for start, stop, found in _replaced(words, meanings, "abbreviation", asked):
         is_shorter = len("".join(found.words)) < len("".join(words[start:stop]))
         # "AGE" may be defined, but most notes that have the word mean something else.
         if not _is_a_word(found.words[0]) if is_shorter else _may_be_letters(words[start], asked):
             yield start, stop, found
 
 
-def _defined(notes: TermTable) -> _Meanings:
-    """The commonest first."""
-    found = (term.removeprefix(DEFINES).split() for term, _ in notes.terms("facets", DEFINES, live=True))
-    return _by_first(pair for short, *long in found for pair in permutations([(short,), tuple(long)], 2))
+def _defined(notes: TermTable, term: str) -> list[tuple[_Words, _Words]]:
+    """The commonest first. Both forms begin with the same letter."""
+    start = beginnings(term)[0]
+    lines = (each for each in notes.recalled(_definitions, term[0]) if start in each)
+    pairs = (pair for short, *long in map(str.split, lines) for pair in permutations([(short,), tuple(long)], 2))
+    return _by_first(pair for pair in pairs if pair[0][0].startswith(start)).get(term, [])
+
+
+def _definitions(notes: TermTable, letter: str) -> list[str]:
+    return [term.removeprefix(DEFINES) for term, _ in notes.terms("facets", DEFINES + letter, live=True)]
 
 
 def _by_first(pairs: Iterable[tuple[_Words, _Words]]) -> _Meanings:
@@ -70,8 +76,7 @@ def _replaced(
             if terms[start:stop] != own or (found := Alternative(kind, others, _SAME)).terms in met:
                 continue
             met.add(found.terms)
-            is_likely = len(met) <= _MOST_MEANINGS and any(map(asked.is_worth_a_guess, words[start:stop]))
-            if (is_likely or kind == "synonym") and notes.count(found.clause()):
+            if (len(met) <= _MOST_MEANINGS or kind == "synonym") and notes.count(found.clause()):
                 is_meant = len(own) == 1 and not notes.frequency("all", term)
                 yield start, stop, found._replace(trust="meant") if is_meant else found
 
