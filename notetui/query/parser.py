@@ -5,7 +5,7 @@ is dropped and an open bracket is closed, since a query is searched while it is 
 """
 
 import re
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Sequence
 from datetime import date
 from typing import NamedTuple, cast
 
@@ -30,6 +30,7 @@ from notetui.query.tree import (
     Scope,
     Within,
     Words,
+    walk,
 )
 
 MAX_LENGTH = 4000
@@ -106,15 +107,8 @@ def _within_limits(found: list[Lexeme]) -> list[Lexeme]:
 def _divided(clauses: Sequence[_Clause]) -> tuple[tuple[Node, ...], Loose | None]:
     """What is required of clauses that stand side by side, and their plain words if one of those is needed too."""
     required = tuple(dict.fromkeys(clause.node for clause in clauses if not clause.plain))
-    plain = tuple(words for clause in clauses if clause.plain for words in _plain_words(clause.node))
+    plain = tuple(each for clause in clauses if clause.plain for each in walk(clause.node) if isinstance(each, Words))
     return required, Loose(plain) if plain and not any(map(_needs_a_word, required)) else None
-
-
-def _plain_words(node: Node) -> Iterator[Words]:
-    if isinstance(node, Loose):
-        yield from node.children
-    elif isinstance(node, Words):
-        yield node
 
 
 def _needs_a_word(node: Node) -> bool:

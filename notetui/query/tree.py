@@ -179,8 +179,8 @@ class Query:
     @property
     def asks_for_words(self) -> bool:
         """Whether each of its words stands under an operator, so that a note that passes them has what was asked."""
-        bound = {words for node in self.nodes() for words in _words_of(node)}
-        return bool(self.ranked) and bound.issuperset(self.ranked)
+        near = (words for node in self.nodes() if isinstance(node, Near) for words in (node.left, node.right))
+        return bool(self.ranked) and {*self.nodes(), *near}.issuperset(self.ranked)
 
     @property
     def states(self) -> set[str]:
@@ -225,10 +225,6 @@ def wanted(node: Node) -> Iterator[Node]:
     elif isinstance(node, And | Or):
         for child in node.children:
             yield from wanted(child)
-
-
-def _words_of(node: Node) -> tuple[Words, ...]:
-    return (node.left, node.right) if isinstance(node, Near) else (node,) if isinstance(node, Words) else ()
 
 
 def quoted(value: str) -> str:

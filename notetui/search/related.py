@@ -6,12 +6,12 @@ import re
 import time
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from io import BytesIO
 from itertools import islice
 from operator import attrgetter
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from notetui import sources
 from notetui.errors import NotetuiError
@@ -49,19 +49,11 @@ class Unsaved(NamedTuple):
     """Its ending says how it is read, and its links lead from its folder. Without one it is nameless Markdown."""
 
 
-@dataclass
-class _InMemory(Source):
-    data: bytes = b""
-
-    def open(self) -> IO[bytes]:
-        return BytesIO(self.data)
-
-
 def read(draft: Unsaved, text: TextIndex) -> tuple[Note, list[Notice]]:
     data = draft.text.encode("utf-8", "replace") if isinstance(draft.text, str) else draft.text
     path = draft.path and (text.folders.path_of(os.path.abspath(draft.path)) or Path(draft.path).name)  # noqa: PTH100
     path = path if path.lower().endswith(sources.ENDINGS) else f"{path}.md"
-    source = _InMemory(next(iter(text.folders.roots)), path, len(data), time.time(), data=data)
+    source = Source(next(iter(text.folders.roots)), path, len(data), time.time(), opener=lambda: BytesIO(data))
     notes = list(islice(sources.read(source), 2))
     faults = [f"{draft.path or 'The draft'}: {problem.reason}." for problem in source.problems]
     if len(notes) != 1:

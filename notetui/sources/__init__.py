@@ -41,7 +41,7 @@ def _notes(file: Source, source: Source, ids: dict[str, int]) -> Iterator[Note]:
     """`file` is `source`, or lies in that archive. `ids` counts the uses of each id, so that none is used twice."""
     if (name := reader_of(file)) is None:
         return
-    from notetui.sources.statements import with_tasks
+    from notetui.sources.records import placed
 
     module, _, function = name.rpartition(".")
     try:
@@ -50,11 +50,7 @@ def _notes(file: Source, source: Source, ids: dict[str, int]) -> Iterator[Note]:
         for found in getattr(import_module(f"{__name__}.{module}"), function)(file):
             if isinstance(found, Source):
                 yield from _notes(found, source, ids)
-            elif file is source and isinstance(found, Note):
-                yield with_tasks(found, file)
             else:
-                from notetui.sources.records import placed
-
                 yield from placed(found, file, source, ids)
     except Exception as error:
         # Decoders raise all sorts on bad bytes, even an OSError, though then without a number.

@@ -41,14 +41,13 @@ _Listed = tuple[str, int, float, Callable[[], IO[bytes]]]
 class Member(Source):
     """Its path counts from the top of the outermost archive."""
 
-    opener: Callable[[], IO[bytes]]
     others: dict[str, "Member"] = field(default_factory=dict, repr=False)
     is_in_export: bool = False
     """Whether it lies beside an export of chats."""
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        with damage_named(_DAMAGED), self.opener() as file:
+        with damage_named(_DAMAGED), super().open() as file:
             yield file if self.size > _HELD or self.path.lower().endswith(_STREAMED) else io.BytesIO(file.read())
 
     def at(self, path: str, *, may_appear: bool = True) -> Source | None:

@@ -39,15 +39,13 @@ class Paragraph(NamedTuple):
         mark = "x" if (sign := box[1] or box[2]) in "☒☑*X" else sign.replace(OPEN_BOX, " ")
         return Paragraph("task", runs, self.level + (self.kind != "item"), self.quoted, mark)
 
-    @property
-    def is_empty(self) -> bool:
-        return self.kind != "rule" and not any(run.text.strip() for run in self.runs)
-
 
 class Builder:
     """Keeps each word on the line that it has in the source."""
 
-    def __init__(self) -> None:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        """The note's own, from which its links lead."""
         self.draft = Draft("")
         self.size = 0
         self.level = 0
@@ -107,10 +105,10 @@ class Builder:
                 self.draft.blocks.append(Block(kind, start, self._end, level, quoted, detail))
             self._block = None
 
-    def put(self, line: int, paragraph: Paragraph, path: str) -> None:
-        """A whole block. `path` is the note's own, from which its links lead."""
-        kind, runs, level, self.quoted, detail = paragraph = paragraph.boxed()
-        if paragraph.is_empty:
+    def put(self, line: int, paragraph: Paragraph) -> None:
+        """A whole block."""
+        kind, runs, level, self.quoted, detail = paragraph.boxed()
+        if kind != "rule" and not any(run.text.strip() for run in runs):
             return
         self.go_to(line)
         if self._last != "\n":  # Two blocks may share a line, as a term and its meaning do.
@@ -120,7 +118,7 @@ class Builder:
             start = self.write(text)
             self.draft.inlines += [Inline(style, start, self.size) for style in sorted(styles)]
             if link:
-                links.add(self.draft, Inline("link", start, self.size, link), path)
+                links.add(self.draft, Inline("link", start, self.size, link), self.path)
             if self.size > MAX_NOTE_BYTES:
                 raise too_large(MAX_NOTE_BYTES, "a note, once its text is expanded")
         self.close()

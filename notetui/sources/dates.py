@@ -104,6 +104,13 @@ def parse_date(value: str) -> datetime | None:
     return None
 
 
+def date_of(value: str) -> datetime | None:
+    """None also if it is ambiguous."""
+    with suppress(AmbiguousDate):
+        return parse_date(value)
+    return None
+
+
 def _month(name: str) -> int:
     return int(name) if name.isdigit() else MONTHS.get(name.lower(), 0)
 
@@ -152,7 +159,5 @@ def _in_name(stem: str, source: Source) -> datetime | None:
 
 
 def _across_folders(path: str) -> datetime | None:
-    if not (match := _IN_FOLDERS.search(path)):
-        return None
-    month = _month(match["month"] or match["name"])
-    return _moment(int(match["year"]), month, int(match["day"]), "")
+    match = _IN_FOLDERS.search(path)
+    return match and _moment(int(match["year"]), _month(match["month"] or match["name"]), int(match["day"]), "")

@@ -1,5 +1,6 @@
 """A note's flow while a reader is still taking markup out of it."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -94,3 +95,8 @@ class Draft:
         kept = (i for i in self.inlines if i.start < i.end or (i.kind == "embed" and i.target.startswith("file:")))
         inlines = sorted(kept, key=lambda i: (i.start, -i.end))
         return Flow(self.prose, tuple(self.blocks), tuple(inlines), tuple(sorted(self.asides, key=itemgetter(0))))
+
+
+def marks_round(match: re.Match[str], words: int) -> list[Edit]:
+    """What leaves of a match only its group `words`."""
+    return [(match.start(), match.start(words), ""), (match.end(words), match.end(), "")]

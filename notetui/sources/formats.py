@@ -11,7 +11,7 @@ REVISION = "7"
 # Named, not imported: a search that finds nothing changed loads no reader.
 # Each gives notes, records that are to become notes, or the files of an archive.
 ARCHIVE = "archives.read"
-_MARKDOWN, _PLAIN = "markdown.reader.read", "plain.read"
+_MARKDOWN, _PLAIN = "markdown.reader.read", "text_note.read_plain"
 READERS = {
     **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), _MARKDOWN),
     ".txt": _PLAIN,

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from urllib.parse import unquote
 
 from notetui.note import Aside, Inline
 from notetui.sources.decoding import PLACEHOLDER, label, readable
@@ -59,20 +60,15 @@ def add(draft: Draft, link: Inline, path: str) -> None:
     if is_wiki:
         written = written[2:-2].partition("|")[0].removesuffix("\\")
     note = wiki_target(written or " ", path) if is_wiki else address_target(written, path)
-    place = _unquoted(written).partition("#")[2]
+    place = unquote(written).partition("#")[2]
     # What leads to no note is marked as an address, so that it is never taken for one.
-    target = f"{note}#{place}".removesuffix("#") if note else written if _is_address(written) else f"file:{written}"
+    target = f"{note}#{place}".removesuffix("#") if note else written if _ADDRESS.match(written) else f"file:{written}"
     link = link._replace(target=target)
     draft.inlines.append(link)
     draft.literal.append((link.start, link.end))
-    draft.asides.append(Aside(link.start, written if _SCHEME.match(written) else _unquoted(written)))
+    draft.asides.append(Aside(link.start, written if _SCHEME.match(written) else unquote(written)))
     if is_wiki and note:
         draft.wiki_links.append(link)
-
-
-def defined(address: str, at: int, path: str) -> Inline:
-    """A link with no label."""
-    return Inline("link", at, at, address_target(address, path))
 
 
 def drop_repeated_addresses(draft: Draft) -> None:
@@ -82,14 +78,14 @@ def drop_repeated_addresses(draft: Draft) -> None:
 
 def note_of(link: Inline) -> str:
     """The note that a link leads to, as in `Note.links`. Empty if it leads to none."""
-    is_note = link.kind in ("link", "embed") and not _is_address(link.target)
+    is_note = link.kind in ("link", "embed") and not _ADDRESS.match(link.target)
     return link.target.partition("#")[0] if is_note else ""
 
 
 def attached_file(link: Inline) -> str:
     """The path in a link that leads to no note, as it is written."""
     is_file = link.target.startswith("file:") and link.kind in ("link", "embed")
-    return label(_unquoted(_AFTER_FILE.split(link.target[5:], 1)[0])) if is_file else ""
+    return label(unquote(_AFTER_FILE.split(link.target[5:], 1)[0])) if is_file else ""
 
 
 def attachment_of(link: Inline, path: str) -> str:
@@ -102,27 +98,15 @@ def attachment_of(link: Inline, path: str) -> str:
     return label(posixpath.basename(file)) if _ATTACHMENT.search(file) or _OTHER_ENDING.search(file) else ""
 
 
-def _is_address(target: str) -> bool:
-    return bool(_ADDRESS.match(target))
-
-
 def address_target(address: str, path: str) -> str:
     if address.startswith("memory://"):
-        return label(_unquoted(address.removeprefix("memory://").partition("#")[0]).strip("/"))
+        return label(unquote(address.removeprefix("memory://").partition("#")[0]).strip("/"))
     if address.startswith(("id:", "denote:")):
         return label(f"id:{_AFTER_FILE.split(address.partition(':')[2], 1)[0]}")
     if _SCHEME.match(address):
         return ""
-    file = _unquoted(_AFTER_FILE.split(address, 1)[0].strip())
+    file = unquote(_AFTER_FILE.split(address, 1)[0].strip())
     if not file or file.startswith(("[", "((", "{{")):
         return ""
     is_program_file = _OTHER_ENDING.search(file) and not posixpath.basename(file)[0].isupper()
     return "" if is_program_file else file_target(file, path)
-
-
-def _unquoted(address: str) -> str:
-    if "%" not in address:
-        return address
-    from urllib.parse import unquote
-
-    return unquote(address)

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from notetui.note import Note
 from notetui.sources import links
-from notetui.sources.dates import AmbiguousDate, dated, parse_date
+from notetui.sources.dates import date_of, dated
 from notetui.sources.decoding import label, tidy
 from notetui.sources.draft import Draft
 from notetui.sources.flows import joined, sections_of
@@ -55,7 +55,7 @@ class Record(NamedTuple):
     """Tags too, parted by commas or semicolons."""
     properties: Sequence[tuple[str, str]] = ()
     handles: Sequence[str] = ()
-    format: Literal["document", "conversation", "text"] = "document"
+    format: Literal["document", "conversation", "text", "pdf"] = "document"
     type: str = "note"
     platform: str = ""
     revised: Sequence[str] | None = None
@@ -125,7 +125,7 @@ def placed(found: Record | Note, file: Source, source: Source, ids: dict[str, in
 
 def _digest(record: Record, id: str, file: Source) -> int:
     """Of all that its note is made from."""
-    date = None if any(map(is_date, record.dates)) else file.modified
+    date = None if any(map(date_of, record.dates)) else file.modified
     made_from = ascii((REVISION, time.timezone, time.altzone, id, date, record)).encode()
     return int.from_bytes(blake2b(made_from, digest_size=8).digest(), signed=True)
 
@@ -138,7 +138,7 @@ def _note(record: Record, source: Source) -> Note:
     if len(text) > MAX_NOTE_BYTES:
         raise too_large(MAX_NOTE_BYTES, "a note")
     # Programs write these dates, so a warning would leave the user nothing to mend.
-    record = record._replace(dates=next(([date] for date in record.dates if is_date(date)), []))
+    record = record._replace(dates=next(([date] for date in record.dates if date_of(date)), []))
     if record.format == "conversation":
         flows = (dialogue_flow(shown, turns=1) if is_turn else dialogue_flow(shown) for shown, is_turn in parts)
         return replace(_described(record, text, label(record.title), source), flow=joined(flows, "\n\n"))
@@ -197,9 +197,9 @@ def _shown(part: str | Turn) -> str:
 
 
 def _latest(times: Sequence[str]) -> float:
-    for written in filter(is_date, reversed(times)):
+    for date in filter(None, map(date_of, reversed(times))):
         with suppress(ValueError, OverflowError, OSError):
-            return date.timestamp() if (date := parse_date(written)) else 0.0
+            return date.timestamp()
     return 0.0
 
 
@@ -212,9 +212,3 @@ def opening_words(text: str) -> str:
 def own_title(declared: str) -> str:
     """Empty if a program made it up."""
     return "" if _STOCK_TITLE.fullmatch(title := label(declared)) else title
-
-
-def is_date(value: str) -> bool:
-    with suppress(AmbiguousDate):
-        return bool(value) and parse_date(value) is not None
-    return False

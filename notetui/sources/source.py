@@ -73,6 +73,8 @@ class Source:
     """Where the words that OCR has recognised are kept. None for what it does not read, such as an archive's files."""
     strays: dict[str, int] = field(default_factory=dict)
     """How much its reader did not understand, by what it was."""
+    opener: Callable[[], IO[bytes]] | None = None
+    """For what is no file on the disk."""
 
     @property
     def file(self) -> str:
@@ -92,7 +94,7 @@ class Source:
         return self.name.rpartition(".")[0]
 
     def open(self) -> AbstractContextManager[IO[bytes]]:
-        return open(self.file, "rb")  # noqa: PTH123
+        return self.opener() if self.opener else open(self.file, "rb")  # noqa: PTH123
 
     def beside(self, name: str, *, may_appear: bool = True) -> "Source | None":
         """Another file, counted from this one's folder."""

@@ -1,22 +1,25 @@
 """From a draft and its properties to a note, in any format that people write by hand."""
 
 import re
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import Literal
 
-from notetui.note import Item, Note, is_logseq_page
+from notetui.note import Block, Item, Note, is_logseq_page
 from notetui.sources import links
 from notetui.sources.dates import dated
-from notetui.sources.decoding import MAX_LABEL, label, readable
-from notetui.sources.draft import Draft, Edit
-from notetui.sources.flows import is_heading, sections_of, words_of
-from notetui.sources.markdown import logseq
+from notetui.sources.decoding import MAX_LABEL, label, readable, text_of
+from notetui.sources.draft import Draft, Edit, marks_round
+from notetui.sources.flows import add_blocks, is_heading, sections_of, words_of
+from notetui.sources.markdown import front_matter, logseq
 from notetui.sources.metadata import MAX_ITEMS, MAX_TAGS, Metadata, distinct, is_placeholder, name_title, tags_of
 from notetui.sources.source import Source
 from notetui.text.tokens import fold
 
 _WORD = re.compile(r"[^\W_]+")
+_OPENS_PARAGRAPH = r"(?<![^\n])(?<![^\n]\n)"
+_UNDERLINED = re.compile(rf"{_OPENS_PARAGRAPH}(\w.{{0,200}}+)\n(?:={{3,}}+|-{{3,}}+) *+$", re.MULTILINE)
+_ANY_HEADING = re.compile(rf"{_UNDERLINED.pattern}|{_OPENS_PARAGRAPH}#{{1,6}} ++(\S.*+)", re.MULTILINE)
 
 
 def text_note(
@@ -84,3 +87,25 @@ def _is_named_after(stem: str, heading: str) -> bool:
     shared = len(set(said) & set(named))
     has_most = shared == len(set(said)) or shared >= max(2, len(set(named)) / 2)
     return bool(said) and (has_most or "".join(said) == "".join(named))
+
+
+def read_plain(source: Source) -> Iterator[Note]:
+    """Only its headings and its lists are read as markup: elsewhere a `#` or a bracket may mean anything."""
+    text = text_of(source)
+    properties, body = front_matter.split(text, source)
+    draft = _plain_draft("\n" * text.count("\n", 0, body) + text[body:])
+    yield text_note(source, text, draft, Metadata(properties), "text")
+
+
+def _plain_draft(prose: str) -> Draft:
+    draft, edits, at = Draft(prose), [], 0
+    # Unless the text opens with such a heading, a `#` more likely begins a comment.
+    pattern = _ANY_HEADING if prose.lstrip().startswith("# ") else _UNDERLINED
+    for heading in islice(pattern.finditer(prose), MAX_ITEMS):
+        edits += add_blocks(draft, at, heading.start())
+        level = 2 if heading[0].endswith("---") else heading[0][:6].count("#") or 1
+        words, at = heading.lastindex or 0, heading.end()
+        draft.blocks.append(Block("heading", *heading.span(words), level))
+        edits += marks_round(heading, words)
+    draft.edit([*edits, *add_blocks(draft, at, len(prose))])
+    return draft

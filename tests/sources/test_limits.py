@@ -2,7 +2,7 @@
 
 import pytest
 
-from notetui.sources.markdown import commonmark, pieces
+from notetui.sources.markdown import commonmark
 from notetui.sources.markdown.front_matter import MAX_PROPERTIES
 from notetui.sources.metadata import MAX_ITEMS, MAX_TAGS
 from notetui.sources.org import outline
@@ -70,7 +70,7 @@ def test_org_markup_past_the_limit_stays_prose(folder, monkeypatch):
 
 
 def test_markdown_past_the_limit_stays_prose(folder, monkeypatch):
-    monkeypatch.setattr(pieces, "_SIZE", 100)
+    monkeypatch.setattr(commonmark, "_PIECE", 100)
     monkeypatch.setattr(commonmark, "MAX_EVENTS", 50)
     reading = folder.read("- **é**\n" * 100 + "finale")
     assert (reading.note.prose[:2], reading.note.prose[-14:]) == ("é\n", "- **é**\nfinale")
@@ -90,6 +90,6 @@ def test_markdown_past_the_limit_stays_prose(folder, monkeypatch):
 )
 def test_a_long_note_reads_the_same_in_pieces(folder, monkeypatch, text):
     whole = folder.note(text)
-    monkeypatch.setattr(pieces, "_SIZE", 100)
+    monkeypatch.setattr(commonmark, "_PIECE", 100)
     note = folder.note(text)
     assert (note.prose, note.inlines, note.sections) == (whole.prose, whole.inlines, whole.sections)

@@ -155,11 +155,9 @@ def _span(value: str) -> tuple[datetime, datetime] | None:
 @lru_cache(30_000)
 def _time(value: str) -> datetime | None:
     """A day counts as it is written, whatever the zone after it."""
-    from notetui.sources.dates import parse_date
+    from notetui.sources.dates import date_of
 
     with suppress(ValueError):
         if _DAY.match(value):
             return datetime.fromisoformat(value).replace(tzinfo=None)
-    with suppress(ValueError):  # day and month could be either way round
-        return parse_date(value)
-    return None
+    return date_of(value)

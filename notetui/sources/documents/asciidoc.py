@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from notetui.note import BlockKind, Note
 from notetui.sources.builder import Builder, Paragraph, TextRun
-from notetui.sources.decoding import text_of
+from notetui.sources.dates import date_of
 from notetui.sources.documents.asciidoc_inlines import BUILT_IN, runs_of
-from notetui.sources.documents.markup import MAX_CHARACTERS, built_note, plain_note, table_row
-from notetui.sources.records import is_date
+from notetui.sources.documents.markup import note_of, table_row
 from notetui.sources.source import Source
 
 _LINE = re.compile(
@@ -31,18 +30,12 @@ _SETTINGS = re.compile(r"!.*|.*!|toc.*|sect.*|icons|stem|doctype|experimental|so
 
 
 def read(source: Source) -> Iterator[Note]:
-    text = text_of(source)
-    if len(text) > MAX_CHARACTERS:
-        yield plain_note(text, source)
-    else:
-        walk = _LineWalk(text, source.path)
-        yield built_note(text, walk.out, walk.fields, source)
+    yield note_of(source, _LineWalk)
 
 
 class _LineWalk:
-    def __init__(self, text: str, path: str) -> None:
-        self.out, self._path = Builder(), path
-        self.fields: list[tuple[str, str]] = []
+    def __init__(self, text: str, out: Builder, fields: list[tuple[str, str]]) -> None:
+        self.out, self.fields = out, fields
         self._lines = [line.rstrip() for line in text.split("\n")]
         self._at = 0
         """The line that is read next."""
@@ -79,18 +72,16 @@ class _LineWalk:
         elif match["joins"]:
             self._is_joined = True
         elif match["rule"]:
-            self.out.put(number, Paragraph("rule", []), self._path)
+            self.out.put(number, Paragraph("rule", []))
         elif match["comment"] is not None:
-            self.out.put(
-                number, Paragraph("paragraph", [TextRun(match["comment"].strip())], detail="comment"), self._path
-            )
+            self.out.put(number, Paragraph("paragraph", [TextRun(match["comment"].strip())], detail="comment"))
         elif match["macro"]:
             self._put("paragraph", number, match["words"].partition(",")[0] if match["macro"] == "image" else "")
             self.out.aside(match["target"] or "")
         elif match["item"]:
             self._item(match["marker"], self._paragraph(match["item"]), number)
         elif match["caption"]:
-            self.out.put(number, Paragraph("paragraph", self._runs(match["caption"]), quoted=self._quotes), self._path)
+            self.out.put(number, Paragraph("paragraph", self._runs(match["caption"]), quoted=self._quotes))
         else:
             self._put("paragraph", number, self._paragraph(f"{match['term']}: {match['meaning'] or ''}".rstrip()))
 
@@ -112,7 +103,7 @@ class _LineWalk:
 
     def _heading(self, words: str, level: int, number: int) -> None:
         self._lists = []
-        self.out.put(number, Paragraph("heading", self._runs(words), level), self._path)
+        self.out.put(number, Paragraph("heading", self._runs(words), level))
         if level == 1:
             self._byline()
 
@@ -122,7 +113,7 @@ class _LineWalk:
         revision = _REVISION.fullmatch(lines[-1]) if 0 < len(lines) < 3 else None
         if revision:
             self.fields.append(("author", lines[0]))
-        if revision and is_date(revision[1]):
+        if revision and date_of(revision[1]):
             self.fields.append(("revdate", revision[1]))
         self._put("paragraph", self._at - len(lines), "\n".join(lines))
 
@@ -143,13 +134,13 @@ class _LineWalk:
     def _verbatim(self, delimiter: str, language: str | None, number: int) -> None:
         lines = self._until(delimiter)
         if delimiter[0] == "/":
-            self.out.put(number, Paragraph("paragraph", [TextRun("\n".join(lines))], detail="comment"), self._path)
+            self.out.put(number, Paragraph("paragraph", [TextRun("\n".join(lines))], detail="comment"))
         elif delimiter[1] == "=":
             runs: list[TextRun] = []
             for line in lines:
                 cells = _CELL.split(line) if delimiter[0] == "|" else line.split(delimiter[0])
                 runs += [TextRun("\n"), *table_row(self._runs(cell.strip()) for cell in cells[not cells[0] :])]
-            self.out.put(number, Paragraph("table", runs[1:], quoted=self._quotes), self._path)
+            self.out.put(number, Paragraph("table", runs[1:], quoted=self._quotes))
             self._style = []
         else:
             self._put("code", number, "\n".join(lines), language or "".join(self._style[1:2]))
@@ -176,9 +167,7 @@ class _LineWalk:
         if not self._is_joined:
             self._lists = []
         runs = [TextRun(text)] if kind == "code" else self._runs(text)
-        self.out.put(
-            number, Paragraph(kind, runs, len(self._lists), self._quotes + (kind == "callout"), detail), self._path
-        )
+        self.out.put(number, Paragraph(kind, runs, len(self._lists), self._quotes + (kind == "callout"), detail))
         self._style, self._is_joined = [], False
 
     def _runs(self, text: str) -> list[TextRun]:

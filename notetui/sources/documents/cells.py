@@ -81,14 +81,12 @@ def read_canvas(source: Source) -> Iterator[Record]:
     cards = [card for card in map(_card, as_dicts(canvas.get("nodes"))) if card.markdown]
     groups = sorted((card for card in cards if card.is_group), key=lambda card: card.right - card.left)[:_MAX_GROUPS]
 
-    def place(card: _Card) -> tuple[object, ...]:
-        group = card if card.is_group else next((group for group in groups if group.holds(card)), None)
-        return (group or (), not card.is_group, card.top, card.left)
+    def group_of(card: _Card) -> _Card | None:
+        return card if card.is_group else next((group for group in groups if group.holds(card)), None)
 
-    loose: list[str] = []
-    grouped: list[str] = []
-    for card in sorted(cards, key=place):
-        (grouped if card.is_group or grouped else loose).append(card.markdown)
+    placed = [(group_of(card) or (), card) for card in sorted(cards, key=lambda card: (not card.is_group, *card[:2]))]
+    loose = [card.markdown for group, card in placed if not group]
+    grouped = [card.markdown for group, card in sorted(placed, key=lambda each: each[0]) if group]
     labels = [f"- {label}" for edge in as_dicts(canvas.get("edges")) if (label := _line(edge.get("label")))]
     yield Record([*loose, "\n".join(labels), *grouped], name_title(source.stem))
 

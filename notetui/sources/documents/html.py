@@ -10,7 +10,7 @@ from bs4.dammit import EncodingDetector
 
 from notetui.sources.decoding import decode, tidy
 from notetui.sources.documents.elements import Elements
-from notetui.sources.documents.package import LOCKED, Element, Package, opened, texts
+from notetui.sources.documents.package import LOCKED, Element, opened, texts
 from notetui.sources.records import Record
 from notetui.sources.source import Source, Unreadable
 from notetui.sources.streams import head_of
@@ -18,7 +18,6 @@ from notetui.sources.streams import head_of
 _DATES = ("article:published_time", "date", "dcterms.date", "dc.date", "dcterms.created", "created")
 _KEEP = re.compile(r'"(?:isTrashed|\w+TimestampUsec)"')
 _NO_CODE_PAGE = ("utf-8", "utf-16le", "utf-16be", "replacement")
-_ENCRYPTION = "META-INF/encryption.xml"
 
 
 def read_page(source: Source) -> Iterator[Record]:
@@ -60,7 +59,9 @@ def read_book(source: Source) -> Iterator[Record]:
         name = "" if root is None else root.get("full-path", "")
         contents = package.xml(name)
         chapters = _chapters(contents, posixpath.dirname(name))
-        if not _encrypted(package).isdisjoint(chapters):
+        # Free books encrypt their fonts too.
+        encrypted = package.optional("META-INF/encryption.xml").iter("{*}CipherReference")
+        if not {unquote(entry.get("URI", "")) for entry in encrypted}.isdisjoint(chapters):
             raise Unreadable(LOCKED)
         book = Elements(follows_links=False)
         for chapter in chapters:
@@ -86,10 +87,3 @@ def _chapters(contents: Element, folder: str) -> list[str]:
     }
     listed = (files.get(entry.get("idref")) for entry in contents.iter("{*}itemref"))
     return list(dict.fromkeys(filter(None, listed)))
-
-
-def _encrypted(package: Package) -> set[str]:
-    """Free books list their fonts here too."""
-    if _ENCRYPTION not in package.names:
-        return set()
-    return {unquote(entry.get("URI", "")) for entry in package.xml(_ENCRYPTION).iter("{*}CipherReference")}

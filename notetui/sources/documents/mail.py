@@ -6,6 +6,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
 from email.message import EmailMessage
+from itertools import chain
 
 from notetui.sources.documents.elements import Elements
 from notetui.sources.documents.html import page_text
@@ -49,16 +50,9 @@ def _texts(part: EmailMessage, source: Source) -> Iterator[str]:
     elif isinstance(payload, list):
         inner = [list(_texts(each, source)) for each in payload if isinstance(each, EmailMessage)]
         # Of several forms of one text, the plain one is often only a pointer to the other.
-        yield from (
-            text
-            for texts in ([max(inner, key=_words, default=[])] if kind == "multipart/alternative" else inner)
-            for text in texts
-        )
+        fullest = max(inner, key=lambda texts: len(" ".join(texts).split()), default=[])
+        yield from fullest if kind == "multipart/alternative" else chain(*inner)
     elif (kind in _TEXTS or kind.startswith("multipart/")) and not part.is_attachment():
         data = part.get_payload(decode=True)
         text = page_text(data if isinstance(data, bytes) else b"", source, part.get_content_charset())
         yield Elements().read(text).markdown() if kind == "text/html" else plain(text)
-
-
-def _words(texts: list[str]) -> int:
-    return sum(len(text.split()) for text in texts)

@@ -1,13 +1,15 @@
 """What reStructuredText and AsciiDoc share: a person edits them, so each block stays on its line of the file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from notetui.note import Note
 from notetui.sources import links
 from notetui.sources.builder import Builder, TextRun
+from notetui.sources.decoding import text_of
 from notetui.sources.draft import Draft
 from notetui.sources.flows import paragraphs
+from notetui.sources.markdown.front_matter import Properties
 from notetui.sources.metadata import Metadata
 from notetui.sources.records import Record, note_of_draft
 from notetui.sources.source import MB, Source
@@ -16,7 +18,21 @@ MAX_CHARACTERS = MB
 _DESCRIBED = ("title", "doctitle", "date", "revdate", "created", "tags", "keywords")
 
 
-def built_note(text: str, builder: Builder, fields: list[tuple[str, str]], source: Source) -> Note:
+class TooComplex(Exception):
+    """The markup would take too long to read."""
+
+
+def note_of(source: Source, walk: Callable[[str, Builder, Properties], object]) -> Note:
+    """`walk` puts a text's blocks into the builder, and the fields that describe it into the list."""
+    text, builder, fields = text_of(source), Builder(source.path), Properties()
+    try:
+        if len(text) > MAX_CHARACTERS:
+            raise TooComplex
+        walk(text, builder, fields)
+    except (TooComplex, RecursionError):
+        limit = MAX_CHARACTERS // MB
+        source.warn(f"searched as plain text: its markup is too tangled, or past the limit of {limit} MB")
+        return note_of_draft(text, Draft(text, list(paragraphs(text))), Record(format="text"), source)
     draft, metadata = builder.finished(text.count("\n")), Metadata(fields)
     links.drop_repeated_addresses(draft)
     record = Record(
@@ -27,12 +43,6 @@ def built_note(text: str, builder: Builder, fields: list[tuple[str, str]], sourc
         format="text",
     )
     return note_of_draft(text, draft, record, source)
-
-
-def plain_note(text: str, source: Source) -> Note:
-    """For a file whose markup would take too long to read."""
-    source.warn(f"searched as plain text: its markup is too tangled, or past the limit of {MAX_CHARACTERS // MB} MB")
-    return note_of_draft(text, Draft(text, list(paragraphs(text))), Record(format="text"), source)
 
 
 def table_row(cells: Iterable[list[TextRun]]) -> list[TextRun]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 from notetui.sources.documents.elements import Elements
 from notetui.sources.documents.package import LOCKED, Element, Package, attribute, described, local_name, opened
@@ -31,22 +30,14 @@ _MAX_SPACES = 100
 _MAX_ANCESTORS = 10
 
 
-class _OdtStyle(NamedTuple):
-    parent: str
-    looks: list[str]
-
-
 def read(source: Source) -> Iterator[Record]:
     with opened(source) as package:
-        if _MANIFEST in package.names and package.xml(_MANIFEST).find(".//{*}encryption-data") is not None:
+        if package.optional(_MANIFEST).find(".//{*}encryption-data") is not None:
             raise Unreadable(LOCKED)
-        roots = [package.xml(name) for name in (_STYLES,) if name in package.names] + [package.xml("content.xml")]
-        markdown = _OdtWalk(package, roots).markdown()
-        meta = package.optional(_META)
-    fields = () if meta is None else meta.iter("{*}user-defined")
-    yield described(
-        markdown, meta, [field.text or "" for field in fields if attribute(field, "name").lower() == "date"]
-    )
+        roots = [package.optional(_STYLES), package.xml("content.xml")]
+        markdown, meta = _OdtWalk(package, roots).markdown(), package.optional(_META)
+    fields = [each for each in meta.iter("{*}user-defined") if attribute(each, "name").lower() == "date"]
+    yield described(markdown, meta, [field.text or "" for field in fields])
 
 
 class _OdtWalk:
@@ -54,7 +45,7 @@ class _OdtWalk:
         self._package, self._roots = package, roots
         self._html = Elements()
         self._notes: list[Element] = []
-        self._styles = {attribute(style, "name"): _style(style) for root in roots for style in root.iter("{*}style")}
+        self._styles = {attribute(style, "name"): style for root in roots for style in root.iter("{*}style")}
         self._numbered = {
             (attribute(style, "name"), attribute(level, "level"))
             for root in roots
@@ -105,14 +96,13 @@ class _OdtWalk:
 
     def _tags(self, element: Element) -> list[str]:
         name, role = local_name(element), self._role(element)
-        looks = self._styles.get(attribute(element, "style-name"), _OdtStyle("", [])).looks
         if name == "h":
             level = attribute(element, "outline-level")
             return [f"h{level}" if level in ("2", "3", "4", "5", "6") else "h1" if level in ("", "1") else "h6"]
         if name == "p":
             return [role if role in ("h1", "blockquote") else "p"]
         if name == "span":
-            return ["code"] if role == "code" else looks
+            return ["code"] if role == "code" else _looks(self._styles.get(attribute(element, "style-name")))
         return ["a"] if name == "a" else [_TAGS[name]] if name in _TAGS else []
 
     def _within(self, tags: list[str], element: Element) -> None:
@@ -130,11 +120,11 @@ class _OdtWalk:
                 return role.lastgroup or ""
             if name not in self._styles:
                 break
-            name = self._styles[name].parent
+            name = attribute(self._styles[name], "parent-style-name")
         return ""
 
     def _formula(self, name: str) -> None:
-        if name in self._package.names and local_name(root := self._package.xml(name)) == "math":
+        if local_name(root := self._package.optional(name)) == "math":
             tokens = root.iter("{*}mi", "{*}mn", "{*}mo", "{*}mtext")
             self._html.data(" ".join(token.text or "" for token in tokens))
 
@@ -145,9 +135,6 @@ def _is_unseen(element: Element) -> bool:
     return name in _UNSEEN or name.endswith("-source") or "purl.org" in element.tag
 
 
-def _style(style: Element) -> _OdtStyle:
-    properties = style.find("{*}text-properties")
-    looks = [
-        tag for name, (value, tag) in _LOOKS.items() if properties is not None and attribute(properties, name) == value
-    ]
-    return _OdtStyle(attribute(style, "parent-style-name"), looks)
+def _looks(style: Element | None) -> list[str]:
+    found = () if style is None else style.findall("{*}text-properties")
+    return [tag for each in found for name, (value, tag) in _LOOKS.items() if attribute(each, name) == value]

@@ -37,8 +37,9 @@ class Package:
         with member_file(self._archive, member) as file:
             return file.read(member.file_size)
 
-    def optional(self, name: str) -> Element | None:
-        return self.xml(name) if name in self.names else None
+    def optional(self, name: str) -> Element:
+        """A part that is missing is an empty one."""
+        return self.xml(name) if name in self.names else etree.Element("missing")
 
     def xml(self, name: str) -> Element:
         data = self.data(name)
@@ -71,10 +72,8 @@ def texts(root: Element, name: str) -> list[str]:
     return [text for element in root.iter(f"{{*}}{name}") if (text := (element.text or "").strip())]
 
 
-def described(markdown: str, meta: Element | None, declared: list[str]) -> Record:
+def described(markdown: str, meta: Element, declared: list[str]) -> Record:
     """With what Word and OpenDocument say of a file, in much the same words. `declared` are the user's own dates."""
-    if meta is None:
-        return Record([markdown])
     authors = texts(meta, "initial-creator") or texts(meta, "creator")
     return Record(
         [markdown],

@@ -6,18 +6,19 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from notetui.errors import how_to_add, reason
 from notetui.note import Note, Section
-from notetui.sources.dates import dated
+from notetui.sources.dates import date_of
 from notetui.sources.decoding import tidy
 from notetui.sources.documents.hyphens import PAGE_BREAK, rejoined
-from notetui.sources.flows import plain_flow
-from notetui.sources.metadata import name_title
+from notetui.sources.draft import Draft
+from notetui.sources.flows import paragraphs
 from notetui.sources.pictures import has_ocr, recognised, waiting
-from notetui.sources.records import is_date, own_title
+from notetui.sources.records import Record, note_of_draft, own_title
 from notetui.sources.source import MAX_NOTE_BYTES, MB, Source, Unreadable
 
 if TYPE_CHECKING:
@@ -67,16 +68,10 @@ def read(source: Source) -> Iterator[Note]:
     text, asides = rejoined(PAGE_BREAK.join(pages.values()))
     starts = accumulate((len(page) + len(PAGE_BREAK) for page in text.split(PAGE_BREAK)), initial=0)
     text = text.replace(PAGE_BREAK, "\n\n")
-    yield Note(
-        id=source.path,
-        path=source.path,
-        title=title or name_title(source.stem),
-        text=text,
-        **dated([created], source),
-        format="pdf",
-        sections=tuple(Section(start, f"page {number}") for number, start in zip(pages, starts, strict=False)),
-        flow=plain_flow(text)._replace(asides=tuple(asides)),
-    )
+    draft = Draft(text, list(paragraphs(text)), asides=asides)
+    note = note_of_draft(text, draft, Record(title=title, dates=[created], format="pdf"), source)
+    sections = (Section(start, f"page {number}") for number, start in zip(pages, starts, strict=False))
+    yield replace(note, sections=tuple(sections))
 
 
 def _pages(reader: "PdfReader", source: Source) -> dict[int, str]:
@@ -181,4 +176,4 @@ def _declared(reader: "PdfReader") -> tuple[str, str]:
             title = own_title(info.title or "")
             if match := _CREATED.match(info.creation_date_raw or ""):
                 created = f"{match[1]}T{match[2] or ''}{match[3] or ''}".replace("'", "")
-    return title, created if is_date(created) else ""
+    return title, created if date_of(created) else ""

@@ -11,8 +11,7 @@ from docutils.parsers.rst import Parser
 
 from notetui.note import BlockKind, InlineKind, Note
 from notetui.sources.builder import Builder, Paragraph, TextRun
-from notetui.sources.decoding import text_of
-from notetui.sources.documents.markup import MAX_CHARACTERS, built_note, plain_note, table_row
+from notetui.sources.documents.markup import TooComplex, note_of, table_row
 from notetui.sources.source import Source
 
 MAX_SECONDS = 10.0
@@ -35,10 +34,6 @@ _ROLE = re.compile(r":[\w:.+-]+:`[~!]?([^`]+?)(?:\s<([^<>`]+)>)?`")
 _NOT_LINE_ENDS = dict.fromkeys(map(ord, "\v\f\x1c\x1d\x1e\x85\u2028\u2029"), " ")
 
 
-class _TooComplex(Exception):
-    pass
-
-
 class _Nesting(NamedTuple):
     """What a node lies in."""
 
@@ -51,23 +46,16 @@ class _Nesting(NamedTuple):
 
 
 def read(source: Source) -> Iterator[Note]:
-    text = text_of(source)
-    try:
-        walk = _RstWalk(text, source.path)
-    except (_TooComplex, RecursionError):
-        yield plain_note(text, source)
-    else:
-        yield built_note(text, walk.out, walk.fields, source)
+    yield note_of(source, _RstWalk)
 
 
 class _RstWalk:
-    def __init__(self, text: str, path: str) -> None:
-        self.out, self._path = Builder(), path
-        self.fields: list[tuple[str, str]] = []
+    def __init__(self, text: str, out: Builder, fields: list[tuple[str, str]]) -> None:
+        self.out, self.fields = out, fields
         text = text.translate(_NOT_LINE_ENDS)
         self._lines = text.split("\n")
         if _is_beyond_parser(text, self._lines):
-            raise _TooComplex
+            raise TooComplex
         self._deadline = time.thread_time() + MAX_SECONDS
         self._next_line = 0
         self._opens: tuple[BlockKind, str] | None = None
@@ -84,7 +72,7 @@ class _RstWalk:
 
     def _watch_clock(self, _: object) -> None:
         if time.thread_time() > self._deadline:
-            raise _TooComplex
+            raise TooComplex
 
     def _children(self, parent: nodes.Element, place: _Nesting) -> None:
         for number, node in enumerate(parent.children):
@@ -120,7 +108,7 @@ class _RstWalk:
     def _text(self, node: nodes.TextElement, place: _Nesting) -> None:
         line, runs = self._line_of(node, place), list(_runs(node))
         if node.tagname == "title" and node.parent.tagname == "section":
-            self.out.put(line, Paragraph("heading", runs, min(place.sections, 6)), self._path)
+            self.out.put(line, Paragraph("heading", runs, min(place.sections, 6)))
         elif node.tagname in _CODE:
             language = "".join(node["classes"][1:2])
             self._put("code", line, [TextRun(node.astext())], place, language)
@@ -171,7 +159,7 @@ class _RstWalk:
         self._next_line = max(self.out.line, below) + 1
 
     def _put(self, kind: BlockKind, line: int, runs: list[TextRun], place: _Nesting, detail: str = "") -> None:
-        self.out.put(line, Paragraph(kind, runs, place.lists, place.quotes, detail), self._path)
+        self.out.put(line, Paragraph(kind, runs, place.lists, place.quotes, detail))
 
     def _line_of(self, node: nodes.Element, place: _Nesting) -> int:
         return self._find(node.rawsource or node.astext(), place.offset + (node.line or 0) - 1)
@@ -188,8 +176,7 @@ class _RstWalk:
 def _is_beyond_parser(text: str, lines: list[str]) -> bool:
     """docutils refuses a long line, and its time grows with the square of a block's length, and of a word's."""
     return (
-        len(text) > MAX_CHARACTERS
-        or max(map(len, lines)) > _SETTINGS.line_length_limit
+        max(map(len, lines)) > _SETTINGS.line_length_limit
         or max(map(len, re.split(r"\n\s*\n", text))) > _MAX_BLOCK
         or sum(len(word) ** 2 for word in text.split() if len(word) > 300) > _MAX_WORD_COST
     )

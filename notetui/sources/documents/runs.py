@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from notetui.sources.builder import Paragraph, TextRun
-from notetui.sources.dates import parse_date
+from notetui.sources.dates import date_of
 from notetui.sources.decoding import label, tidy
-from notetui.sources.records import is_date
 
 BY_LABEL = "[[]]"
 """The link of a run whose words name the note that it leads to."""
@@ -90,12 +89,12 @@ def table_of(rows: Iterable[list[str]]) -> str:
 
 def task(words: str, *, is_done: bool, due: str = "") -> str:
     """`due` is a time as a program writes it."""
-    day = f" 📅 {parse_date(due):%Y-%m-%d}" if is_date(due) else ""
+    day = f" 📅 {date:%Y-%m-%d}" if (date := date_of(due)) else ""
     return f"- [{'x' if is_done else ' '}] {plain(' '.join(words.split()))}{day}"
 
 
 def fenced(code: str, language: str = "") -> str:
-    fence = "`" * max(3, _longest_backticks(code) + 1)
+    fence = "`" * (max(map(len, ["``", *_BACKTICKS.findall(code)])) + 1)
     return "\n".join([fence + re.sub(r"[^\w+#.-]", "", language), code.strip("\n"), fence])
 
 
@@ -143,7 +142,3 @@ def _code(line: str) -> str:
     if not code or "|" in code or "`" in code:
         return _plain(line)
     return line.replace(code, f"`{code}`", 1)
-
-
-def _longest_backticks(text: str) -> int:
-    return max((len(match[0]) for match in _BACKTICKS.finditer(text)), default=0)

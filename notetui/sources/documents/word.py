@@ -57,7 +57,7 @@ def read(source: Source) -> Iterator[Record]:
         )
         html = converted.value + "".join(f"<p>{escape(line)}</p>" for line in dict.fromkeys(_set_apart(package)))
         core, custom = package.optional(_CORE), package.optional(_CUSTOM)
-    fields = [] if custom is None else [field for field in custom if field.get("name", "").lower() == "date"]
+    fields = [field for field in custom if field.get("name", "").lower() == "date"]
     yield described(Elements().read(html).markdown(), core, [value.text or "" for field in fields for value in field])
 
 

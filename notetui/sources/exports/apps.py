@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from notetui.note import Note
-from notetui.sources.dates import dated
+from notetui.sources.dates import date_of, dated
 from notetui.sources.decoding import label, text_of
 from notetui.sources.documents.elements import Elements
 from notetui.sources.documents.runs import plain, task
 from notetui.sources.formats import JOPLIN_ITEM
 from notetui.sources.markdown import reader as markdown
 from notetui.sources.metadata import at_commas, name_title, tags_of
-from notetui.sources.records import Record, is_date, opening_words
+from notetui.sources.records import Record, opening_words
 from notetui.sources.source import BLOCK, MAX_NOTE_BYTES, Source, Unreadable
 from notetui.sources.streams import Fields, as_dict, as_dicts, as_text, file_object
 
@@ -95,7 +95,7 @@ def notion(source: Source) -> Iterator[Note]:
         lines = _NOTION_FIELDS.match(note.text)
         pairs = (line.partition(": ") for line in (lines[1].splitlines() if lines else ()))
         fields = {label(key.lower()): label(value, 2000) for key, _, value in pairs}
-        dates = [fields[key] for key in ("date", "created", "created time") if is_date(fields.get(key, ""))]
+        dates = [fields[key] for key in ("date", "created", "created time") if date_of(fields.get(key, ""))]
         # The file's name is cut short, and the page may have more headings of its title's level.
         is_headed = note.text.startswith("# ") and note.sections and not note.titled_by_heading
         yield replace(

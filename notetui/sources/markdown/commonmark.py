@@ -1,21 +1,34 @@
 """The parser's events, turned into prose and blocks."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Iterator
 from typing import Any
 
-from notetui.note import Aside
+from pyromark import Markdown, Options
+
+from notetui.note import Aside, Inline
 from notetui.sources import links
 from notetui.sources.builder import Builder
 from notetui.sources.draft import Draft
 from notetui.sources.flows import paragraphs
 from notetui.sources.markdown import html
 from notetui.sources.markdown.inlines import SHIELD, InlineReader
-from notetui.sources.markdown.pieces import PARSER, pieces
 
 MAX_EVENTS = 400_000
 """A list item or a paragraph is three or more. It bounds the time and memory that a note takes."""
 _MAX_NESTING = 8
+_PIECE = 512 * 1024
+"""Characters that are parsed at once, since their events can take 100 times their memory."""
+
+_PARSER = Markdown(
+    options=Options.ENABLE_TABLES
+    | Options.ENABLE_FOOTNOTES
+    | Options.ENABLE_STRIKETHROUGH
+    | Options.ENABLE_TASKLISTS
+    | Options.ENABLE_MATH
+    | Options.ENABLE_WIKILINKS
+)
 
 _MARKER = re.compile(rb"\s*+([-*+]|\d+[.)])")
 _BULLET = re.compile(rb"[ \t]*+([-*+])(?:[ \t]++|(?![^\n]))")
@@ -29,15 +42,15 @@ _INDENT = re.compile(r"^[ \t]++", re.MULTILINE)
 
 def parsed(text: str, path: str, line: int = 0) -> Draft:
     """`line` empty lines are put first."""
-    out, events, rest = Builder(), 0, ""
+    out, events, rest = Builder(path), 0, ""
     out.go_to(line)
-    for piece in pieces(text):
+    for start, first, piece in _pieces(text):
         if events > MAX_EVENTS:
-            rest = text[piece.start :]
+            rest = text[start:]
             break
-        if text[piece.start - 1 : piece.start] == " ":
+        if text[start - 1 : start] == " ":
             out.part_words()
-        events += _BlockReader(out, piece.text, line + piece.line, path).read(piece.events)
+        events += _BlockReader(out, piece, line + first).read()
     draft = out.finished(line + text.count("\n", 0, len(text) - len(rest)))
     if rest:
         start = len(draft.prose)
@@ -48,9 +61,43 @@ def parsed(text: str, path: str, line: int = 0) -> Draft:
     return draft
 
 
+def _pieces(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each with its start and its line. It ends where a block does, unless one block fills it."""
+    start, line, fence = 0, 0, ""
+    while len(text) - start > _PIECE:
+        limit = start + _PIECE
+        end = text.rfind("\n", start, limit) + 1 or text.rfind(" ", start, limit) + 1 or limit
+        piece = fence + text[start:end]
+        events: deque[Any] = deque(_PARSER.events_with_range(piece), 2)
+        last = _last_block(piece, events)
+        if last > len(piece) // 8 + len(fence):
+            piece, end, reopened = piece[:last], start + last - len(fence), ""
+        else:
+            reopened = _open_fence(piece[last:], events)
+        yield start, line - bool(fence), piece
+        start, line, fence = end, line + text.count("\n", start, end), reopened
+    yield start, line - bool(fence), fence + text[start:]
+
+
+def _last_block(piece: str, events: deque[Any]) -> int:
+    """Where the line starts that opens the last outermost block, or the last item if that is a list."""
+    if not events:
+        return 0
+    _, span = events[-2] if len(events) > 1 and events[-2][0] == {"End": "Item"} else events[-1]
+    return piece.rfind("\n", 0, len(piece.encode()[: span["start"]].decode())) + 1
+
+
+def _open_fence(block: str, events: deque[Any]) -> str:
+    """The line with which the next piece must begin to go on with this one's code."""
+    opening = block.partition("\n")[0][:100]
+    is_code = events and events[-1][0] == {"End": "CodeBlock"} and opening.startswith(("```", "~~~"))
+    is_open = is_code and events[-2][1]["end"] == events[-1][1]["end"]
+    return f"{opening}\n" if is_open else ""
+
+
 class _BlockReader(InlineReader):
-    def __init__(self, out: Builder, text: str, line: int, path: str, nesting: int = 0) -> None:
-        super().__init__(out, text, line, path)
+    def __init__(self, out: Builder, text: str, line: int, nesting: int = 0) -> None:
+        super().__init__(out, text, line)
         self._nesting = nesting
         self._count = 0
         self._lines: list[str] | None = None
@@ -59,112 +106,124 @@ class _BlockReader(InlineReader):
         self._language: str | None = None
         self._cells = 0
 
-    def read(self, events: Iterable[Any]) -> int:
+    def read(self) -> int:
         """Returns how many events there were, with those of the blocks that were parsed again."""
-        count = 0
-        for event, span in events:
-            count += 1
+        event: Any
+        for event, span in _PARSER.events_with_range(self.text):
+            self._count += 1
             if "Text" in event and self._lines is None:
                 self.words(event["Text"], span["start"], span["end"])
                 continue
             name, value = (event, event) if isinstance(event, str) else event.popitem()
-            table = _STARTS if name == "Start" else _ENDS if name == "End" else _LEAVES
-            if table is not _LEAVES:
+            handle = self._start if name == "Start" else self._end if name == "End" else self._leaf
+            if name in ("Start", "End"):
                 name, value = value.popitem() if isinstance(value, dict) else (value, value)
-            if name in table:
-                table[name](self, value, span["start"], span["end"])
+            handle(name, value, span["start"], span["end"])
         if "]:" in self.text:
             self._definitions()
-        return self._count + count
+        return self._count
+
+    def _start(self, name: str, value: Any, start: int, end: int) -> None:
+        out = self.out
+        match name:
+            case "Item":
+                marker = found[1].decode() if (found := _MARKER.search(self.data, start)) else "-"
+                self._open_item(marker, start)
+                out.aside(marker if len(marker) > 3 else "")  # more likely a year that opens a sentence
+            case "FootnoteDefinition":
+                self._open_item(f"[{value}]", start)
+            case "Link" | "Image":
+                self.open_link(value, start, end)
+            case "Emphasis" | "Strong" | "Strikethrough":
+                self.open_style(start, end)
+            case "Heading":
+                out.close()
+                if _ATX.match(self.data, start) or _UNDERLINED.match(self.data, start, end):
+                    self.go_to(start)
+                    out.open("heading", out.marker[1] if out.marker else "", int(value["level"][1]))
+            case "CodeBlock" | "HtmlBlock":
+                self._open_raw(value, start)
+            case "BlockQuote":
+                out.close()
+                out.quoted, out.marker = out.quoted + 1, None
+            case "Table":
+                self.go_to(start)
+                out.open("table")
+            case "TableHead" | "TableRow":
+                self.go_to(start)
+                self._cells = 0
+            case "TableCell":
+                out.write("\t" if self._cells else "")
+                self._cells, self._first = self._cells + 1, end
+
+    def _end(self, name: str, _: object, __: int, end: int) -> None:
+        out = self.out
+        match name:
+            case "Paragraph" | "Heading" | "Table":
+                out.close()
+            case "Item" | "FootnoteDefinition":
+                out.close()
+                out.level, out.marker = out.level - 1, None
+            case "Link" | "Image":
+                self.close_link(name, end)
+            case "Emphasis" | "Strong" | "Strikethrough":
+                self.close_style(name)
+            case "CodeBlock":
+                self._close_code(self._raw())
+            case "HtmlBlock":
+                self._close_html(self._raw())
+            case "BlockQuote":
+                out.close()
+                out.quoted -= 1
+            # The parser drops the cells that the head has no column for.
+            case "TableHead" | "TableRow" if extra := self.source(self._first, end).strip("| \t\n"):
+                out.write("".join(f"\t{cell.strip()}" for cell in extra.split("|")))
+
+    def _leaf(self, name: str, value: Any, start: int, end: int) -> None:
+        out = self.out
+        match name:
+            case "Text" | "Html" if self._lines is not None:
+                self._first = self._first if self._lines else start
+                self._lines.append(value)
+            # An outline's child that is indented too far is, to CommonMark, more of its parent's words.
+            case "SoftBreak" | "HardBreak" if bullet := _BULLET.match(self.data, end):
+                self.go_to(end)
+                out.open("item", bullet[1].decode(), out.level + 1)
+                self.done = bullet.end()
+            case "Code":
+                self.code(value, start, end)
+            case "InlineMath" | "DisplayMath":
+                self.as_written(start, end)
+            case "InlineHtml":
+                self.tag(start, end)
+            case "FootnoteReference":
+                self.go_to(start)
+                out.aside("" if value.isdigit() else value)
+            case "TaskListMarker":
+                self.go_to(start)
+                out.open("task", "x" if value else " ")
+            case "Rule":
+                self.go_to(start)
+                out.open("rule")
+                out.close()
 
     def _definitions(self) -> None:
         """A `[label]: address` that no link uses still leads somewhere."""
-        draft = self.out.draft
+        draft, at = self.out.draft, self.out.size
         used = {aside.text for aside in draft.asides[-10_000:]}
-        for name, definition in PARSER.reference_definitions(self.text).items():
+        for name, definition in _PARSER.reference_definitions(self.text).items():
             if definition["dest"] not in used:
                 words = " ".join(filter(None, (name, definition["dest"], definition["title"])))
-                draft.asides.append(Aside(self.out.size, words))
-                draft.inlines.append(links.defined(definition["dest"], self.out.size, self.path))
+                draft.asides.append(Aside(at, words))
+                draft.inlines.append(Inline("link", at, at, links.address_target(definition["dest"], self.out.path)))
 
-    def _raw_line(self, text: str, start: int, _: int) -> None:
-        if self._lines is not None:
-            self._first = self._first if self._lines else start
-            self._lines.append(text)
-
-    def _line_break(self, _: None, __: int, end: int) -> None:
-        # An outline's child that is indented too far is, to CommonMark, more of its parent's words.
-        if bullet := _BULLET.match(self.data, end):
-            self.out.close()
-            self.go_to(end)
-            self.out.open("item", bullet[1].decode(), self.out.level + 1)
-            self.done = bullet.end()
-
-    def _close(self, *_: object) -> None:
-        self.out.close()
-
-    def _heading(self, heading: dict[str, Any], start: int, end: int) -> None:
-        self.out.close()
-        if _ATX.match(self.data, start) or _UNDERLINED.match(self.data, start, end):
-            self.go_to(start)
-            self.out.open("heading", self.out.marker[1] if self.out.marker else "", int(heading["level"][1]))
-
-    def _rule(self, _: None, start: int, __: int) -> None:
-        self.go_to(start)
-        self.out.open("rule")
-        self.out.close()
-
-    def _open_quote(self, *_: object) -> None:
-        self.out.close()
-        self.out.quoted += 1
-        self.out.marker = None
-
-    def _close_quote(self, *_: object) -> None:
-        self.out.close()
-        self.out.quoted -= 1
-
-    def _open_item(self, _: str, start: int, __: int) -> None:
-        marker = found[1].decode() if (found := _MARKER.search(self.data, start)) else "-"
-        self._begin_item(marker, start)
-        if len(marker) > 3:  # more likely a year that opens a sentence
-            self.out.aside(marker)
-
-    def _open_footnote(self, name: str, start: int, _: int) -> None:
-        self._begin_item(f"[{name}]", start)
-
-    def _begin_item(self, marker: str, start: int) -> None:
+    def _open_item(self, marker: str, start: int) -> None:
         self.out.close()
         self.go_to(start)
         self.out.level += 1
         self.out.marker = "item", marker
 
-    def _close_item(self, *_: object) -> None:
-        self.out.close()
-        self.out.level -= 1
-        self.out.marker = None
-
-    def _checkbox(self, is_done: bool, start: int, _: int) -> None:
-        self.go_to(start)
-        self.out.open("task", "x" if is_done else " ")
-
-    def _open_table(self, _: object, start: int, __: int) -> None:
-        self.go_to(start)
-        self.out.open("table")
-
-    def _open_row(self, _: str, start: int, __: int) -> None:
-        self.go_to(start)
-        self._cells = 0
-
-    def _open_cell(self, _: str, __: int, end: int) -> None:
-        self.out.write("\t" if self._cells else "")
-        self._cells, self._first = self._cells + 1, end
-
-    def _close_row(self, _: str, __: int, end: int) -> None:
-        # The parser drops the cells that the head has no column for.
-        if extra := self.source(self._first, end).strip("| \t\n"):
-            self.out.write("".join(f"\t{cell.strip()}" for cell in extra.split("|")))
-
-    def _open_raw(self, kind: str | dict[str, str], start: int, _: int) -> None:
+    def _open_raw(self, kind: str | dict[str, str], start: int) -> None:
         self.out.close()
         self.go_to(start)
         self._lines, self._language = [], None
@@ -178,8 +237,7 @@ class _BlockReader(InlineReader):
         self.go_to(self._first)
         return "".join(lines or ())
 
-    def _close_code(self, *_: object) -> None:
-        code = self._raw()
+    def _close_code(self, code: str) -> None:
         if self._language is None and _OUTLINE.match(code) and self._nesting < _MAX_NESTING:
             self._read_again(code)
         else:
@@ -190,8 +248,7 @@ class _BlockReader(InlineReader):
         self.out.write_literal(code.removesuffix("\n").replace(SHIELD, ""))
         self.out.close()
 
-    def _close_html(self, *_: object) -> None:
-        block = self._raw()
+    def _close_html(self, block: str) -> None:
         if (comment := html.comment_of(block)) is not None:
             self.out.open("paragraph", "comment")
             self.out.write_literal(comment.rstrip())
@@ -204,41 +261,4 @@ class _BlockReader(InlineReader):
             self._read_again(_LINE_OF_HTML.sub(rf"\1{SHIELD}", unindented))
 
     def _read_again(self, text: str) -> None:
-        inner = _BlockReader(self.out, text, self.line, self.path, self._nesting + 1)
-        self._count += inner.read(PARSER.events_with_range(text))
-
-
-_Handlers = dict[str, Callable[[_BlockReader, Any, int, int], None]]
-_STYLES = ("Emphasis", "Strong", "Strikethrough")
-_LEAVES: _Handlers = {
-    **dict.fromkeys(("Text", "Html"), _BlockReader._raw_line),
-    **dict.fromkeys(("SoftBreak", "HardBreak"), _BlockReader._line_break),
-    **dict.fromkeys(("InlineMath", "DisplayMath"), _BlockReader.as_written),
-    "Code": _BlockReader.code,
-    "InlineHtml": _BlockReader.tag,
-    "FootnoteReference": _BlockReader.footnote,
-    "TaskListMarker": _BlockReader._checkbox,
-    "Rule": _BlockReader._rule,
-}
-_STARTS: _Handlers = {
-    **dict.fromkeys(_STYLES, _BlockReader.open_style),
-    **dict.fromkeys(("Link", "Image"), _BlockReader.open_link),
-    **dict.fromkeys(("CodeBlock", "HtmlBlock"), _BlockReader._open_raw),
-    **dict.fromkeys(("TableHead", "TableRow"), _BlockReader._open_row),
-    "Heading": _BlockReader._heading,
-    "BlockQuote": _BlockReader._open_quote,
-    "Item": _BlockReader._open_item,
-    "FootnoteDefinition": _BlockReader._open_footnote,
-    "Table": _BlockReader._open_table,
-    "TableCell": _BlockReader._open_cell,
-}
-_ENDS: _Handlers = {
-    **dict.fromkeys(_STYLES, _BlockReader.close_style),
-    **dict.fromkeys(("Link", "Image"), _BlockReader.close_link),
-    **dict.fromkeys(("Paragraph", "Heading", "Table"), _BlockReader._close),
-    **dict.fromkeys(("Item", "FootnoteDefinition"), _BlockReader._close_item),
-    **dict.fromkeys(("TableHead", "TableRow"), _BlockReader._close_row),
-    "BlockQuote": _BlockReader._close_quote,
-    "CodeBlock": _BlockReader._close_code,
-    "HtmlBlock": _BlockReader._close_html,
-}
+        self._count += _BlockReader(self.out, text, self.line, self._nesting + 1).read()

@@ -1,15 +1,39 @@
-"""Markdown as it reads. Every format that is Markdown, or is made into it, comes through here."""
+"""Markdown as it reads: CommonMark, then what Obsidian and Logseq add. Whatever is made into Markdown comes here."""
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
-from notetui.note import Block, Flow
-from notetui.sources import links
-from notetui.sources.draft import MAX_MARKS, Draft
-from notetui.sources.flows import joined, paragraphs
-from notetui.sources.markdown import commonmark, dialect, logseq
+from notetui.note import Aside, Block, Flow, Inline
+from notetui.sources import flows, links
+from notetui.sources.draft import MAX_MARKS, Draft, Edit, marks_round
+from notetui.sources.markdown import commonmark, logseq
 
+_KEYWORD = re.compile(rf"({'|'.join(flows.TASK_KEYWORDS)}) ++(?:\[#[A-C]\] ++)?")
+_CALLOUT = re.compile(r"\[!([^\[\]\n\0]{1,60}+)\][-+]?[ \t]*+")
+_HIGHLIGHT = re.compile(
+    r"(==|\^\^)(?<![=^]..)(?![\s=^])"
+    # It may open inside a word, but `a==b and c==d` is no highlight.
+    r"(?:(?<![a-zA-Z\d]..)|(?=[^\W\d]{1,100}+(?:\1|[ ,][^\n=^]{0,200}+\1(?![^\s.,;:!?]))))"
+    r"((?:[^\n=^]|\n(?!\n)|(?!\1)[=^]){1,2000}+)(?<!\s)\1"
+)
+_COMMENT = re.compile(r"(%% ?)(?:[^%]++|%(?!%))*+(%%)")
+_BLOCK_ID = re.compile(r"\^(?<!\S\^)[a-zA-Z\d-]{3,40}+[ \t]*+(?![^\n])")
+_HEADING_ID = re.compile(r" \{#[\w-]+\}$")
+# CommonMark allows no space in an address, but people type one.
+_SPACED_LINK = re.compile(r"(!?)\[([^\[\]\n]{0,300}+)\]\(([^()\n\0 ]{1,300}+ [^()\n\0]{1,300}+)\)")
+# In a table the bar of `[[Note|label]]` should be escaped, but often is not, and then parts two cells.
+_PARTED_LINK = re.compile(r"\[\[([^\[\]\n\t\0]{1,500}+)\t([^\[\]\n\t\0]{1,500}+)\]\]")
+_FILE = re.compile(r"\.[a-zA-Z]\w{1,7}(?:#.*)?$")
+_MEMORY_LINK = re.compile(r"memory://[^\s\0<>()\[\]\"']{1,500}(?<![.,;:!?])")
+# `\w` leaves out emoji, joiners, and the combining marks that decomposed accents and many scripts need.
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0eff\u3099\u309a"
+_EMOJI = "\u200c\u200d\u20e3\u231a-\u23ff\u25aa-\u27bf\u2b05-\u2b55\ufe0f\U0001f000-\U0001faff\U000e0020-\U000e007f"
+_BEFORE = r"\s(*,，（。！？、；：「『」』）\u060c\u061b\u061f"
+_TAG = re.compile(rf"#(?<![^{_BEFORE}]#)(?<!\]\(#)(?!\ufe0f)([\w/{_MARKS}{_EMOJI}-]{{1,100}}+)(?![\w(=])")
+# Only the long forms: `#b12` and `#d20` are likelier tags than colours.
+_COLOUR = re.compile(r"(?=[a-f]*\d)(?:[\da-f]{6}|[\da-f]{8})|(?:([a-f])\1){3,4}", re.IGNORECASE)
+_SIGNS = ("#", "^", "==", "%%", "::", ":LOGBOOK:", "](", "[[", "{{", "memory://")
 _SPEAKER = re.compile(r"^(User|Human|Assistant):(?: |$)", re.MULTILINE)
 _MAX_TURNS = 50_000
 
@@ -26,7 +50,7 @@ def draft_of(text: str, path: str, body: int = 0) -> Draft:
     draft = commonmark.parsed(markdown, path, line)
     if "#+" in draft.prose and (fenced := logseq.with_fences(markdown, draft, line)):
         draft = commonmark.parsed(fenced, path, line)
-    dialect.apply(draft, path)
+    _read_dialect(draft, path)
     links.drop_repeated_addresses(draft)
     return draft
 
@@ -36,7 +60,7 @@ def dialogue_flow(text: str, turns: int = _MAX_TURNS) -> Flow:
 
     Each is Markdown by itself, so that a fence left open ends with its turn.
     """
-    return joined(_parts(text, turns), "")
+    return flows.joined(_parts(text, turns), "")
 
 
 def _parts(text: str, turns: int) -> Iterator[Flow]:
@@ -47,6 +71,85 @@ def _parts(text: str, turns: int) -> Iterator[Flow]:
         role = "assistant" if speaker[1] == "Assistant" else "user"
         yield Flow(speaker[0], (Block("speaker", 0, len(speaker[1]) + 1, detail=role),))
         said = text[speaker.end() : end]
-        flow = flow_of(said) if room > 0 else Flow(said, tuple(paragraphs(said, most=1)))
+        flow = flow_of(said) if room > 0 else Flow(said, tuple(flows.paragraphs(said, most=1)))
         room -= len(flow.blocks) + len(flow.inlines)
         yield flow
+
+
+def _read_dialect(draft: Draft, path: str) -> None:
+    edits: list[Edit] = []
+    if any(block.level or block.quoted for block in draft.blocks):
+        draft.blocks = [each for block in draft.blocks for each in _marked(block, draft, edits)]
+    # Most signs are in code.
+    if any(map(draft.prose.__contains__, _SIGNS)) and any(map((masked := draft.masked()).__contains__, _SIGNS)):
+        edits += _read_signs(draft, masked, path)
+        del masked  # a copy of the whole note
+    if edits:
+        draft.edit(edits)
+
+
+def _read_signs(draft: Draft, masked: str, path: str) -> Iterator[Edit]:
+    draft.inlines += logseq.bracketed_tags(draft, masked)
+    # Basic Memory's address of a note is a link without any brackets.
+    bare = (Inline("link", *each.span(), links.address_target(each[0], path)) for each in _MEMORY_LINK.finditer(masked))
+    draft.inlines += islice(chain(_tags(masked), bare), MAX_MARKS)
+    marks = _highlights(draft, masked), _comments(masked), _block_ids(masked), _broken_links(draft, masked, path)
+    return islice(chain(logseq.bookkeeping(masked), *marks), MAX_MARKS)
+
+
+def _marked(block: Block, draft: Draft, edits: list[Edit]) -> Iterator[Block]:
+    """The block as what its first words make it: a task, or a callout's title and its first paragraph."""
+    prose, (kind, start, end) = draft.prose, block[:3]
+    if kind == "item" and (box := flows.CHECKBOX.match(prose, start, end)):
+        edits.append((start, box.end(), ""))
+        yield block._replace(kind="task", start=box.end(), detail=flows.mark_of(box))
+    elif kind == "item" and (keyword := _KEYWORD.match(prose, start, end)):
+        yield block._replace(kind="task", start=keyword.end(), detail=keyword[1])
+    elif kind == "quote" and (callout := _CALLOUT.match(prose, start, end)):
+        edits.append((start, callout.end(), ""))
+        draft.asides.append(Aside(start, callout[1]))
+        title_end = prose.find("\n", start, end)
+        name = callout[1].partition("|")[0].lower()
+        yield block._replace(kind="callout", end=end if title_end < 0 else title_end, detail=name)
+        if title_end >= 0:
+            yield block._replace(start=title_end + 1)
+    else:
+        if kind == "heading" and prose[end - 1] == "}" and (anchor := _HEADING_ID.search(prose, start, end)):
+            edits.append((*anchor.span(), ""))
+        yield block
+
+
+def _tags(masked: str) -> Iterator[Inline]:
+    """The tags of a prose whose code and links are masked."""
+    for match in _TAG.finditer(masked) if "#" in masked else ():
+        word = match[1].rstrip("/-")
+        if word.strip("/_-") and not word.isdigit() and not _COLOUR.fullmatch(word):
+            yield Inline("tag", match.start(), match.start(1) + len(word), word)
+
+
+def _highlights(draft: Draft, masked: str) -> Iterator[Edit]:
+    for match in _HIGHLIGHT.finditer(masked) if "==" in masked or "^^" in masked else ():
+        draft.inlines.append(Inline("highlight", *match.span(2)))
+        yield from marks_round(match, 2)
+
+
+def _comments(masked: str) -> Iterator[Edit]:
+    """Only the marks go: what a person wrote for themselves is what they search for."""
+    for match in _COMMENT.finditer(masked) if "%%" in masked else ():
+        yield *match.span(1), ""
+        yield max(match.start(2) - (masked[match.start(2) - 1] == " "), match.end(1)), match.end(), ""
+
+
+def _block_ids(masked: str) -> Iterator[Edit]:
+    for match in _BLOCK_ID.finditer(masked) if "^" in masked else ():
+        yield match.start() - masked.endswith(" ", 0, match.start()), match.end(), ""
+
+
+def _broken_links(draft: Draft, masked: str, path: str) -> Iterator[Edit]:
+    for match in _SPACED_LINK.finditer(masked) if "](" in masked else ():
+        if _FILE.search(match[3]):
+            links.add(draft, Inline("embed" if match[1] else "link", *match.span(2), match[3].strip()), path)
+            yield from marks_round(match, 2)
+    for match in _PARTED_LINK.finditer(masked):
+        links.add(draft, Inline("link", *match.span(2), f"[[{match[1]}]]"), path)
+        yield from marks_round(match, 2)

@@ -1,5 +1,6 @@
 """The YAML, JSON or TOML that opens a note, read as far as it can be."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -72,8 +73,6 @@ def _parse(block: str, mark: str) -> object:
             return None if re.search(r"(?m)^(?:[^.=\n]*+\.){200}", block) else tomllib.loads(block, parse_float=str)
         return None
     if block.lstrip().startswith("{"):
-        import json
-
         with suppress(ValueError, RecursionError):
             return json.loads(block, parse_int=str, parse_float=str)
     from notetui.sources.markdown import yaml_tree

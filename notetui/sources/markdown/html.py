@@ -2,11 +2,11 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from html import unescape
 
 from notetui.note import InlineKind
 
-_STYLES: dict[str, InlineKind] = {
+STYLES: dict[str, InlineKind] = {
     **dict.fromkeys(("b", "strong"), "strong"),
     **dict.fromkeys(("i", "em", "cite", "u", "ins"), "emphasis"),
     **dict.fromkeys(("s", "del", "strike"), "strike"),
@@ -14,7 +14,7 @@ _STYLES: dict[str, InlineKind] = {
     "mark": "highlight",
     "a": "link",
 }
-_IN_A_WORD = frozenset((*_STYLES, "span", "font", "sub", "sup", "small", "big", "abbr", "q", "var", "time", "wbr"))
+IN_A_WORD = frozenset((*STYLES, "span", "font", "sub", "sup", "small", "big", "abbr", "q", "var", "time", "wbr"))
 _NEVER_CLOSED = frozenset(("br", "hr", "wbr", "p", "li", "td", "tr", "div"))
 _ELEMENTS = re.compile(
     r"h[1-6r]|t(?:able|head|body|foot|[dhr])|[uod]l|d[td]|p|li|br|div|img|details|summary|center|blockquote|section"
@@ -28,28 +28,18 @@ _RAW_START = re.compile(r"\s*+<(pre|script|style|textarea)\b[^<>]*+>(?:<code\b[^
 _INNER_TAG = re.compile(r"</?(?:code|span|b|i|em|strong|a|samp|kbd)\b[^<>\n]*+>", re.IGNORECASE)
 
 
-class Tag(NamedTuple):
-    name: str
-    closes: bool
-    style: InlineKind | None
-    parts_words: bool
-    attributes: dict[str, str]
-    """Those that hold words or an address."""
-
-
-def tag_of(written: str, text: str) -> Tag | None:
-    """None for what only looks like a tag of `text`, as in `List<String>` or `<path>`."""
+def name_of(written: str, text: str) -> str:
+    """Of a tag's element. Empty for what only looks like a tag of `text`, as in `List<String>` or `<path>`."""
     if not (match := _NAME.match(written)):
-        return None
+        return ""
     name = match[2].lower()
-    if name not in _IN_A_WORD and not _ELEMENTS.fullmatch(name):
-        return None
-    if not (match[1] or "=" in written or name in _NEVER_CLOSED or name in _closed(text)):
-        return None
-    attributes = {
-        each[1].lower(): unescaped(each[2] or each[3] or each[4] or "") for each in _ATTRIBUTE.finditer(written)
-    }
-    return Tag(name, bool(match[1]), _STYLES.get(name), name not in _IN_A_WORD, attributes)
+    is_known = name in IN_A_WORD or _ELEMENTS.fullmatch(name)
+    return name if is_known and (match[1] or "=" in written or name in _NEVER_CLOSED or name in _closed(text)) else ""
+
+
+def attributes_of(tag: str) -> dict[str, str]:
+    """Those that hold words or an address."""
+    return {each[1].lower(): _unescaped(each[2] or each[3] or each[4] or "") for each in _ATTRIBUTE.finditer(tag)}
 
 
 @lru_cache(1)
@@ -63,7 +53,7 @@ def code_of(block: str) -> str | None:
     if not opening or not block.rstrip().lower().endswith(closing := f"</{opening[1].lower()}>"):
         return None
     code = "\n" * opening[0].count("\n") + block.rstrip()[opening.end() : -len(closing)]
-    return unescaped(_INNER_TAG.sub("", code)) if closing == "</pre>" else code
+    return _unescaped(_INNER_TAG.sub("", code)) if closing == "</pre>" else code
 
 
 def comment_of(written: str) -> str | None:
@@ -72,9 +62,5 @@ def comment_of(written: str) -> str | None:
     return whole[4:-3].strip(" ") if is_one else None
 
 
-def unescaped(text: str) -> str:
-    if "&" not in text:
-        return text
-    from html import unescape
-
+def _unescaped(text: str) -> str:
     return "\n".join(unescape(line).replace("\n", " ") for line in text.split("\n"))

@@ -24,9 +24,8 @@ _PICTURE_SIZE = re.compile(r"\|\d+(?:x\d+)?$")
 class InlineReader:
     """Reads one parsed text. Places in it are counted in bytes, as the parser counts them."""
 
-    def __init__(self, out: Builder, text: str, line: int, path: str) -> None:
-        self.out, self.text, self.data, self.path = out, text, text.encode(), path
-        self.line = line
+    def __init__(self, out: Builder, text: str, line: int) -> None:
+        self.out, self.text, self.data, self.line = out, text, text.encode(), line
         out.go_to(line)
         self.done = 0
         """Text before this place has been dealt with."""
@@ -63,23 +62,19 @@ class InlineReader:
             code = self.source(start, end).strip("`").replace(SHIELD, "")
         self._mark("code", self.out.write_literal(code))
 
-    def as_written(self, _: object, start: int, end: int) -> None:
+    def as_written(self, start: int, end: int) -> None:
         self.go_to(start)
         self.out.write_literal(self.source(start, end).replace(SHIELD, ""))
         self.done = end
 
-    def footnote(self, name: str, start: int, _: int) -> None:
-        self.go_to(start)
-        self.out.aside("" if name.isdigit() else name)
-
-    def open_style(self, _: object, start: int, end: int) -> None:
+    def open_style(self, start: int, end: int) -> None:
         self.go_to(start)
         sign = ""
         if _NOT_EMPHASIS.match(self.data, start, end + 2):
             sign = "__" if self.data[start] == ord("_") else chr(self.data[start])
         self._open.append((self.out.write(sign), sign))
 
-    def close_style(self, name: str, _: int, __: int) -> None:
+    def close_style(self, name: str) -> None:
         start, sign = self._open.pop()
         if sign:
             self.out.write(sign)
@@ -103,7 +98,7 @@ class InlineReader:
         self.out.aside(link["title"])
         self._open.append((at, address))
 
-    def close_link(self, name: str, _: int, end: int) -> None:
+    def close_link(self, name: str, end: int) -> None:
         start, address = self._open.pop()
         self._link("embed" if name == "Image" else "link", start, address)
         # A picture stands apart from its caption, though no space is typed between them.
@@ -112,29 +107,29 @@ class InlineReader:
 
     def _link(self, kind: InlineKind, start: int, address: str) -> None:
         if address:
-            links.add(self.out.draft, Inline(kind, start, self.out.size, address), self.path)
+            links.add(self.out.draft, Inline(kind, start, self.out.size, address), self.out.path)
 
-    def tag(self, written: str, start: int, end: int) -> None:
+    def tag(self, start: int, end: int) -> None:
         self.go_to(start)
         written = self.source(start, end).replace(SHIELD, "")
         if (comment := html.comment_of(written)) is not None:
             self.out.part_words()
             self.out.write_literal(comment)
             self.out.part_words()
-        elif not (tag := html.tag_of(written, self.text)):
+        elif not (name := html.name_of(written, self.text)):
             self.out.write_literal(written)
-        elif tag.parts_words:
+        elif name not in html.IN_A_WORD:
             self.out.part_words()
-            self.out.aside(" ".join(tag.attributes.values()))
-        elif tag.style and not tag.closes:
-            self._elements[tag.name] = self.out.write(""), tag.attributes.get("href", "")
-        elif tag.style and tag.name in self._elements:
-            at, address = self._elements.pop(tag.name)
-            if tag.style == "link":
+            self.out.aside(" ".join(html.attributes_of(written).values()))
+        elif name in html.STYLES and not written.startswith("</"):
+            self._elements[name] = self.out.write(""), html.attributes_of(written).get("href", "")
+        elif (style := html.STYLES.get(name)) and name in self._elements:
+            at, address = self._elements.pop(name)
+            if style == "link":
                 self._link("link", at, address)
             else:
-                self._mark(tag.style, at)
-            if tag.style == "code":
+                self._mark(style, at)
+            if style == "code":
                 self.out.draft.literal.append((at, self.out.size))
                 self._forget_links(at)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from urllib.parse import unquote
 
 from notetui.note import Inline, is_logseq_page
 from notetui.query.dates import MONTH_NAMES, ordinal
@@ -87,9 +88,6 @@ def other_names(path: str) -> list[str]:
 def page_name(stem: str) -> str:
     if "___" in stem and all(parts := stem.split("___")):
         stem = "/".join(parts)
-    if "%" in stem:
-        from urllib.parse import unquote
-
-        with suppress(UnicodeError):  # Then the sign was only a sign, as in `50%fee`.
-            stem = unquote(stem, errors="strict")
+    with suppress(UnicodeError):  # Then the sign was only a sign, as in `50%fee`.
+        stem = unquote(stem, errors="strict")
     return stem

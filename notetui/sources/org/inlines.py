@@ -1,12 +1,11 @@
 """Org's markup within a line: links, emphasis and verbatim text."""
 
 import re
-from collections.abc import Iterator
 from itertools import islice
 
 from notetui.note import Aside, Inline, InlineKind
 from notetui.sources.decoding import label
-from notetui.sources.draft import MAX_MARKS, Draft, Edit
+from notetui.sources.draft import MAX_MARKS, Draft, Edit, marks_round
 from notetui.sources.links import address_target, file_target, wiki_target
 
 _LINK = re.compile(r"\[\[([^\[\]\n\0]{1,500}+)\](?:\[([^\[\]\0]{1,500}+)\])?\]")
@@ -45,10 +44,9 @@ def plain(line: str) -> str:
     return label(draft.prose)
 
 
-def _marked(draft: Draft, kind: InlineKind, match: re.Match[str], words: int, target: str = "") -> Iterator[Edit]:
+def _marked(draft: Draft, kind: InlineKind, match: re.Match[str], words: int, target: str = "") -> list[Edit]:
     draft.inlines.append(Inline(kind, *match.span(words), target))
-    yield match.start(), match.start(words), ""
-    yield match.end(words), match.end(), ""
+    return marks_round(match, words)
 
 
 def _as_address(written: str) -> str:

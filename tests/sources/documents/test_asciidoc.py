@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from notetui.sources import builder
-from notetui.sources.documents import asciidoc
+from notetui.sources.documents import markup
 
 GUIDE = """\
 = Forest
@@ -116,7 +116,7 @@ def test_nor_can_their_repeats(folder, monkeypatch):
 
 
 def test_a_file_past_the_limit_is_searched_as_plain_text(folder, monkeypatch):
-    monkeypatch.setattr(asciidoc, "MAX_CHARACTERS", 10)
+    monkeypatch.setattr(markup, "MAX_CHARACTERS", 10)
     reading = folder.read(GUIDE, "a.adoc")
     assert reading.note.prose == GUIDE
     assert "plain text" in reading.warning
