@@ -212,6 +212,7 @@ class Embedding:
                 codes += Shard.of([key], vector[None]).codes.tobytes()
                 self._job.progress("passages", len(keys), total)
         shard = Shard(np.array(keys, np.int64), np.frombuffer(codes, np.int8).reshape(len(keys), -1 if keys else 0))
+        shard = self._writer.still_needed(shard)
         self._writer.replace(shard, self._writer.graph_of(Vectors([shard]), np.sort(shard.keys)), alone=True)
         self._job.changes.embedded += len(keys)
         self._complete(openings=False)

@@ -76,7 +76,7 @@ class Policy:
     def place_of(self, target: str) -> str | None:
         """The notes folder or allowed path by which a link may lead to this."""
         place = max(filter(f"{target}/".startswith, (*self.roots, *self.allowed)), key=len, default=None)
-        return None if place is None or _is_left_out(target[len(place) :]) else place
+        return None if place is None or _is_left_out(f"{target}/"[len(place) :]) else place
 
     def may_read(self, file: str) -> bool:
         """For a reader that wants a second file."""

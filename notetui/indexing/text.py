@@ -16,7 +16,7 @@ from notetui.indexing.job import Job
 from notetui.indexing.scan import Scan
 from notetui.indexing.walk import scan
 from notetui.notices import Notice
-from notetui.operating_system import last_change
+from notetui.operating_system import last_change, true_path
 from notetui.settings import Settings
 from notetui.sources.pictures import PICTURES, Recognised, has_ocr
 from notetui.sources.source import EXCLUSIONS
@@ -235,11 +235,15 @@ class TextIndexer:
 
 
 def _places_of_exclusions(text: TextIndex) -> list[str]:
-    """Where a new file of them may appear. A vault that is new among the notes is left for a scan to find."""
-    roots = {top: folder_path(root) for top, root in text.folders}
-    above = [folder_path(each) for root in text.folders.roots for each in (root, *root.parents)]
-    below = [roots[top := text.folders.top(each)] + each[len(top) :] for each in text.catalogue.folders]
-    return [*(each + OBSIDIAN_FILE for each in above), *(each + IGNORE_FILE for each in above + below)]
+    """Where a new file of them may appear. A folder that has since become a vault is left for a scan to find."""
+    folders, files = text.folders, text.catalogue.files
+    marks = (path for path in files.stamps if path.endswith("/") and path not in files.problems)  # of followed links
+    starts = (*folders.roots, *(true_path(folders.file(path)) for path in marks))
+    above = {folder_path(each) for start in starts for each in (start, *start.parents)}
+    roots = {top: folder_path(root) for top, root in folders}
+    below = [roots[top := folders.top(each)] + each[len(top) :] for each in text.catalogue.folders]
+    vaults = [each for each in below if os.access(f"{each}.obsidian", os.F_OK)]
+    return [*(each + OBSIDIAN_FILE for each in (*above, *vaults)), *(each + IGNORE_FILE for each in (*above, *below))]
 
 
 def _reading() -> str:

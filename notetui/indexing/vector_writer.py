@@ -37,11 +37,13 @@ class VectorWriter:
     def opened(self) -> tuple[Snapshot, NoteVectors]:
         return self.reader.with_vectors(self.embedder.fingerprint)
 
+    def still_needed(self, shard: Shard) -> Shard:
+        """A note may have been excluded while it was embedded."""
+        return Shard.joined([shard], only=np.array(self.snapshot().text.catalogue.keys, np.int64))
+
     def add(self, shard: Shard) -> None:
         def added(old: VectorSet) -> VectorSet:
-            # A note may have been excluded while it was embedded.
-            fresh = Shard.joined([shard], only=np.array(self.snapshot().text.catalogue.keys, np.int64))
-            if not len(fresh):
+            if not len(fresh := self.still_needed(shard)):
                 return old
             # Merging each shard with its like keeps them few, and rewrites each vector only a few times.
             kept, parts = list(old.shards), [fresh]

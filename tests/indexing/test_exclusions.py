@@ -15,6 +15,7 @@ import notetui
 from notetui import locations
 from notetui.errors import NotetuiError
 from notetui.folders import Folders
+from notetui.indexing.events import Progress
 from notetui.indexing.exclusions import Policy
 from notetui.indexing.walk import scan
 from notetui.library import Library
@@ -291,6 +292,20 @@ def test_an_index_that_cannot_give_up_an_excluded_note_does_not_answer(make_libr
     write(library.notes, {".notetuiignore": "Private/"})
     with pytest.raises(NotetuiError, match="Can't write"):
         library.refresh(vectors=False)
+
+
+def test_a_note_that_is_excluded_while_all_are_embedded_again_leaves_no_vector(make_library, write, one_model):
+    library = make_library({"a.md": "heron", "Private/b.md": "egret"}, True)
+
+    def exclude(event):
+        if event == Progress("passages", 2, 2):
+            write(library.notes, {".notetuiignore": "Private/"})
+            Library(index=library.index).obey_exclusions()
+
+    library.listener = exclude
+    library.rebuild(reembed=True)
+    [listed] = IndexFolder(library.index).manifest().vectors.values()
+    assert (ids(library), sum(len(Shard.load(library.index, each)) for each in listed.shards)) == (["a.md"], 1)
 
 
 def test_an_empty_mount_point_is_no_exclusion_and_costs_no_vector(make_library, tmp_path, one_model):

@@ -36,6 +36,28 @@ def test_a_link_out_of_the_notes_is_named_with_the_line_that_allows_it(linked, t
     assert ids(linked({}, {})) == ["a.md"]
 
 
+def test_no_link_leads_to_a_folder_that_is_always_left_out(linked):
+    library = linked({"shared/node_modules/b.md": "b"}, {"notes/s": "shared/node_modules"}, follow_links=["shared"])
+    assert (ids(library), problems(library).keys()) == (["a.md"], {"s/"})
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "left"),
+    [
+        ("far/.notetuiignore", "b.md", ["a.md", "c.md", "vault/d.md"]),
+        ("near/.notetuiignore", "c.md", ["a.md", "s/b.md", "vault/d.md"]),
+        ("notes/vault/.obsidian/app.json", '{"userIgnoreFilters": ["d"]}', ["a.md", "c.md", "s/b.md"]),
+    ],
+)
+def test_a_first_exclusion_anywhere_is_obeyed_without_a_sync(linked, write, tmp_path, file, text, left):
+    files = dict.fromkeys(["far/sub/b.md", "near/c.md", "notes/vault/d.md", "notes/vault/.obsidian/other.json"], "x")
+    library = linked(files, {"notes/s": "far/sub", "notes/c.md": "near/c.md"}, follow_links=["far", "near"])
+    library.obey_exclusions()
+    write(tmp_path, {file: text})
+    library.obey_exclusions()
+    assert sorted(id for id, _ in library.titles()) == left
+
+
 def test_under_an_allowed_path_dot_files_and_further_links_stay_out(linked):
     files = {".box/shared/b.md": "b", ".box/shared/.c.md": "c", "private/d.md": "d"}
     links = {"notes/s": ".box/shared", "notes/c.md": ".box/shared/.c.md", ".box/shared/on": "private"}
