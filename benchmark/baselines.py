@@ -12,7 +12,7 @@ import sqlite_vec
 from benchmark import vectors
 from notetui.note import Note
 from notetui.store.vectors import Floats, Vectors
-from notetui.text.stop_words import STOP_WORDS
+from notetui.text.languages import STOP_WORDS
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from benchmark.figures import Figure
 from benchmark.queries import answering
 from benchmark.versions import TODAY, python
 from notetui.query.tree import quoted
-from notetui.text.stop_words import STOP_WORDS
+from notetui.text.languages import STOP_WORDS
 
 _TARGET_MS = 100
 _NO_LITERAL = (r"\d{%d}-\d{4}", r"[A-Z]{%d}[a-z]+\d", r"\w{%d}@\w+\.\w+", r"\b\d{%d}\.\d+\b", r"^\s{%d}[^\w\s]+$")

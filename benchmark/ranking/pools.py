@@ -15,7 +15,7 @@ from notetui.search.results import Request
 from notetui.search.search import Search
 from notetui.store.note_vectors import Reals
 from notetui.store.vectors import Floats
-from notetui.text.stop_words import STOP_WORDS
+from notetui.text.languages import STOP_WORDS
 from notetui.text.tokens import words_of
 
 _QUOTED_WORDS = 70

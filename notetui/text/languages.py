@@ -1,13 +1,28 @@
-"""Which language a note is in, as far as a search needs to know.
+"""What a search knows of languages: English's stop words, which language a note is in, and which words are real.
 
 A general detector takes code and lists for some language or other. Here a note is English unless it shows otherwise:
 by its alphabet, or by having more of another language's commonest words than of English's.
 """
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import lru_cache
 from itertools import filterfalse
+from pathlib import Path
 
-from notetui.text.stop_words import STOP_WORDS
+_FOLDED = """
+a about above after again against all also am an and any are as at be because been before being below between both but
+by can cant could did didnt do does doesnt doing dont during each for from had has have having he her here hers him
+his how i if im in into is isnt it its ive just me might must my no nor not of on or our ours shall she should so some
+such than that the their theirs them then there these they this those through to too until very was wasnt we were what
+when where which while who whom whose why will with wont would you your yours
+"""
+STOP_WORDS = frozenset(_FOLDED.split())
+"""They say nothing of a subject. They are indexed, so phrases keep them, but a query's are not scored."""
+
+ALSO_NAMES = frozenset(("Will", "Can"))
+"""With its capital, each is a term of its own too."""
 
 ENGLISH = "en"
 OTHER = "other"
@@ -57,3 +72,33 @@ def language_of(prose: str) -> str:
     if script := next((language for language, letters in _SCRIPTS.items() if letters.search(sample)), None):
         return script
     return max(_OWN, key=lambda language: sum(word in _OWN[language] for word in common)) if common else OTHER
+
+
+def is_real(word: str, languages: Iterable[str] = ()) -> bool:
+    """In English or in one of these languages. `word` is in lower case, with its accents."""
+    return any(times_said(word, language) for language in (ENGLISH, *languages))
+
+
+def times_said(word: str, language: str = ENGLISH) -> int:
+    """How often a word is said, in the film subtitles that the list was made from."""
+    lines, wanted = _word_list(language), word.encode("utf-8", "replace")
+
+    def entry(offset: int) -> list[bytes]:
+        """The line `"word": 50,` that holds the offset, split at its quotes."""
+        return lines[lines.rfind(b"\n", 0, offset) + 1 : lines.find(b"\n", offset)].split(b'"')
+
+    offsets = range(lines.find(b'"') + 1, lines.rfind(b'"'))
+    at = bisect_left(offsets, wanted, key=lambda offset: entry(offset)[1])
+    return int(found[-1].strip(b": ,\r")) if at < len(offsets) and (found := entry(offsets[at]))[1] == wanted else 0
+
+
+@lru_cache(4)
+def _word_list(language: str) -> bytes:
+    """pyspellchecker's list, as sorted lines of JSON. Loading them would take ten times the time and memory."""
+    import gzip
+    from importlib.util import find_spec
+
+    package = find_spec("spellchecker")
+    assert package and package.origin
+    file = Path(package.origin).with_name("resources") / f"{language}.json.gz"
+    return gzip.decompress(file.read_bytes()) if language == ENGLISH or file.exists() else b""

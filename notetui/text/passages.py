@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from notetui.note import LINKS_TO, Note
 from notetui.text import boilerplate
-from notetui.text.stop_words import STOP_WORDS
+from notetui.text.languages import STOP_WORDS
 from notetui.text.wording import Wording
 
 VERSION = 4

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, permutations
 
-from notetui.text.stop_words import STOP_WORDS
+from notetui.text.languages import STOP_WORDS
 from notetui.text.tokens import words_of
 
 MOST_LETTERS = 8

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 
 import Stemmer
 
-from notetui.text.stop_words import ALSO_NAMES, STOP_WORDS
+from notetui.text.languages import ALSO_NAMES, STOP_WORDS
 
 ALONE = "="
 JOINERS = "-_./:@=+#\\>&?%~"

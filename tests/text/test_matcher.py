@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from notetui.text import dictionary
+from notetui.text import languages
 from notetui.text.matcher import Target, WordMatcher
 from notetui.text.tokens import beginnings, stem, tokens
 
@@ -35,7 +35,7 @@ def test_so_is_each_run_of_words(text, skipped):
 
 
 def test_every_english_word_begins_as_its_stem_says():
-    words = [word for word in json.loads(dictionary._word_list("en")) if word.isascii() and word.isalpha()]
+    words = [word for word in json.loads(languages._word_list("en")) if word.isascii() and word.isalpha()]
     assert [word for word in words[::3] if not word.startswith(beginnings(stem(word)))] == []
 
 

@@ -13,7 +13,7 @@ from notetui.query.tree import Query, Words
 from notetui.search.lexical.ranking import TextRanker
 from notetui.search.lexical.words import QueryWords
 from notetui.search.rows import Row
-from notetui.text import dictionary
+from notetui.text import languages
 from notetui.text.tokens import words_of
 
 if TYPE_CHECKING:
@@ -95,4 +95,4 @@ def likely_to_embed(words: QueryWords) -> str:
 
 
 def _commonness(words: Words) -> float:
-    return math.log10(_LEAST_COUNT + dictionary.count(words_of(words.text)[0]))
+    return math.log10(_LEAST_COUNT + languages.times_said(words_of(words.text)[0]))

@@ -9,8 +9,8 @@ from notetui.query.tree import Words
 from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.schema import PART, Positional, TextField
+from notetui.text.languages import STOP_WORDS
 from notetui.text.matcher import Target
-from notetui.text.stop_words import STOP_WORDS
 from notetui.text.tokens import Token, compounds, plurals, stem, symbols
 
 GuessKind = Literal[

@@ -17,7 +17,7 @@ from notetui.store.clauses import Clause
 from notetui.store.facets import label_prefix
 from notetui.store.schema import ANY_NAME, TextField, whole_name
 from notetui.store.text import TermTable, TextIndex
-from notetui.text.stop_words import STOP_WORDS
+from notetui.text.languages import STOP_WORDS
 from notetui.text.tokens import stem, words_of
 
 _MOST_NAME_WORDS = 12

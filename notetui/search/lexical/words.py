@@ -25,7 +25,7 @@ from notetui.search.lexical.guesses import (
 from notetui.store import clauses, vocabulary
 from notetui.store.schema import CUT
 from notetui.store.text import TermTable, TextIndex
-from notetui.text.stop_words import ALSO_NAMES
+from notetui.text.languages import ALSO_NAMES
 
 _G = TypeVar("_G", WordGuesser, RunGuesser)
 

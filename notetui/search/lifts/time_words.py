@@ -15,8 +15,8 @@ from notetui.search.lifts import Lift
 from notetui.store.catalogue import Catalogue
 from notetui.store.schema import DAY, seconds
 from notetui.store.text import TextIndex
-from notetui.text import dictionary
-from notetui.text.stop_words import STOP_WORDS
+from notetui.text import languages
+from notetui.text.languages import STOP_WORDS
 from notetui.text.tokens import fold, tokens
 
 # Chosen by the `dated_questions` experiment in docs/ranking.md.
@@ -78,7 +78,7 @@ def _without_slip(words: Words, text: TextIndex) -> str:
     typed = fold(words.text).strip(",.;:!?")
     if words.form != "word" or text.notes.frequency("words", typed) or (meant := times.meant(typed)) == typed:
         return words.text
-    return words.text if dictionary.is_real(typed) else meant
+    return words.text if languages.is_real(typed) else meant
 
 
 def _may_go_on(words: Words) -> bool:

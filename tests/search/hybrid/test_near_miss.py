@@ -2,7 +2,7 @@
 
 import pytest
 
-from notetui.text import dictionary
+from notetui.text import languages
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_a_tiny_folder_keeps_a_question_that_is_mostly_in_other_words(make_libra
 
 
 def test_a_name_is_said_less_often_than_an_everyday_word():
-    assert dictionary.count("kubernetes") == 0 < dictionary.count("zürich's") < dictionary.count("faulty")
+    assert languages.times_said("kubernetes") == 0 < languages.times_said("zürich's") < languages.times_said("faulty")
 
 
 @pytest.mark.parametrize(

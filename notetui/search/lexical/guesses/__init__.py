@@ -11,8 +11,8 @@ from notetui.query.tree import Query
 from notetui.search.lexical.alternatives import Alternative, QueryWord
 from notetui.store import vocabulary
 from notetui.store.text import TermTable, TextIndex
-from notetui.text import dictionary
-from notetui.text.stop_words import STOP_WORDS
+from notetui.text import languages
+from notetui.text.languages import STOP_WORDS
 
 FEW_WORDS = 4
 _UNCOMMON = 10
@@ -35,7 +35,7 @@ class Asked(NamedTuple):
     def is_real(self, word: QueryWord) -> bool:
         """Whether a plain word is in the word list of English, or of a language of the notes."""
         written = as_written(word)
-        return written in STOP_WORDS or dictionary.is_real(written, self.notes.derived(vocabulary.languages))
+        return written in STOP_WORDS or languages.is_real(written, self.notes.derived(vocabulary.languages))
 
 
 WordGuesser = Callable[[QueryWord, Asked], Iterable[Alternative]]

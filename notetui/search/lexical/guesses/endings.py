@@ -14,9 +14,8 @@ from notetui.search.lexical.guesses import Asked
 from notetui.search.lexical.guesses.spellings import without_umlauts
 from notetui.store import vocabulary
 from notetui.store.text import TermTable
-from notetui.text import dictionary
-from notetui.text.languages import UNINFLECTED
-from notetui.text.stop_words import STOP_WORDS
+from notetui.text import languages
+from notetui.text.languages import STOP_WORDS, UNINFLECTED
 from notetui.text.tokens import stem
 
 LEAST_LIKENESS = 0.6
@@ -71,17 +70,17 @@ def _other_forms(notes: TermTable, word: str) -> list[tuple[str, Alternative]]:
 def compounds_with(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
     """The words of any note that end in this one, if neither is English: a note of a few words hides its language."""
     typed, notes = word.tokens[0].word, asked.notes
-    if not word.is_plain or not _SHORTEST_HEAD <= len(typed) <= _LONGEST or dictionary.is_real(typed):
+    if not word.is_plain or not _SHORTEST_HEAD <= len(typed) <= _LONGEST or languages.is_real(typed):
         return
     by_length = sorted(notes.derived(vocabulary.by_length, "words").items())
     longer = (words for size, words in by_length if size >= len(typed) + _SHORTEST_MODIFIER and typed in words)
     for other in [other for words in longer for other in words.split() if other.endswith(typed)][:_MOST]:
-        if notes.has("words", other) and not dictionary.is_real(other):
+        if notes.has("words", other) and not languages.is_real(other):
             yield Alternative("ending", (other,), 2 * len(typed) / (len(typed) + len(other)))
 
 
 def _is_english_here(word: str, notes: TermTable) -> bool:
-    return notes.has("words", word) and not notes.has("foreign", word) and dictionary.is_real(word)
+    return notes.has("words", word) and not notes.has("foreign", word) and languages.is_real(word)
 
 
 def _sharing_a_run(word: str, lines: str) -> dict[str, int]:

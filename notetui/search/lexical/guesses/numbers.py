@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from notetui.search.lexical.alternatives import Alternative, in_a_row
 from notetui.search.lexical.guesses import Asked
 from notetui.store.text import TermTable
-from notetui.text.stop_words import STOP_WORDS
+from notetui.text.languages import STOP_WORDS
 from notetui.text.tokens import stem
 
 _SAME = 0.9

@@ -10,9 +10,9 @@ from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.schema import DEFINES, NAME_END
 from notetui.store.text import TermTable, TextIndex
-from notetui.text import dictionary
+from notetui.text import languages
+from notetui.text.languages import STOP_WORDS
 from notetui.text.short_forms import MOST_LETTERS, initials_of
-from notetui.text.stop_words import STOP_WORDS
 from notetui.text.tokens import beginnings, stem, words_of
 
 _SAME, _LIKE_INITIALS = 0.9, 0.6
@@ -83,7 +83,7 @@ def _replaced(
 
 def _is_a_word(letters: str) -> bool:
     """The word list has `hmm` and `tv` too."""
-    return len(letters) > 1 and not _VOWELS.isdisjoint(letters) and dictionary.is_real(letters)
+    return len(letters) > 1 and not _VOWELS.isdisjoint(letters) and languages.is_real(letters)
 
 
 def _may_be_letters(letters: str, asked: Asked) -> bool:

@@ -9,8 +9,8 @@ from notetui.search.lexical.alternatives import Alternative, QueryWord
 from notetui.search.lexical.guesses import Asked
 from notetui.store import clauses, vocabulary
 from notetui.store.text import TermTable
-from notetui.text import dictionary
-from notetui.text.stop_words import STOP_WORDS
+from notetui.text import languages
+from notetui.text.languages import STOP_WORDS
 from notetui.text.tokens import ALONE, JOINERS, fold, stem
 
 SHORTEST_SLIP, _TWO_SLIPS, _LONGEST_COMPOUND = 4, 8, 24
@@ -73,7 +73,7 @@ def _within_reach(notes: TermTable, word: str, field: Literal["words", "names"])
 
 def _is_compound(word: str) -> bool:
     cuts = range(SHORTEST_SLIP, min(len(word), _LONGEST_COMPOUND) - SHORTEST_SLIP + 1)
-    return any(dictionary.is_real(word[:at]) and dictionary.is_real(word[at:]) for at in cuts)
+    return any(languages.is_real(word[:at]) and languages.is_real(word[at:]) for at in cuts)
 
 
 def beginnings(word: QueryWord, asked: Asked) -> Iterator[Alternative]:

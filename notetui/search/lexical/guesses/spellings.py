@@ -7,7 +7,7 @@ from itertools import pairwise
 from notetui.search.lexical.alternatives import Alternative, QueryWord, in_a_row
 from notetui.search.lexical.guesses import Asked, as_written
 from notetui.store.text import TermTable
-from notetui.text.stop_words import STOP_WORDS
+from notetui.text.languages import STOP_WORDS
 from notetui.text.tokens import ALONE, stem
 
 OTHER_SPELLING = 0.9
