@@ -81,7 +81,7 @@ def _take_over(root: Path, key: Path) -> bool:
     records = {place: each for place, each in records.items() if _likeness(each, here) > 0.5}
     for place, each in sorted(records.items(), key=lambda pair: -_likeness(pair[1], here)):
         # Other notes may have taken its place.
-        if _likeness(each, _marks(Path(each["root"]), 5 * _FILES)) < 0.25:
+        if indexes.is_gone(former := Path(each["root"])) or _likeness(each, _marks(former, 5 * _FILES)) < 0.25:
             place.rename(locations.data_folder(key))
             return True
         if str(root) in each["roots"]:  # it was only away while a copy of it was opened, so now both have them

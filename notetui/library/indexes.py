@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from notetui import locations
 from notetui.errors import NotetuiError
 from notetui.folders import Folders
+from notetui.operating_system import true_path
 from notetui.store.folder import IndexFolder
 
 
@@ -70,8 +71,9 @@ def mark_used(index: Path) -> None:
 
 
 def is_gone(folder: Path) -> bool:
+    """Of a true path. It is gone too if a link has been left in its place, or in that of a folder above."""
     try:
         folder.stat()
     except OSError as error:
         return isinstance(error, FileNotFoundError | NotADirectoryError)
-    return False
+    return true_path(folder) != folder

@@ -47,6 +47,12 @@ def test_they_follow_though_other_notes_have_taken_the_old_name(notes, write, tm
     assert (stored(write(notes, {"z.md": "new"}) and old), stored(notes)) == (STORED, NOTHING)
 
 
+def test_they_follow_and_so_do_the_vectors_though_a_link_is_left_in_the_old_place(notes, tmp_path, one_model):
+    Library(notes).sync()
+    notes.symlink_to(notes.rename(tmp_path / "moved"))
+    assert (stored(notes), Library(notes).sync().embedded) == (STORED, 0)
+
+
 def test_a_copy_or_a_stranger_takes_nothing(notes, write, tmp_path):
     assert (stored(shutil.copytree(notes, tmp_path / "copy")), stored(notes)) == (NOTHING, STORED)
     shutil.rmtree(notes)
