@@ -25,7 +25,7 @@ _PASSAGES_OF_A_NOTE = 16
 
 def embedding(bench: Bench) -> Iterator[Figure]:
     embedder, texts = bench.embedder, _passages(bench)
-    lengths = [embedder.count_tokens(text) for text in texts]
+    lengths = [len(embedder.tokens(text)) for text in texts]
     embedder.passages(texts[:CORES])
     seconds = _seconds(lambda: embedder.passages(texts))
     padded = Figure("baseline: padded batches in file order", "tokens/s", _padded(embedder.files, texts))

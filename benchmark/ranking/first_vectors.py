@@ -67,7 +67,7 @@ def main() -> None:
             texts = [TEXTS[name](note, int(size)) for note in notes]
             started = time.process_time()
             shard = Shard.of([catalogue.keys[start] for start in catalogue.starts[:-1]], embedder.passages(texts))
-            seconds, tokens = time.process_time() - started, fmean(map(embedder.count_tokens, texts))
+            seconds, tokens = time.process_time() - started, fmean(len(embedder.tokens(text)) for text in texts)
             current = snapshot, NoteVectors(catalogue, Vectors([shard]), None)
             print(f"{arm}: {tokens:.1f} tokens a note, {seconds:.0f} s of CPU")
             for weight in arguments.weight or WEIGHTS:

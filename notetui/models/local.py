@@ -58,7 +58,7 @@ class LocalEmbedder(Embedder):
     def stream(
         self, texts: Iterable[tuple[int, str]], *, polite: bool = False, hurried: bool = False
     ) -> Generator[tuple[int, Floats], None, None]:
-        batches = _batches((key, self._tokens(self._passage_prefix + text)) for key, text in texts)
+        batches = _batches((key, self.tokens(self._passage_prefix + text)) for key, text in texts)
         with closing(on_all_cores(self._embed_batch, batches, polite=polite)) as results:
             yield from itertools.chain.from_iterable(results)
 
@@ -69,14 +69,11 @@ class LocalEmbedder(Embedder):
     def _broken(self, why: str) -> ModelError:
         return self.files.broken(why)
 
-    def count_tokens(self, text: str) -> int:
-        return len(self._network.tokenizer.encode(text))
-
-    def _tokens(self, text: str) -> list[int]:
+    def tokens(self, text: str) -> list[int]:
         return self._network.tokenizer.encode(text.encode("utf-8", "replace").decode()).ids
 
     def _embed(self, prefix: str, texts: Sequence[str]) -> Floats:
-        return np.stack([self._embed_tokens(self._tokens(prefix + text)) for text in texts])
+        return np.stack([self._embed_tokens(self.tokens(prefix + text)) for text in texts])
 
     def _embed_tokens(self, tokens: list[int]) -> Floats:
         """A text that is too long for the model is read in even windows, so that none of it is cut off."""

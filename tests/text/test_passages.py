@@ -28,7 +28,7 @@ def test_every_word_is_in_a_passage_that_fits_the_model(between, embedder):
     text = between.join(prose(200))
     passages = split(note(text), HOW).passages
     assert [word for passage in passages for word in passage.text.split()[1:]] == text.split()
-    assert max(embedder.count_tokens(passage.text) for passage in passages) <= 256
+    assert max(len(embedder.tokens(passage.text)) for passage in passages) <= 256
 
 
 def test_one_enormous_word_is_cut_and_not_dropped():
