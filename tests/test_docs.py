@@ -16,7 +16,8 @@ from notetui.query import FILTER_NAMES
 from notetui.settings import Settings
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "indexes/README.md", ROOT / "assets/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES += [ROOT / folder / "README.md" for folder in ("indexes", "assets", "benchmark/ranking")]
 
 
 def page(name):
@@ -62,7 +63,7 @@ def test_each_filter_and_each_public_name_and_field_is_documented():
     assert [name for name in (*notetui.__all__, *fields) if not re.search(rf"`{name}[`(]", page("scripting"))] == []
 
 
-EXAMPLES = re.findall(r"^\| `([^`]+)` \| .+ \| `([^`]+)` \|$", page("queries") + page("words"), re.M)
+EXAMPLES = re.findall(r"^\| `([^`]+)` \| .+ \| `([^`]+)` \|$", page("queries"), re.M)
 ERRORS = re.findall(r"^\| `([^`]+)` \| `([^`]+)` \|$", page("queries"), re.M)
 
 
