@@ -260,7 +260,7 @@ class Exclusions:
         import regex
 
         try:
-            pattern = regex.compile(written[1:-1], regex.IGNORECASE)
+            pattern = regex.compile(_from_javascript(written[1:-1]), regex.IGNORECASE)
         except regex.error as error:
             self._warn(f"{file}: the pattern {written} is not used ({reason(error)}). Correct it in Obsidian.")
             return lambda _: False
@@ -277,6 +277,15 @@ class Exclusions:
 
     def _warn(self, text: str) -> None:
         self.warnings.append(Notice(text))
+
+
+def _from_javascript(pattern: str) -> str:
+    """There `[^]` is any character, and a letter that begins no escape stands for itself."""
+
+    def ours(found: re.Match[str]) -> str:
+        return "[\\s\\S]" if found[0] == "[^]" else found[1] or found[0]
+
+    return re.sub(r"\[\^\]|\\(?![bBdDsSwWfnrtv]|[ux][0-9a-fA-F]{2})([A-Za-z])|\\.", ours, pattern)
 
 
 def _from_disk(file: str) -> bytes | None:

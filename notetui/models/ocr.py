@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from notetui.errors import ModelError, how_to_add, reason
@@ -66,7 +65,7 @@ class Recogniser:
     def _lines(self, image: "Image") -> list[str]:
         """The model that turns lines upright also turns some that were, so it is asked only when they read badly."""
         found = self._engine(image, use_cls=False, text_score=0.0)
-        if found.txts and fmean(found.scores) < _SURE:
+        if found.txts and sum(found.scores) < _SURE * len(found.scores):
             found = max(found, self._engine(image, use_cls=True), key=lambda each: sum(each.scores or ()))
         return [line for line, score in zip(found.txts or (), found.scores or (), strict=False) if score >= _LEGIBLE]
 

@@ -157,6 +157,11 @@ def test_an_ignore_file_reads_the_same_however_it_was_saved(write, tmp_path, enc
     assert scanned(tmp_path) == (["a.md"], [])
 
 
+@pytest.mark.parametrize("pattern", [r"/^Priv[^]*\.md$/", r"/\Private\/\w/", r"/\x50rivate\/diar\y/"])
+def test_a_pattern_of_obsidian_is_read_as_javascript_reads_it(write, tmp_path, pattern):
+    assert scanned(write(tmp_path, {**NOTES, ".obsidian/app.json": obsidian(pattern)})) == (["a.md"], [])
+
+
 def test_obsidian_excludes_by_prefix_and_by_pattern_from_the_top_of_each_vault(write, tmp_path):
     out = ["Archive/a.md", "archive/b.md", "Drafts 2.md", "x/plan.TMP.md", "inner/Old/a.md"]
     kept = ["Old/a.md", "Templates/day.md", "x/Archive/a.md"]
