@@ -1,1 +1,1 @@
-"""The experiments that chose the ranking's constants. docs/ranking.md has their results."""
+"""The experiments that chose the ranking's constants. benchmark/ranking/README.md has their results."""

@@ -19,7 +19,7 @@ from notetui.text import languages
 from notetui.text.languages import STOP_WORDS
 from notetui.text.tokens import fold, tokens
 
-# Chosen by the `dated_questions` experiment in docs/ranking.md.
+# Chosen by the `dated_questions` experiment in benchmark/ranking/README.md.
 GAIN = 3.0
 MARGIN_DAYS = 7
 """People write things down a few days late, and misremember by as much."""

@@ -17,7 +17,7 @@ from notetui.search.search import Search
 from notetui.store.addresses import item_of, note_of
 from notetui.text.matcher import Highlight
 
-# Chosen by the `answers` experiment in docs/answers.md.
+# Chosen by the `answers` experiment in benchmark/ranking/README.md.
 _SENTENCE = 0.5
 """The part of the words' score that comes from the passage's best sentence, and not from all of it."""
 _MEANING, _NOTE = 1.0, 0.6

@@ -11,7 +11,7 @@ from notetui.search.present.word_finder import WordFinder
 from notetui.sources.values import value_flow
 from notetui.text.matcher import Highlight
 
-# Chosen by the `answers` experiment in docs/answers.md.
+# Chosen by the `answers` experiment in benchmark/ranking/README.md.
 _BOTH, _LEAST_RIVAL = 400, 70
 """The most characters for a sentence and its rival, and the fewest that are worth showing of the rival."""
 _SHORTEST, _FILLED = 70, 160
