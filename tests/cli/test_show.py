@@ -32,7 +32,10 @@ oven --heat *
 
 ## Baking again
 """
-ODD = {"rows.txt": "".join(f"{n}\n" for n in range(1, 21)), "C# at 10:30.md": "first\n\n## Set-up, in C#\n\nsecond\nthird ^b1\n\nfourth"}
+ODD = {
+    "rows.txt": "".join(f"{n}\n" for n in range(1, 21)),
+    "C# at 10:30.md": "first\n\n## Set-up, in C#\n\nsecond\nthird ^b1\n\nfourth",
+}
 
 
 @pytest.fixture(scope="module")
