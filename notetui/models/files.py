@@ -151,7 +151,7 @@ def _download(name: str, downloading: Downloading) -> None:
     from notetui.models.download import Repository
 
     pin, cache = PINS.get(name), _repository(name)
-    hub = Repository(_hub_name(name), pin.revision if pin else "main", cache, downloading)
+    hub = Repository(hub_name(name), pin.revision if pin else "main", cache, downloading)
     with hub.lock:
         if pin:
             for file, checksum in pin.checksums.items():
@@ -182,22 +182,22 @@ def _by_hand(name: str) -> str:
         folder = _repository(name) / "snapshots" / pin.revision
         return (
             f"Try again, or fetch {', '.join(pin.checksums)} by hand from "
-            f"https://huggingface.co/{_hub_name(name)}/tree/{pin.revision} and put them, so named, in {folder}."
+            f"https://huggingface.co/{hub_name(name)}/tree/{pin.revision} and put them, so named, in {folder}."
         )
     return (
-        f"Check the name and try again, or copy the files of https://huggingface.co/{_hub_name(name)} "
+        f"Check the name and try again, or copy the files of https://huggingface.co/{hub_name(name)} "
         f"into a folder by hand, and give that folder as the model's name in {locations.config_file()}."
     )
 
 
-def _hub_name(name: str) -> str:
+def hub_name(name: str) -> str:
     return (
         name.removesuffix(INT8) if "/" in name else f"{'intfloat' if 'e5-' in name else 'sentence-transformers'}/{name}"
     )
 
 
 def _repository(name: str) -> Path:
-    return locations.hub_cache() / f"models--{_hub_name(name).replace('/', '--')}"
+    return locations.hub_cache() / f"models--{hub_name(name).replace('/', '--')}"
 
 
 def _cached(name: str) -> ModelFiles | None:

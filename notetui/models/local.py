@@ -12,7 +12,7 @@ from tokenizers import Truncation
 
 from notetui.errors import ModelError
 from notetui.models.embedder import PROBE, Embedder, Floats, known_prefixes, unit
-from notetui.models.files import INT8, MINILM, MULTILINGUAL, ModelFiles
+from notetui.models.files import INT8, MINILM, MULTILINGUAL, ModelFiles, hub_name
 from notetui.models.network import Network, on_all_cores
 from notetui.settings import ModelSettings
 
@@ -20,17 +20,17 @@ from notetui.settings import ModelSettings
 class _Known(NamedTuple):
     vector: tuple[float, ...]
     """How its vector for PROBE begins."""
-    unrelated_cosine: float
-    """The ranking was fitted with MiniLM's. The other was chosen by benchmark/ranking/other_models.py."""
     tolerance: float = 0.005
 
 
-_MINILM = _Known((0.0439, 0.0589, 0.0482, 0.0775, 0.0267, -0.0376, -0.0026, -0.0599), 0.0277)
+_MINILM = _Known((0.0439, 0.0589, 0.0482, 0.0775, 0.0267, -0.0376, -0.0026, -0.0599))
 _KNOWN = {
     MINILM: _MINILM,
     MINILM + INT8: _MINILM._replace(tolerance=0.03),
-    MULTILINGUAL: _Known((0.0241, 0.0715, 0.0198, 0.0142, -0.0230, 0.0007, 0.0408, 0.0277), 0.505),
+    MULTILINGUAL: _Known((0.0241, 0.0715, 0.0198, 0.0142, -0.0230, 0.0007, 0.0408, 0.0277)),
 }
+_UNRELATED = {MINILM: 0.0277, MULTILINGUAL: 0.505, "intfloat/e5-small-v2": 0.71}
+"""The ranking was fitted with MiniLM's. The others were chosen by benchmark/ranking/other_models.py."""
 # The last differs from the mean only in length, and vectors are made of unit length.
 _POOLINGS = {"cls_token": "cls", "max_tokens": "max", "mean_tokens": "mean", "mean_sqrt_len_tokens": "mean"}
 _LONGEST_PAIR = 320
@@ -50,10 +50,11 @@ class LocalEmbedder(Embedder):
         made_by = f"{self._network.digest} {self._pooling} {self._longest} {self._passage_prefix}"
         self.fingerprint = hashlib.sha256(made_by.encode()).hexdigest()[:16]
         if known := _KNOWN.get(self.name):
-            if not np.allclose(self._embed("", [PROBE])[0, : len(known.vector)], known.vector, atol=known.tolerance):
+            begins = self._embed("", [PROBE])[0, : len(known.vector)]
+            if not np.allclose(begins, known.vector, atol=known.tolerance):
                 raise files.broken("it gives a wrong vector for a known text")
-            self.unrelated_cosine = known.unrelated_cosine
-        _ = self.unrelated_cosine  # so that a model which fails at that makes no vector
+        # Measured now, so that a model which fails at that makes no vector.
+        self.unrelated_cosine = _UNRELATED.get(hub_name(self.name)) or self.unrelated_cosine
 
     def stream(
         self, texts: Iterable[tuple[int, str]], *, polite: bool = False, hurried: bool = False

@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -104,7 +105,10 @@ def test_a_bug_is_one_line_too(cli, notes, monkeypatch):
 
 
 def test_without_a_command_the_ui_opens_and_pick_prints_its_choice(cli, notes, monkeypatch):
-    monkeypatch.setattr("notetui.tui.run", lambda library, query, pick: query and f"{library.notes}/{query}")
+    def picked(library, query, pick):
+        return [SimpleNamespace(file=f"{library.notes}/{query}")] if query else []
+
+    monkeypatch.setattr("notetui.tui.run", picked)
     assert cli(notes, "--pick", "--query", "index").out == f"{notes}/index\n"
     assert (cli("--notes", notes, "--pick").status, cli(notes).status) == (1, 0)
 

@@ -127,7 +127,7 @@ def test_each_damage_is_mended_without_waiting_for_the_next_scan(make_library, m
 
 
 def test_steady_writes_in_a_dot_folder_do_not_stop_the_scans(make_library, write, tmp_path, monkeypatch):
-    library = make_library({".git/busy": "", "a.md": "apples"})
+    library = make_library({".git/busy": "", "a.md": "apples"}, follow_links=[str(tmp_path / "outside")])
     (library.notes / "b.md").symlink_to(write(tmp_path / "outside", {"b.md": "pears"}) / "b.md")
     monkeypatch.setattr("notetui.indexing.watch._LEAST_BETWEEN_SCANS", 0.5)
 

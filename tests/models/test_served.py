@@ -12,13 +12,13 @@ import pytest
 from mcp import Client
 
 import notetui
+from benchmark.watched import WatchedApp
 from notetui import locations, mcp
 from notetui.errors import ModelError
 from notetui.library import Library
 from notetui.models import server as requests
 from notetui.models.served import ServedEmbedder
 from notetui.settings import ModelSettings
-from notetui.tui.app import NotesApp
 from notetui.tui.model.panes import HYBRID
 from notetui.tui.workers import scheduler
 from tests.tui.user import User
@@ -262,7 +262,7 @@ async def test_typing_never_waits_for_the_server_nor_asks_it_at_each_key(server,
     library = Library()
     library.sync()
     server.answering.clear()
-    app = NotesApp(library, follow=False)
+    app = WatchedApp(library, follow=False)
     async with app.run_test() as pilot:
         user, panes = User(pilot), app.state.panes
         for keys, pause in (([*"wal", "down", *"ke"], 60), (["d"], 0)):
