@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _THIRD, _HALF, _ALL = 0.333, 0.499, 0.999
 """Of the query's words, by their rarity."""
-_FIRST, _DEEPER = 24, 6
+_FIRST, _DEEPER = 100, 8
 
 
 class Matches:
@@ -36,7 +36,8 @@ class Matches:
         self._is_weak = ranking.verdict == "weak"
         self._is_all = not ranking.total or not query.ranked or query.asks_for_words
         """Whether operators or filters chose the rows, so that there is no filler."""
-        is_one_word = len(query.ranked) == len(by_words.rarities) == 1 and not query.also and not self._is_weak
+        scored = [word for word in by_words.query_words.ranked if word.keywords or word.typed.among]
+        is_one_word = len(scored) <= len(by_words.rarities) == 1 and not query.also and not self._is_weak
         # A query that is only a time asks for the notes of that time, whatever their words.
         self._any_word_will_do = self._is_all or is_one_word or (query.time is not None and query.loose is None)
         pool = by_meaning.nearest.addresses if by_meaning and not self._is_all else []

@@ -24,7 +24,8 @@ _LAST = float("inf")
 def by(sort: Sort, ranking: Ranking, text: TextIndex) -> Ranking:
     """Rows that tie keep their order."""
     place = _place_by(sort, text)
-    return Ranking(sorted(ranking, key=lambda row: place(row.address)), ranking.total, ranking.verdict)
+    rows = sorted(ranking.rows(0, ranking.total), key=lambda row: place(row.address))
+    return Ranking(rows, ranking.total, ranking.verdict)
 
 
 def _place_by(sort: Sort, text: TextIndex) -> Callable[[int], float]:

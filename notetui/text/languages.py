@@ -7,7 +7,7 @@ by its alphabet, or by having more of another language's commonest words than of
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache
 from itertools import filterfalse
 from pathlib import Path
 
@@ -92,7 +92,7 @@ def times_said(word: str, language: str = ENGLISH) -> int:
     return int(found[-1].strip(b": ,\r")) if at < len(offsets) and (found := entry(offsets[at]))[1] == wanted else 0
 
 
-@lru_cache(4)
+@cache
 def _word_list(language: str) -> bytes:
     """pyspellchecker's list, as sorted lines of JSON. Loading them would take ten times the time and memory."""
     import gzip
