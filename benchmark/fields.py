@@ -34,7 +34,7 @@ def fields(bench: Bench) -> Iterator[Figure]:
     words = [word for word in words if word.isalpha()] or ["word"]
     with _vault(bench, words, bench.set.count) as library:
         for request in _REQUESTS:
-            name = " ".join(filter(None, (request.query, request.sort != "relevance" and f"by {request.sort}")))
+            name = request.query if request.sort == "relevance" else f"{request.query} by {request.sort}".strip()
             first, *later = _seconds(library, request, max(bench.samples // 10, 1))
             figure, once = Figure.of_times(name, later), Figure(f"{name}, the first time", "ms", first * 1000)
             yield figure if bench.is_large else figure.held_to("p95", _TARGET_MS)

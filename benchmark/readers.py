@@ -94,7 +94,7 @@ def _book(sections: Sections) -> bytes:
 
 def _pdf(sections: Sections) -> bytes:
     from pypdf import PdfWriter
-    from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+    from pypdf.generic import ContentStream, DecodedStreamObject, DictionaryObject, NameObject
 
     def dictionary(**entries: object) -> DictionaryObject:
         return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
@@ -103,7 +103,7 @@ def _pdf(sections: Sections) -> bytes:
     for n in range(0, len(sections), 10):
         page, stream = writer.add_blank_page(600, 800), DecodedStreamObject()
         stream.set_data(_each("({1}) ' ({2}) ' ", "BT /F 9 Tf 12 TL 9 780 Td ", "ET")(sections[n : n + 10]).encode())
-        page.replace_contents(stream)
+        page.replace_contents(ContentStream(stream, writer))
         page[NameObject("/Resources")] = dictionary(Font=dictionary(F=font))
     writer.write(data := io.BytesIO())
     return data.getvalue()

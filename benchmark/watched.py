@@ -19,7 +19,7 @@ class WatchedApp(NotesApp):
     time since the last key of that query came. A query that is typed over before then is not reported.
     """
 
-    CSS_PATH = None
+    CSS_PATH = None  # type: ignore[assignment]
     CSS = files("notetui.tui").joinpath("notetui.tcss").read_text(encoding="utf-8")
 
     def __init__(

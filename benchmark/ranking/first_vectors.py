@@ -16,8 +16,8 @@ from notetui.evaluation import datasets
 from notetui.evaluation.metrics import ndcg
 from notetui.evaluation.workspace import Workspace
 from notetui.library.vector_gate import VectorGate
-from notetui.models.files import INT8
-from notetui.models.loader import Models
+from notetui.models.files import INT8, find
+from notetui.models.local import LocalEmbedder
 from notetui.note import Note
 from notetui.search.results import Mode, Request
 from notetui.search.semantic import ranking
@@ -63,7 +63,7 @@ def main() -> None:
         for arm in arguments.arm or ARMS:
             name, size = arm.removesuffix(INT8).split(":")
             model = replace(settings.model, name=settings.model.name + INT8 * arm.endswith(INT8))
-            embedder = Models(model, lambda *_: None).embedder(download=True)
+            embedder = LocalEmbedder(find(model.name, lambda *_: None), model)
             texts = [TEXTS[name](note, int(size)) for note in notes]
             started = time.process_time()
             shard = Shard.of([catalogue.keys[start] for start in catalogue.starts[:-1]], embedder.passages(texts))
