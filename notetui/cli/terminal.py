@@ -26,7 +26,9 @@ def linked(label: str, file: Path) -> str:
 
 
 def say(line: str = "") -> None:
-    write(f"{line}\n".encode(sys.stdout.encoding or "utf-8", "backslashreplace"))
+    # ASCII only says that no locale is set, as under cron.
+    encoding = "utf-8" if sys.stdout.encoding in (None, "ascii") else sys.stdout.encoding
+    write(f"{line}\n".encode(encoding, "backslashreplace"))
 
 
 def say_json(value: object) -> None:

@@ -1,3 +1,5 @@
+import os
+import subprocess
 import sys
 
 import pytest
@@ -152,3 +154,10 @@ def test_a_heading_in_a_chat_ends_with_its_turn(cli, make_library):
     library = make_library({"conv_c.json": f'{{"id": "c", "title": "Help", "content": "{said}"}}'})
     done = cli("show", "Help", "--heading", "steps", "--notes", library.notes, "--index", library.index)
     assert done.out == "Assistant:\nSteps\n\nShut it.\n"
+
+
+def test_without_a_locale_a_note_is_printed_as_utf_8(write, tmp_path):
+    notes = write(tmp_path / "notes", {"a.md": "Café Бупо"})
+    command = [sys.executable, "-m", "notetui", "show", "a", "--notes", notes]
+    done = subprocess.run(command, env={**os.environ, "PYTHONIOENCODING": "ascii"}, capture_output=True, check=True)
+    assert "Café Бупо".encode() in done.stdout
