@@ -6,7 +6,7 @@ Analyzing a whole text is slow. So a search for substrings proposes a few words,
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -73,7 +73,7 @@ class WordMatcher:
         whole = (word.rstrip("+#") for each in few for word in each.words)
         self.needles = _shortest({*chain(*map(beginnings, self._by_term)), *whole}) + list(self._inner)
         """Where a flat text has none of these, only its odd words can be a target of one word."""
-        self._in_word = cache(self._highlights_in)
+        self._in_word = cache(partial(_highlights_in, self._by_term, self._choices))
 
     def highlights(self, text: str) -> list[Highlight]:
         """In order, and disjoint."""
@@ -98,17 +98,6 @@ class WordMatcher:
             for start, word in sorted((flat.words_with(self.needles, self._inner) | flat.odd).items())
             for low, high, label, weight in self._in_word(word)
         ]
-
-    def _highlights_in(self, word: str) -> list[tuple[int, int, str, float]]:
-        found, before = [], 0
-        for start, end, term, folded, parts, unspaced in _tokens_of(word):
-            target = self._by_term.get(term)
-            if not target and parts and (target := next(filter(None, map(self._by_term.get, parts)), None)):
-                found.append((before if unspaced else start, end, target.label, target.weight))
-            elif target or (self._choices and (target := next((t for t in self._choices if folded in t.words), None))):
-                found.append((start, end, target.label, target.weight))
-            before = start
-        return found
 
     def longer(self, flat: "FlatText") -> Iterator[Highlight]:
         """The targets that are more than a word, in no order."""
@@ -190,6 +179,18 @@ class FlatText:
         low = start - len(before.rsplit(None, 1)[-1]) if before[-1:].strip() else start
         after = _CHUNK_END.match(self.text, end)
         return low, self.text[low : after.end() if after else end]
+
+
+def _highlights_in(by_term: dict[str, Target], choices: list[Target], word: str) -> list[tuple[int, int, str, float]]:
+    found, before = [], 0
+    for start, end, term, folded, parts, unspaced in _tokens_of(word):
+        target = by_term.get(term)
+        if not target and parts and (target := next(filter(None, map(by_term.get, parts)), None)):
+            found.append((before if unspaced else start, end, target.label, target.weight))
+        elif target or (choices and (target := next((t for t in choices if folded in t.words), None))):
+            found.append((start, end, target.label, target.weight))
+        before = start
+    return found
 
 
 def _in_a_row(flat: FlatText, target: Target, needles: list[tuple[str, ...]]) -> Iterator[Highlight]:

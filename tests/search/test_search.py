@@ -1,5 +1,8 @@
 """One search stays on its snapshot, whatever is published meanwhile."""
 
+import gc
+import weakref
+
 from notetui.search.results import MODES, Request, View
 
 
@@ -29,3 +32,18 @@ def test_a_notice_has_a_kind_and_its_advice_to_index_stands_apart(make_library, 
     assert (answer.view.mode, notice.kind) == ("text", "text_only")
     assert "notetui index" in str(notice)
     assert "notetui index" not in notice.text
+
+
+def test_a_search_is_freed_without_waiting_for_the_collector(make_library):
+    library = make_library({"a.md": "Apples keep in a cool loft. #fruit"})
+    gc.disable()
+    try:
+        search = library.search(Request("cool apples tag:fruit", "text"))
+        assert search.page(View("text"), 1, 10).total == 1
+        [branch] = search.by_words.branches
+        parts = list(map(weakref.ref, (search, search.words, branch, branch.matcher.filters, search.finder._matcher)))
+        del search, branch
+        library.forget()
+        assert [part() for part in parts] == [None] * len(parts)
+    finally:
+        gc.enable()

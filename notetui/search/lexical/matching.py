@@ -175,16 +175,18 @@ class Matcher:
             case _:
                 return self.clause(node)
 
-    @cached_property
+    @property
     def _notes(self) -> "Matcher":
-        return self._for(self._text.notes)
+        return self if self.table is self._text.notes else self._other
+
+    @property
+    def _items(self) -> "Matcher":
+        return self if self.table is self._text.items else self._other
 
     @cached_property
-    def _items(self) -> "Matcher":
-        return self._for(self._text.items)
-
-    def _for(self, table: TermTable) -> "Matcher":
-        return self if table is self.table else Matcher(self._text, table, self._query_words, self._limit)
+    def _other(self) -> "Matcher":
+        table = self._text.items if self.table is self._text.notes else self._text.notes
+        return Matcher(self._text, table, self._query_words, self._limit)
 
     def _of_notes(self, clause: Clause) -> Clause:
         """A filter looks at the whole note, so an item passes if its note does."""

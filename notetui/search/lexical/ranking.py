@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -47,7 +47,6 @@ class Branch:
         self.matcher = Matcher(text, table, query_words, limit)
         self.allowed = self.matcher.allowed(query)
         self.scoring = Scoring(table, query_words, settings, text.boilerplate)
-        self._loose = query.loose
         self._others = list(map(self.matcher.clause, query.also))
         """What a row may meet instead of having one of the plain words."""
         if query.loose and not settings.stop_words:
@@ -57,12 +56,12 @@ class Branch:
         self.is_plain = bool(settings.content and query.loose and len(query.loose.children) == len(query.ranked))
         """Whether plain words are all that is ranked, so that any allowed row with one of them matches."""
         titles_count = settings.title > 0 and not query.also
-        self.tiers = Tiers(text, table, query_words, lambda: self.matching, titles_count=titles_count)
+        self._matching = cache(partial(_matching, self.matcher, self.allowed, query, self._others))
+        self.tiers = Tiers(text, table, query_words, self._matching, titles_count=titles_count)
 
-    @cached_property
+    @property
     def matching(self) -> Clause:
-        loose = [self.matcher.clause(self._loose), *self._others] if self._loose else self._others
-        return clauses.all_of(filter(None, [self.allowed, clauses.any_of(loose) if loose else None]))
+        return self._matching()
 
     def scored(self, step: float) -> Clause:
         summands = self.summands(step)
@@ -80,6 +79,11 @@ class Branch:
             Summand(each.component, each.label, 1.0, clauses.worth(each.clause, step * each.steps)) for each in tiers
         )
         return [*self.scoring.summands, *steps]
+
+
+def _matching(matcher: Matcher, allowed: Clause | None, query: Query, others: list[Clause]) -> Clause:
+    loose = [matcher.clause(query.loose), *others] if query.loose else others
+    return clauses.all_of(filter(None, [allowed, clauses.any_of(loose) if loose else None]))
 
 
 class TextRanker:
@@ -123,7 +127,9 @@ class TextRanker:
         ordered = untied(merged, self._text.catalogue.sort_key)
         if listing:
             return Ranking((Row(address, 0.0, {}) for _, address in ordered), total)
-        return Ranking((Row.by_words(address, self._score(score)) for score, address in ordered), total)
+        # Rows that referred to `self` would keep it, and all its clauses, until the collector came.
+        step, free_tiers = self.step, self.free_tiers
+        return Ranking((Row.by_words(address, _score(score, step, free_tiers)) for score, address in ordered), total)
 
     @property
     def best(self) -> float:
@@ -177,16 +183,10 @@ class TextRanker:
     def doubtful_share(self) -> float:
         return max(branch.scoring.doubtful_share for branch in self.branches)
 
-    def _score(self, total: float) -> TextScore:
-        """tantivy sorts by one number, so the tiers travel in it. Only here are they taken out again."""
-        steps = int((total + 0.1) // self.step) if self.step else 0
-        return TextScore(total - steps * self.step, steps + self.free_tiers, total)
-
     def scores(self, rows: list[int]) -> dict[int, TextScore]:
         """Of those rows that match."""
-        return {
-            row: self._score(_rounded(score)) for row, score in self._scored(rows, self._clauses.__getitem__).items()
-        }
+        totals = self._scored(rows, self._clauses.__getitem__)
+        return {row: _score(_rounded(total), self.step, self.free_tiers) for row, total in totals.items()}
 
     def words_held(self, rows: list[int], *, doubtful: bool = False) -> dict[int, float]:
         return self._scored(rows, lambda branch: branch.scoring.words_held(doubtful=doubtful))
@@ -231,6 +231,12 @@ def _deepening(
             return
         given = {row for _, row in found}
         found = table.top(clause, len(found) * 8, by_date=by_date)[0]
+
+
+def _score(total: float, step: float, free_tiers: int) -> TextScore:
+    """tantivy sorts by one number, so the tiers travel in it. Only here are they taken out again."""
+    steps = int((total + 0.1) // step) if step else 0
+    return TextScore(total - steps * step, steps + free_tiers, total)
 
 
 def _rounded(score: float) -> float:

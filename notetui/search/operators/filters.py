@@ -1,5 +1,6 @@
 """The filters that look at a whole note: its tags, path, dates, links and state."""
 
+import weakref
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache, partial
@@ -23,7 +24,7 @@ class NoteFilters:
 
     def __init__(self, text: TextIndex) -> None:
         self._text = text
-        self.clause = cache(self._clause)
+        self.clause = cache(partial(NoteFilters._clause, weakref.proxy(self)))  # no cycle, so it goes with its search
         self.linking = cache(lambda name: Links(text).to_named(name))
         """The notes that link to a name, each with its link."""
         self.broken = cache(partial(upkeep.broken_links, text))
