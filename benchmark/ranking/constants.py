@@ -1,5 +1,6 @@
 """Try other values for a constant that is no setting, as in `--try search.lexical.scoring.LABELS=0,3`."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
 from statistics import fmean
@@ -18,6 +19,18 @@ def scores(tried: subject.Subject, mode: Mode, every: int) -> list[float]:
     return found
 
 
+def each_in_force(trials: list[str]) -> Iterator[tuple[str, str, object]]:
+    """Sets each value of each `module.NAME=a,b` in turn, and gives the name, that value and today's."""
+    for trial in trials:
+        path, _, values = trial.partition("=")
+        module, name = import_module(f"notetui.{path.rpartition('.')[0]}"), path.rpartition(".")[2]
+        today = getattr(module, name)
+        for value in values.split(","):
+            setattr(module, name, type(today)(value))
+            yield name, value, today
+        setattr(module, name, today)
+
+
 def main() -> None:
     parser = subject.parser(__doc__)
     parser.add_argument("--mode", type=mode_named, default="hybrid")
@@ -27,15 +40,9 @@ def main() -> None:
     with subject.opened(arguments) as tried:
         base = scores(tried, arguments.mode, arguments.every)
         print(f"today: nDCG@10 {fmean(base):.4f}")
-        for trial in arguments.trials:
-            path, _, values = trial.partition("=")
-            module, name = import_module(f"notetui.{path.rpartition('.')[0]}"), path.rpartition(".")[2]
-            today = getattr(module, name)
-            for value in values.split(","):
-                setattr(module, name, type(today)(value))
-                mean, low, high = paired(scores(tried, arguments.mode, arguments.every), base)
-                print(f"{name} {value}, not {today}: {mean:+.4f} [{low:+.4f}, {high:+.4f}]")
-            setattr(module, name, today)
+        for name, value, today in each_in_force(arguments.trials):
+            mean, low, high = paired(scores(tried, arguments.mode, arguments.every), base)
+            print(f"{name} {value}, not {today}: {mean:+.4f} [{low:+.4f}, {high:+.4f}]")
 
 
 if __name__ == "__main__":

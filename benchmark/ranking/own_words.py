@@ -5,9 +5,9 @@ As in `own_words.py INDEX:judged/foam/own-words.tsv --try search.semantic.rankin
 """
 
 import argparse
-from importlib import import_module
 from pathlib import Path
 
+from benchmark.ranking.constants import each_in_force
 from notetui.library import Library
 from notetui.search.results import Mode, Request, mode_named
 from notetui.settings import Settings
@@ -50,14 +50,8 @@ def main() -> None:
     for (index, _, _), found in zip(named, today, strict=True) if arguments.misses else ():
         for query in (query for query, rank in found.items() if rank > 1):
             print(f"  {query!r} at {found[query]}, after {libraries[index].order(Request(query, arguments.mode), 1)}")
-    for trial in arguments.trials:
-        path, _, values = trial.partition("=")
-        module, name = import_module(f"notetui.{path.rpartition('.')[0]}"), path.rpartition(".")[2]
-        kept = getattr(module, name)
-        for value in values.split(","):
-            setattr(module, name, type(kept)(value))
-            print(f"{name} {value}:", summary(measured()))
-        setattr(module, name, kept)
+    for name, value, _ in each_in_force(arguments.trials):
+        print(f"{name} {value}:", summary(measured()))
 
 
 if __name__ == "__main__":
