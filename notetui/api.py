@@ -50,8 +50,8 @@ class Notes:
         only_matches: bool = False,
     ) -> Page:
         """One page of one ranking, from the index as it stands."""
-        asked = Request(query, mode_named(mode), page, page_size, "", sort_named(sort), rerank, literal)
-        return self._open.page(replace(asked, min_similarity=min_similarity, only_matches=only_matches))
+        asked = (query, mode_named(mode), page, page_size, "", sort_named(sort), rerank, literal)
+        return self._open.page(Request(*asked, min_similarity=min_similarity, only_matches=only_matches))
 
     def search_conversations(self, query: str, limit: int = 10) -> list[dict[str, Any]]:
         """Conversations only, as claude-memory-mcp's callers expect them: those that match, or have a word."""

@@ -49,7 +49,7 @@ class Folders:
     def file_name(self, path: str) -> str:
         """`file` as a string, in a tenth of the time."""
         top = self.top(path)
-        return os.path.join(self._roots[top], path.removeprefix(top).replace("/", os.sep))  # noqa: PTH118
+        return f"{str(self._roots[top]).rstrip(os.sep)}/{path.removeprefix(top)}".replace("/", os.sep)
 
     def path_of(self, file: Place) -> str | None:
         """The path that an absolute file would have as a note. Where folders are nested, the inner one has it."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -114,8 +115,8 @@ class Settings:
         return _changed(self, values, f"{origin}: ")
 
 
-def load() -> Settings:
-    file = locations.config_file()
+def load(file: Path | None = None) -> Settings:
+    file = file or locations.config_file()
     try:
         data = file.read_bytes()
     except OSError as error:
@@ -129,6 +130,12 @@ def load() -> Settings:
                 raise NotetuiError(f"The config's link {link} leads nowhere. Mend it, or remove it.") from error
             return Settings()
         raise NotetuiError(f"Can't read the config {file} ({reason(error)}). Check its permissions.") from error
+    return _parsed(file, data)
+
+
+@lru_cache(1)
+def _parsed(file: Path, data: bytes) -> Settings:
+    """A program that runs on reads the config before each search, for what it excludes."""
     import tomllib
 
     try:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from notetui import settings as config
 from notetui import sources
@@ -41,8 +42,8 @@ class TextIndexer:
     settings: Settings
     former: Folders | None = None
     """The folders that the index may be turned from. If it is of any others, another process has turned it."""
-    follows_config: bool = False
-    """Whether `settings` are the config's, whose exclusions may change."""
+    followed: Path | None = None
+    """The config, if `settings` are its own. Its exclusions may change."""
     scan_seconds: float = 0.0
     """What the last look for edits cost."""
     _policy: Policy = field(init=False)
@@ -64,7 +65,7 @@ class TextIndexer:
 
     def _reloaded(self) -> Policy:
         try:
-            self._policy = Policy.of(self.folders, config.load()) if self.follows_config else self._policy
+            self._policy = Policy.of(self.folders, config.load(self.followed)) if self.followed else self._policy
         except NotetuiError as error:
             self._policy = replace(self._policy, fault=str(error))
         return self._policy

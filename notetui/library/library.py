@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from notetui import locations
 from notetui import settings as config
 from notetui.errors import BusyError, DamageError, ModelError, NoIndexError, NotetuiError
 from notetui.folders import Named, Place
@@ -62,7 +63,8 @@ class Library:
         self.listener = listener
         self._reader = Reader(IndexFolder(self.index))
         self._models = Models(self.settings.model, lambda done, total: self._tell(Progress("download", done, total)))
-        self._indexer = TextIndexer(self.folders, self._reader, self.settings, former, follows_config=not settings)
+        followed = None if settings else locations.config_file()
+        self._indexer = TextIndexer(self.folders, self._reader, self.settings, former, followed)
         self.lenders: list[Path] = []
         """Other indexes, from which vectors and recognised words are copied, besides those in the cache."""
         self._pictures = PictureReader(self._indexer, self._lenders)

@@ -13,27 +13,27 @@ from notetui.query.syntax import QUOTES as _Q
 from notetui.query.tree import STATES, Node, Regex, Words
 from notetui.text.tokens import symbols, tokens
 
-_VALUE_LIST = re.compile(rf"(?:{QUOTED}[{_Q}]?|(?:\[\[[^\[\]]*\]\]|[^\s,(){_Q}]|\([^\s()]*\))++|,)*")
+_VALUE_LIST = rf"(?:{QUOTED}[{_Q}]?|(?:\[\[[^\[\]]*\]\]|[^\s,(){_Q}]|\([^\s()]*\))++|,)*"
 # Brackets that close inside a word belong to it, as in `print(x)`.
-_WORD = re.compile(rf"(?:[^\s(){_Q}]|(?<=\w)\([^\s(){_Q}]*\))++")
-_PLAIN_WORD = re.compile(r"([A-Za-z][a-z]++) ")
+_WORD = rf"(?:[^\s(){_Q}]|(?<=\w)\([^\s(){_Q}]*\))++"
+_PLAIN_WORD = r"(?!AND|OR|NOT|NEAR)([^\W_][\w.,'?/-]*+)(?: |\Z)"
 """No operator or filter can be one, so none is looked for."""
 _EMOJI = "\u2600-\u27bf\u2b50\U0001f000-\U0001faff"
-_SIGN = re.compile(rf"[-+](?=[\w{_Q}(#\[*.$@/{_EMOJI}])")
-_PREFIX = re.compile(rf"({'|'.join(PREFIXES)}):(?![\s:]|//)", re.IGNORECASE)
-_FILTER = re.compile(rf"({'|'.join(VALUED)}):(?![\s:]|/[:/])", re.IGNORECASE)
+_SIGN = rf"[-+](?=[\w{_Q}(#\[*.$@/{_EMOJI}])"
+_PREFIX = rf"(?i)({'|'.join(PREFIXES)}):(?![\s:]|//)"
+_FILTER = rf"(?i)({'|'.join(VALUED)}):(?![\s:]|/[:/])"
 # Notes use these as labels, so with nothing after them they are text, as they are before a space.
-_LABEL = re.compile(r"(?:task|line|block|section|file|regex|links|on|date|modified):\Z", re.IGNORECASE)
-_STATE = re.compile(r"is:(?![(\"])(\w*)", re.IGNORECASE)
+_LABEL = r"(?i)(?:task|line|block|section|file|regex|links|on|date|modified):\Z"
+_STATE = r"(?i)is:(?![(\"])(\w*)"
 # But in `path:(old)/notes` the brackets are part of a name.
-_GROUP = re.compile(r"\((?![^\s()]*\)[^\s)])")
-_TAG = re.compile(r"#((?=[\w/-]*[^\W\d])[^\s()#.:;!?\"“”„]+)(?![^\s)])")
-_PHRASE = re.compile(rf"[{_Q}]((?:\\[{_Q}]|[^{_Q}])*)[{_Q}]")
-_QUOTED_PATTERN = re.compile(rf"[{_Q}]((?:\\.|[{_Q}]{{2}}|[^{_Q}])*+)([{_Q}]?)")
-_ONE_PART = re.compile(r"/[^\s/\\]+/(?![^\s)])")
-_NAMED_BY_PATTERN = re.compile(r"\[/[^/]{1,100}/[\]:]")
-_UNCLOSED = re.compile(r"/(?:\\.|\[[^\]]*\]|[^\\/\[\s])*+(?:\[[^\]\s]*)?\Z")
-_BRACKETS = re.compile(r"\\.|\[[^\]]*\]|[()]")
+_GROUP = r"\((?![^\s()]*\)[^\s)])"
+_TAG = r"#((?=[\w/-]*[^\W\d])[^\s()#.:;!?\"“”„]+)(?![^\s)])"
+_PHRASE = rf"[{_Q}]((?:\\[{_Q}]|[^{_Q}])*)[{_Q}]"
+_QUOTED_PATTERN = rf"[{_Q}]((?:\\.|[{_Q}]{{2}}|[^{_Q}])*+)([{_Q}]?)"
+_ONE_PART = r"/[^\s/\\]+/(?![^\s)])"
+_NAMED_BY_PATTERN = r"\[/[^/]{1,100}/[\]:]"
+_UNCLOSED = r"/(?:\\.|\[[^\]]*\]|[^\\/\[\s])*+(?:\[[^\]\s]*)?\Z"
+_BRACKETS = r"\\.|\[[^\]]*\]|[()]"
 
 
 class Lexer:
@@ -62,7 +62,7 @@ class Lexer:
         text = self._text
         while (at := self._at) < len(text):
             if not self._groups[-1] and (plain := self._take(_PLAIN_WORD)):
-                yield Lexeme("leaf", Words(plain[1]))
+                yield Lexeme("leaf", self._plain(plain[1]))
                 continue
             before = text[at - 1 : at]
             starts_operand = not before.strip() or before == "(" or at == self._after_name
@@ -84,8 +84,12 @@ class Lexer:
     def _warn(self, words: str) -> None:
         self.warnings.append(Notice(words, "advice"))
 
-    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if match := pattern.match(self._text, self._at):
+    def _sees(self, pattern: str) -> re.Match[str] | None:
+        """Most queries need only one of the patterns, and compiling them all takes longer than a search."""
+        return re.compile(pattern).match(self._text, self._at)
+
+    def _take(self, pattern: str) -> re.Match[str] | None:
+        if match := self._sees(pattern):
             self._at = match.end()
         return match
 
@@ -106,11 +110,11 @@ class Lexer:
             self._after_name, name = self._at, named[1].lower()
             yield Lexeme("name", name=name)
             # `task-todo:/./` is a pattern, though `/./` alone is not.
-            if name not in ("title", "content") and _ONE_PART.match(self._text, self._at):
+            if name not in ("title", "content") and self._sees(_ONE_PART):
                 yield Lexeme("leaf", self._slashed("", surely=False))
         elif self._at not in self._flags and (named := self._take(_FILTER)):
             name = named[1].lower()
-            is_group = _GROUP.match(self._text, self._at) and (name != "regex" or " " in self._to_bracket())
+            is_group = self._sees(_GROUP) and (name != "regex" or " " in self._to_bracket())
             yield self._open(name) if is_group else Lexeme("leaf", self._value(name))
         elif self._groups[-1]:
             yield Lexeme("leaf", self._value(self._groups[-1]))
@@ -120,18 +124,18 @@ class Lexer:
             lexemes, self._at = found
             yield from lexemes
         else:
-            if _NAMED_BY_PATTERN.match(self._text, self._at):
+            if self._sees(_NAMED_BY_PATTERN):
                 self._warn("A property's name can't be a pattern, so those brackets were read as text.")
-            is_open_quote = self._text[self._at] in _Q and not _PHRASE.match(self._text, self._at)
+            is_open_quote = self._text[self._at] in _Q and not self._sees(_PHRASE)
             node = self._slashed("", surely=True) or self._words()
             if node or not is_open_quote:
                 yield Lexeme("leaf", node)
 
     def _only_looks_like_a_filter(self) -> bool:
-        if state := _STATE.match(self._text, self._at):
+        if state := self._sees(_STATE):
             value, goes_on = state[1].lower().removesuffix("s"), self._typing and state.end() == len(self._text)
             return not any(each.startswith(value) if goes_on else each == value for each in STATES)
-        return not self._typing and bool(_LABEL.match(self._text, self._at))
+        return not self._typing and bool(self._sees(_LABEL))
 
     def _to_bracket(self) -> str:
         return self._text[self._at :].partition(")")[0]
@@ -147,7 +151,7 @@ class Lexer:
 
     def _slashed(self, of: str, *, surely: bool) -> Regex | None:
         """`surely` is for places where a path could stand."""
-        if not (match := SLASHED.match(self._text, self._at)):
+        if not (match := self._sees(SLASHED)):
             return None
         if self._typing and self._take(_UNCLOSED):  # the slash in `/[^/` does not end it
             return None
@@ -186,13 +190,16 @@ class Lexer:
             return Words(text) if symbols(text) else None
         if "*" in text and not (text.startswith("**") and text.endswith("**")):
             return Words(text, "wildcard")
-        return Words(text, "prefix" if self._is_unfinished and text[-1].isalnum() else "word")
+        return self._plain(text)
+
+    def _plain(self, text: str) -> Words:
+        return Words(text, "prefix" if self._is_unfinished and self._text[-1].isalnum() else "word")
 
 
 def _balanced(text: str, at: int) -> str:
     """The text up to a space, or to a bracket that was opened before it."""
     run, depth = text[at:].split(None, 1)[0] if text[at:] else "", 0
-    for bracket in _BRACKETS.finditer(run):
+    for bracket in re.finditer(_BRACKETS, run):
         depth += {"(": 1, ")": -1}.get(bracket[0], 0)
         if depth < 0:
             return run[: bracket.start()]

@@ -7,8 +7,9 @@ is dropped and an open bracket is closed, since a query is searched while it is 
 import re
 from collections.abc import Callable, Container, Sequence
 from datetime import date
-from typing import NamedTuple, cast
+from typing import cast
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from notetui.errors import QueryError
@@ -38,10 +39,10 @@ MAX_DEPTH = 32
 MAX_WILDCARDS = 16
 MAX_PATTERNS = 16
 
-_SURROGATES = re.compile("[\ud800-\udfff]")
+_SURROGATES = "[\ud800-\udfff]"
 
 
-class _Clause(NamedTuple):
+class _Clause(Struct, frozen=True):
     node: Node
     plain: bool = False
     """Only ranked, as long as no operator takes it up."""
@@ -49,7 +50,7 @@ class _Clause(NamedTuple):
     """The word or phrase that it is, if it is one, for NEAR."""
 
 
-class _Context(NamedTuple):
+class _Context(Struct, frozen=True):
     """What the names round an operand say of it."""
 
     field: Field | None = None
@@ -73,7 +74,7 @@ def parse(
     """`is_property` tells `[status]`, which some note has, from `[sic]`, which is text."""
     if len(text) > MAX_LENGTH:
         raise QueryError(f"The query has {len(text):,} characters, and the limit is {MAX_LENGTH:,}. Shorten it.")
-    text, filters = (_SURROGATES.sub("\ufffd", each) for each in (text, filters))
+    text, filters = (each if each.isascii() else re.sub(_SURROGATES, "\ufffd", each) for each in (text, filters))
     today = today or date.today()
     lexer = Lexer(text, today, typing=typing, flags=flags, is_property=is_property)
     if literal:
@@ -192,7 +193,7 @@ class _Parser:
         clause = self._operand()
         self._negated ^= negated
         if clause and sign:
-            return _Clause(Not(clause.node)) if negated else clause._replace(plain=False)
+            return _Clause(Not(clause.node)) if negated else replace(clause, plain=False)
         return clause
 
     def _operand(self) -> _Clause | None:
@@ -231,11 +232,11 @@ class _Parser:
         """The operand after `title:`, `match-case:`, `line:` or the like."""
         outer, is_scope = self._context, False
         if name in ("title", "content"):
-            self._context = outer._replace(field=cast(Field, name))
+            self._context = replace(outer, field=cast(Field, name))
         elif name.endswith("-case"):
-            self._context = outer._replace(case=cast(Case, name.removesuffix("-case")))
+            self._context = replace(outer, case=cast(Case, name.removesuffix("-case")))
         else:
-            self._context, is_scope = outer._replace(is_scoped=True), True
+            self._context, is_scope = replace(outer, is_scoped=True), True
         clause = self._signed()
         self._context = outer
         if is_scope and (clause or name.startswith("task")):

@@ -155,7 +155,7 @@ def _forms() -> list[tuple[re.Pattern[str], _Reader, bool]]:
 
 def meant(word: str) -> str:
     """The name of a month or a day that is one slip away, or else the word itself."""
-    names = [name for name in _LONG_NAMES if name[0] == word[:1] and abs(len(name) - len(word)) < 2]
+    names = [name for name in _LONG_NAMES if name[0] == word[:1] and len({*name} ^ {*word}) <= 2]
     if not names or word in names or len(word) < _SHORTEST_SLIP:
         return word
     from rapidfuzz.distance import OSA

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from notetui.query.tree import Query
 from notetui.search.hybrid.verdict import Evidence, floor
 from notetui.search.lexical.ranking import POOL, TextRanker
@@ -87,7 +89,7 @@ class Matches:
         least = self._view.min_similarity
         rows = [row for row in rows if least is None or row.score >= least]
         # Only the pools are fused.
-        yield rows if self._view.mode == "vector" else [r._replace(score=0.0, shares={}, words=NO_WORDS) for r in rows]
+        yield rows if self._view.mode == "vector" else [replace(r, score=0.0, shares={}, words=NO_WORDS) for r in rows]
 
     def _holders(self) -> set[int]:
         """The rows that are exact or have enough of the words."""

@@ -4,12 +4,15 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, islice
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from notetui.search.results import Verdict
 
 
-class Similarity(NamedTuple):
+class Similarity(Struct, frozen=True, gc=False):
     best: float
     """The cosine of the row's nearest vector."""
     centroid: float
@@ -18,7 +21,7 @@ class Similarity(NamedTuple):
     """Which of the note's vectors is the nearest: 0 for the opening, then its passages, then its items."""
 
 
-class TextScore(NamedTuple):
+class TextScore(Struct, frozen=True, gc=False):
     bm25: float
     tier: int
     """How many signs of an exact match the row has. It stands above every row with fewer, whatever their BM25."""
@@ -29,7 +32,7 @@ class TextScore(NamedTuple):
 NO_WORDS = TextScore(0.0, 0, 0.0)
 
 
-class Row(NamedTuple):
+class Row(Struct, frozen=True, gc=False):
     address: int
     """Where it is in the index."""
     score: float
@@ -50,7 +53,7 @@ class Row(NamedTuple):
     def with_shares(self, **shares: float) -> "Row":
         """The score is always their sum, rounded so that a tie is a tie on every machine."""
         merged = {**self.shares, **{name: round(share, 6) for name, share in shares.items()}}
-        return self._replace(shares=merged, score=round(sum(merged.values()), 6))
+        return replace(self, shares=merged, score=round(sum(merged.values()), 6))
 
 
 def untied(ordered: Iterable[tuple[float, int]], tie: Callable[[int], Any]) -> Iterator[tuple[float, int]]:

@@ -41,8 +41,8 @@ if TYPE_CHECKING:
     from notetui.search.semantic.ranking import VectorRanker
     from notetui.store.vectors import Floats
 
-_LIKELY_HITS = 6
-"""So many of the first by text are loaded ahead, since the hybrid ranking is likely to show them too."""
+_LIKELY_HITS = 8
+"""So many of the first by text are read ahead, since the hybrid ranking is likely to show them too."""
 
 
 class Answer(NamedTuple):
@@ -99,7 +99,9 @@ class Search:
                 meaning = self._meanings.open(self.text)
                 # Another core is embedding the query, so first comes all that needs no vector.
                 pool = self.by_words.ranking.rows(0, POOL)
-                self.text.all_cached(row.address for row in pool[:_LIKELY_HITS] if self.request.mode == "hybrid")
+                if self.request.mode == "hybrid" and self.finder:
+                    for stored in self.text.all_cached(row.address for row in pool[:_LIKELY_HITS]):
+                        self.finder.roughly(stored.note.prose)
                 allowed = [(branch.table, branch.allowed) for branch in self.by_words.branches]
                 vector = meaning.embed(self.words.meaning)
                 if for_verdict := likely_to_embed(self.words):
@@ -312,7 +314,8 @@ class Search:
 
     def highlights(self, text: str) -> list[Span]:
         """Where the query's words and patterns are in any text."""
-        return self._places.marks(text, [each[:2] for each in self.finder.exactly(text)] if self.finder else [])
+        marks = self.finder.exactly(text) if self.finder else []
+        return self._places.marks(text, [(mark.start, mark.end) for mark in marks])
 
     def explain(self, address: int, view: View, word: Callable[[Notice], str] = str) -> "Explanation":
         """Where a row stands in each ranking, and why."""

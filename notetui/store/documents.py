@@ -1,7 +1,7 @@
 """The terms of a note and of its items, by field. They are plain data, so that any process can make them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, permutations
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from notetui.text.allowance import MOST_TERMS, Allowance
 from notetui.text.analyzer import Analysis, analyze, windows
 from notetui.text.languages import ENGLISH, language_of
 from notetui.text.short_forms import definitions, initials_of
-from notetui.text.tokens import words_of
+from notetui.text.tokens import stem, words_of
 
 Terms = list[tuple[TextField, str]]
 """Values of fields. Each value but a facet is terms with spaces between."""
@@ -99,7 +99,8 @@ def _short_forms(note: Note) -> Iterator[tuple[TextField, str]]:
     for each in {" ".join(map(itemgetter(1), each)): None for each in letters}:
         yield "initials", f"{NAME_END} {each} {NAME_END}"
     for short, words in definitions(note.prose, names):
-        yield "facets", f"{DEFINES}{short} {' '.join(words)}"
+        for one, other in permutations(([short], words)):
+            yield "facets", f"{DEFINES}{' '.join(map(stem, one))} = {' '.join(other)}"
 
 
 def _content(note: Note) -> list[str]:

@@ -46,7 +46,7 @@ NAME_END = "$"
 """Stands before and after the letters of each name in `initials`."""
 
 DEFINES = "defines:"
-"""Begins the facet of an abbreviation that a note defines. The short form and its words follow, with spaces between."""
+"""Begins the facets of an abbreviation that a note defines: the terms of one form, `=`, and the words of the other."""
 
 CUT = "cut"
 """The facet of a note that has too many different terms, and so lacks some of its joints and parts."""

@@ -88,7 +88,7 @@ class TermTable:
         """Deleted documents, which BM25 still counts."""
 
     def _search(self, clause: Clause, limit: int, **options: Any) -> Any:
-        return self._searcher.search(clause, max(1, min(limit, self.size)), **options)
+        return self._searcher.search(clause, min(limit, self.size) or 1, **options)
 
     def _rows(self, hits: list[tuple[Any, Any]]) -> list[Any]:
         return self._searcher.fast_field_values("row", list(map(_ADDRESS, hits))) if hits else []
@@ -222,7 +222,7 @@ class TextIndex:
 
     def cached(self, row: int) -> Stored:
         """As `load`, for notes that are likely to be wanted again."""
-        return self.all_cached([row])[0]
+        return self._cache.get(row & ~ITEM_MASK) or self.all_cached([row])[0]
 
     def all_cached(self, rows: Iterable[int]) -> list[Stored]:
         """One search finds all that must be loaded."""

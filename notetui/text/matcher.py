@@ -8,7 +8,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache, partial
 from itertools import chain, islice
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from notetui.text.analyzer import analyze
 from notetui.text.tokens import Token, beginnings, compounds, fold, tokens
@@ -27,7 +29,7 @@ _WORD = re.compile(rf"[^ ]{{1,{_REACH}}}")
 _CHUNK_END = re.compile(rf"\S{{0,{_REACH}}}")
 
 
-class Target(NamedTuple):
+class Target(Struct, frozen=True, gc=False):
     """One thing to find: terms in a row; or, without terms, any of some words or joints; or just its `literal`."""
 
     terms: tuple[str, ...] = ()
@@ -46,7 +48,7 @@ class Target(NamedTuple):
         return list(map(beginnings, self.terms)) or [(self.literal,)]
 
 
-class Highlight(NamedTuple):
+class Highlight(Struct, frozen=True, order=True, gc=False):
     start: int
     end: int
     label: str
@@ -85,18 +87,18 @@ class WordMatcher:
     def spans(self, text: str) -> list[tuple[int, int]]:
         """In order. They may overlap."""
         flat = FlatText(text)
-        return sorted(each[:2] for each in chain(self._single(flat), self.longer(flat)))
+        return sorted((each.start, each.end) for each in chain(self._single(flat), self.longer(flat)))
 
     def has_any(self, text: str) -> bool:
         flat = FlatText(text)
-        words = flat.words_with(self.needles, self._inner) | flat.odd
-        return any(map(self._in_word, words.values())) or any(self.longer(flat))
+        return any(map(self._in_word, flat.words_with(self.needles, self._inner).values())) or any(self.longer(flat))
 
     def _single(self, flat: "FlatText") -> list[Highlight]:
+        words, in_word = flat.words_with(self.needles, self._inner), self._in_word
         return [
             Highlight(start + low, start + high, label, weight)
-            for start, word in sorted((flat.words_with(self.needles, self._inner) | flat.odd).items())
-            for low, high, label, weight in self._in_word(word)
+            for start in sorted(words)
+            for low, high, label, weight in in_word(words[start])
         ]
 
     def longer(self, flat: "FlatText") -> Iterator[Highlight]:
@@ -123,8 +125,10 @@ class FlatText:
             self.is_spaced = max(letters.values(), default="") < _FIRST_UNSPACED
             flat = _replaced(flat, {old: new for old, new in letters.items() if old != new})
         self.flat = flat + " "
-        self.odd = self.words_with([_ODD], [_ODD]) if _ODD in flat else {}
+        self.odd: dict[int, str] = {}
         """The words that no needle need find, by where they start."""
+        if _ODD in flat:
+            self.odd = self.words_with([_ODD], [_ODD])
         self._odd_words = " ".join(map(fold, set(self.odd.values()))).replace("'", "") if self.odd else ""
 
     def may_have(self, needles: list[tuple[str, ...]]) -> bool:
@@ -138,8 +142,8 @@ class FlatText:
         return True
 
     def words_with(self, needles: Iterable[str], inner: Iterable[str] = ()) -> dict[int, str]:
-        """By their starts, the words that have a needle at their start or at a hump; or anywhere, if it is `inner`."""
-        text, flat, found = self.text, self.flat, {}
+        """By their starts: the odd words, and those with a needle at their start, at a hump, or anywhere if `inner`."""
+        text, flat, found = self.text, self.flat, self.odd.copy()
         find = flat.find
         for needle in needles:
             is_inner = needle in inner
@@ -154,10 +158,11 @@ class FlatText:
                         continue
                     low = max(at - _REACH, 0)
                     start = max(flat.rfind(" ", low, at) + 1, low)
-                if (end := find(" ", at, at + _REACH)) < 0:
-                    end = at + _REACH
-                found[start] = text[start:end]
-                at = find(sought, max(end - len(needle), at) + 1)
+                if (end := find(" ", at + 1, at + _REACH)) < 0:  # the next piece of a long run overlaps this one
+                    found[start], end = text[start : at + _REACH], max(at + _REACH - len(needle), at) + 1
+                else:
+                    found[start] = text[start:end]
+                at = find(sought, end)
         return found
 
     def may_go_on(self, start: int, length: int, needles: tuple[str, ...]) -> bool:
@@ -183,19 +188,21 @@ class FlatText:
 
 def _highlights_in(by_term: dict[str, Target], choices: list[Target], word: str) -> list[tuple[int, int, str, float]]:
     found, before = [], 0
-    for start, end, term, folded, parts, unspaced in _tokens_of(word):
-        target = by_term.get(term)
-        if not target and parts and (target := next(filter(None, map(by_term.get, parts)), None)):
-            found.append((before if unspaced else start, end, target.label, target.weight))
-        elif target or (choices and (target := next((t for t in choices if folded in t.words), None))):
-            found.append((start, end, target.label, target.weight))
-        before = start
+    for token in _tokens_of(word):
+        start, target = token.start, by_term.get(token.term)
+        if not target and token.parts and (target := next(filter(None, map(by_term.get, token.parts)), None)):
+            start = before if token.unspaced else start
+        elif not target and choices:
+            target = next((each for each in choices if token.word in each.words), None)
+        if target:
+            found.append((start, token.end, target.label, target.weight))
+        before = token.start
     return found
 
 
 def _in_a_row(flat: FlatText, target: Target, needles: list[tuple[str, ...]]) -> Iterator[Highlight]:
     terms = target.terms
-    for start, word in (flat.words_with(needles[0]) | flat.odd).items():
+    for start, word in flat.words_with(needles[0]).items():
         if len(needles) > 1 and not flat.may_go_on(start, len(word), needles[1]):
             continue
         for skipped in (n for n, token in enumerate(_tokens_of(word)) if token.term == terms[0]):
@@ -211,11 +218,11 @@ def _in_a_row(flat: FlatText, target: Target, needles: list[tuple[str, ...]]) ->
 
 
 def _by_joints(flat: FlatText, target: Target) -> Iterator[Highlight]:
-    starts = flat.words_with([target.literal], [target.literal]) | flat.odd
+    starts = flat.words_with([target.literal], [target.literal])
     for at, chunk in {flat.chunk(start, start) for start in starts}:
-        for found, joints, alone in compounds(chunk):
-            if alone in target.joints or not target.joints.isdisjoint(joints):
-                yield Highlight(at + found[0].start, at + found[-1].end, target.label, target.weight)
+        for each in compounds(chunk):
+            if each.alone in target.joints or not target.joints.isdisjoint(each.joints):
+                yield Highlight(at + each.tokens[0].start, at + each.tokens[-1].end, target.label, target.weight)
 
 
 def _as_written(flat: FlatText, target: Target) -> Iterator[Highlight]:
@@ -267,9 +274,9 @@ def _shortest(needles: set[str]) -> list[str]:
 def _disjoint(highlights: list[Highlight]) -> list[Highlight]:
     """One that begins inside another lengthens it."""
     found: list[Highlight] = []
-    for highlight in sorted(highlights, key=lambda each: (each[0], -each[1], -each[3], each[2])):
+    for highlight in sorted(highlights, key=lambda each: (each.start, -each.end, -each.weight, each.label)):
         if not found or highlight.start >= found[-1].end:
             found.append(highlight)
         elif highlight.end > found[-1].end:
-            found[-1] = found[-1]._replace(end=highlight.end)
+            found[-1] = replace(found[-1], end=highlight.end)
     return found

@@ -5,9 +5,10 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import NamedTuple, cast
+from typing import cast
 
 import Stemmer
+from msgspec import Struct
 
 from notetui.text.languages import ALSO_NAMES, STOP_WORDS
 
@@ -53,7 +54,7 @@ _FOLDED: dict[int, str | None] = {
 _HYPHENS = str.maketrans("‐‑", "--")
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     start: int
     end: int
     term: str
@@ -154,7 +155,7 @@ def tokens(text: str) -> Iterator[Token]:
         yield before
 
 
-class Compound(NamedTuple):
+class Compound(Struct, frozen=True):
     """Tokens that punctuation or a script joins into one thing."""
 
     tokens: list[Token]

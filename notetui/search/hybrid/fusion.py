@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from notetui.search.rows import Row
 from notetui.store.note_vectors import Reals
@@ -54,7 +55,7 @@ def reranked(rows: Sequence[Row], logits: Sequence[float], weight: float) -> lis
         # An exact match keeps its lead over whatever the reranker can give.
         exact = {"exact": row.shares["exact"] * (1 + weight)} if "exact" in row.shares else {}
         likelihood = (1 + math.tanh(logit / 2)) / 2
-        found.append(row._replace(rerank=round(logit, 4)).with_shares(rerank=weight * likelihood, **exact))
+        found.append(replace(row, rerank=round(logit, 4)).with_shares(rerank=weight * likelihood, **exact))
     return sorted(found, key=lambda row: -row.score)
 
 

@@ -1,12 +1,13 @@
 """The hybrid ranking: both pools scored by both signals, and the remaining text matches after them."""
 
+import dataclasses
 import heapq
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 
 import numpy as np
+from msgspec.structs import replace
 
 from notetui.search.hybrid import fusion
 from notetui.search.lexical.ranking import POOL, TextRanker
@@ -26,6 +27,7 @@ _MEANING = 0.3
 _MOSTLY = 0.5
 _FOREIGN = 0.1
 """What is left of the vector's weight in a language that the model doesn't know. Chosen on XQuAD."""
+_ROUNDING = 1e-5
 RERANKED, DIVERSIFIED = 10, 30
 
 
@@ -35,14 +37,16 @@ class HybridRanker:
     ) -> None:
         """`is_foreign` says that the query is in a language that the model doesn't know."""
         if is_foreign:
-            settings = replace(settings, vector=settings.vector * _FOREIGN, feedback=0.0, adaptive=0.0, fusion="score")
+            settings = dataclasses.replace(
+                settings, vector=settings.vector * _FOREIGN, feedback=0.0, adaptive=0.0, fusion="score"
+            )
         nearest = vector.nearest
         self._side = side
         self.by_meaning = vector
         self._text = text
         self.settings = settings
         scores = {row.address: row.words or NO_WORDS for row in side.ranking.rows(0, POOL)}
-        from_text = len(scores)
+        self._from_text = from_text = len(scores)
         self._addresses = addresses = [*scores, *(address for address in nearest.addresses if address not in scores)]
         if side.ranking.total > POOL:
             scores |= side.scores(addresses[from_text:])
@@ -70,8 +74,13 @@ class HybridRanker:
             self._shares["feedback"] = self._feedback()
 
     def rows(self) -> Iterator[Row]:
-        pool = map(self._row, descending(self._sums(), self._addresses, self._text))
-        return heapq.merge(pool, self._rest(), key=lambda row: -row.score)
+        """The rest costs a deeper search, which waits until the pool has sunk to what its last text match has."""
+        sums, last = self._sums(), self._from_text - 1
+        order = descending(sums, self._addresses, self._text)
+        level = sum(self._shares[name][last] for name in ("text", "exact") if name in self._shares) if order else 0
+        above = np.count_nonzero(sums > level + _ROUNDING)
+        yield from map(self._row, order[:above])
+        yield from heapq.merge(map(self._row, order[above:]), self._rest(), key=lambda row: -row.score)
 
     def pooled(self, addresses: list[int]) -> dict[int, Row]:
         """Those of these rows that both signals scored."""
@@ -91,9 +100,8 @@ class HybridRanker:
         shares = {name: share.item(at) for name, share in self._rounded.items() if name != "exact" or share[at]}
         if row is None and self.settings.fusion == "score":
             shares["estimate"] = shares.pop("vector")
-        return (
-            (row or Row(self._addresses[at], 0.0, {}))._replace(words=self._scores[at], shares={}).with_shares(**shares)
-        )
+        row = replace(row or Row(self._addresses[at], 0.0, {}), words=self._scores[at], shares={})
+        return row.with_shares(**shares)
 
     def _text_weight(self, first: int, *, has_meaning: bool) -> float:
         """The best text match sets the scale of BM25. If it holds little of the query, text counts for little."""
@@ -139,7 +147,7 @@ class HybridRanker:
             listed = {name: share.tolist() for name, share in shares.items()}
             for at, (_, row) in enumerate(some):
                 own = {name: share[at] for name, share in listed.items() if name == "text" or share[at]}
-                yield row._replace(shares={}).with_shares(**own)
+                yield replace(row, shares={}).with_shares(**own)
             size = min(size * 4, 1024)
 
 

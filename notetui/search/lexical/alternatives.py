@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from notetui.query.tree import Words
 from notetui.store import clauses
@@ -20,9 +23,10 @@ GuessKind = Literal[
 
 _HYPHENATED = re.compile(r"[^\W\d_]+-[^\W\d_]+")
 _PHRASE_FIELDS: tuple[Positional, ...] = ("content", "title", "tags", "properties")
+_Need = tuple[TextField, tuple[str, ...]]
 
 
-class Alternative(NamedTuple):
+class Alternative(Struct, frozen=True, gc=False):
     kind: GuessKind
     words: tuple[str, ...]
     """Folded. They stand in a row, with any ending."""
@@ -35,7 +39,7 @@ class Alternative(NamedTuple):
 
     Those of `all` are pairs of CJK characters, and each adds its BM25.
     """
-    needs: tuple[tuple[TextField, tuple[str, ...]], ...] = ()
+    needs: tuple[_Need, ...] = ()
     """A row must also have one of the terms of each of these fields."""
 
     @property
@@ -69,7 +73,7 @@ class Alternative(NamedTuple):
         return frozenset(term for name, terms in self.needs if name == field for term in terms)
 
 
-class QueryWord(NamedTuple):
+class QueryWord(Struct, frozen=True, gc=False):
     """A run without spaces, or a quoted phrase."""
 
     source: Words
@@ -104,8 +108,10 @@ class QueryWord(NamedTuple):
 
     @property
     def meant(self) -> str | None:
-        sure = next((each for each in self.guesses if each.trust == "meant"), None)
-        return sure and (sure.words[0] if sure.among else " ".join(sure.words))
+        for each in self.guesses:
+            if each.trust == "meant":
+                return each.words[0] if each.among else " ".join(each.words)
+        return None
 
     @property
     def is_doubtful(self) -> bool:
@@ -116,7 +122,7 @@ class QueryWord(NamedTuple):
         """As typed: with all of its joints, or with none."""
         needs = [each for each in self.typed.needs if each[0] != "joints"]
         needs += [("joints", (joint,)) for joint in self.joints if joined]
-        return self.typed._replace(needs=tuple(needs)).clause(self.source.field)
+        return replace(self.typed, needs=tuple(needs)).clause(self.source.field)
 
     def stand_ins(self) -> list[Clause]:
         """All that a row may have in place of the word as typed."""
@@ -149,7 +155,7 @@ class QueryWord(NamedTuple):
         choice, is_wildcard = frozenset(alternative.words), self.source.form == "wildcard"
         literal = max((token.word for token in self.tokens), key=len) if is_wildcard else self.tokens[-1].word
         found = Target(literal=literal, label=label, weight=weight)
-        return [found._replace(words=choice) if alternative.among == "words" else found._replace(joints=choice)]
+        return [replace(found, words=choice) if alternative.among == "words" else replace(found, joints=choice)]
 
     def targets(self) -> list[Target]:
         return [target for each in (self.typed, *self.guesses) if each.words for target in self.targets_of(each)]
@@ -163,37 +169,34 @@ class QueryWord(NamedTuple):
 def as_typed(source: Words) -> QueryWord:
     """Without asking an index."""
     found = [compound for chunk in source.text.split() for compound in compounds(chunk)]
-    tokens = tuple(token for compound in found for token in compound.tokens)
-    joints = tuple(joint for compound in found for joint in compound.joints)
-    # People write a hyphen between words, or leave it out, as they please.
-    firm = [joint for joint in joints if not _HYPHENATED.fullmatch(joint)]
-    # Characters of CJK are neighbours in a phrase also across punctuation, but no pair is.
-    pairs = [pair for token in tokens if token.unspaced for pair in token.parts]
+    tokens: list[Token] = []
+    joints: list[str] = []
     keywords: list[str] = []
-    for run, _, _ in found:
+    for compound in found:
+        tokens += (run := compound.tokens)
+        joints += compound.joints
         if run[0].unspaced and len(run) > 1:
             keywords += [pair for token in run for pair in token.parts]
         else:  # IT, WHO and CAN are no stop words.
             is_capitals = source.text.isupper()
             keywords += [each.term for each in run if each.word not in STOP_WORDS or (is_capitals and each.word[1:])]
-    needs = (*_each("joints", firm), *_each("all", pairs))
-    return QueryWord(
-        source,
-        tokens,
-        tuple(token.term for token in tokens),
-        tuple(keywords),
-        joints,
-        found[0].alone if len(found) == 1 else None,
-        bool(firm)
-        or any((token.parts and token.word not in STOP_WORDS) or not _is_letters(token.word) for token in tokens),
-        Alternative("content", tuple(token.word for token in tokens), needs=needs),
-    )
+    # People write a hyphen between words, or leave it out, as they please.
+    needs: list[_Need] = [("joints", (joint,)) for joint in joints if not _HYPHENATED.fullmatch(joint)]
+    is_identifier, terms, words = bool(needs), [], []
+    for token in tokens:
+        terms.append(token.term)
+        words.append(token.word)
+        is_identifier |= bool(token.parts and token.word not in STOP_WORDS) or not _is_letters(token.word)
+        if token.unspaced:  # characters of CJK are neighbours in a phrase also across punctuation, but no pair is
+            needs += [("all", (pair,)) for pair in token.parts]
+    alone, typed = found[0].alone if len(found) == 1 else None, Alternative("content", (*words,), needs=(*needs,))
+    return QueryWord(source, (*tokens,), (*terms,), (*keywords,), (*joints,), alone, is_identifier, typed)
 
 
 def unstemmed(alternative: Alternative) -> Alternative:
     """Each of its words as it is written, or its plural. `liter` and `literal` share a stem, but are two words."""
-    written = (("words", plurals(word)) for word in dict.fromkeys(alternative.words))
-    return alternative._replace(needs=(*alternative.needs, *written))  # type: ignore[arg-type]
+    written: list[_Need] = [("words", plurals(word)) for word in dict.fromkeys(alternative.words)]
+    return replace(alternative, needs=(*alternative.needs, *written))
 
 
 def keywords_of(words: Iterable[QueryWord], *, stop_words: bool = False) -> list[tuple[QueryWord, str]]:
@@ -220,10 +223,6 @@ def any_word(words: Sequence[QueryWord]) -> Clause:
 
 def in_a_row(terms: Sequence[str]) -> Clause:
     return clauses.best_of(clauses.phrase(field, terms) for field in _PHRASE_FIELDS)
-
-
-def _each(field: TextField, terms: Iterable[str]) -> list[tuple[TextField, tuple[str, ...]]]:
-    return [(field, (term,)) for term in terms]
 
 
 def _is_letters(word: str) -> bool:

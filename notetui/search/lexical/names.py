@@ -7,7 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 from operator import and_
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from notetui.search.lexical.alternatives import Alternative, QueryWord
 from notetui.search.lexical.guesses import Asked, slips
@@ -33,14 +35,14 @@ _SMALL_WORD = 0.2
 """How much a short or common word of the name counts when the query leaves it out."""
 
 
-class Typed(NamedTuple):
+class Typed(Struct, frozen=True):
     word: str
     may_go_on: bool
     """Whether it may be the beginning of a longer word."""
     slips: Sequence[str]
 
 
-class Fit(NamedTuple):
+class Fit(Struct, frozen=True):
     address: int
     fit: float
     """From 0 to 1, where the query has each word of the name, in order."""
@@ -49,7 +51,7 @@ class Fit(NamedTuple):
     is_from_the_start: bool
 
 
-class NameGuess(NamedTuple):
+class NameGuess(Struct, frozen=True):
     fits: list[Fit]
     """The notes of which the query may be a name, the best first."""
     changes: list[tuple[QueryWord, Alternative]]
@@ -74,7 +76,7 @@ def guessed(asked: Asked) -> NameGuess:
     is_odd = any(not asked.is_real(word) for word, _ in changes)
     fits_well = best.is_from_the_start and (asked.words[-1].source.form == "prefix" or len(best.meant) > 1)
     is_sure = is_odd or fits_well or (len(best.meant) > 1 and best.fit >= 0.5)
-    return NameGuess(found, [(word, each._replace(trust="meant")) for word, each in changes], is_sure)
+    return NameGuess(found, [(word, replace(each, trust="meant")) for word, each in changes], is_sure)
 
 
 def _may_be_one(asked: Asked) -> bool:
@@ -166,7 +168,7 @@ def _fits_of(address: int, typed: Sequence[Typed], text: TextIndex) -> list[Fit]
     found = [fit for name in names if (fit := _fit(address, typed, words_of(name)))]
     for name in () if found else (file, path, f"{folder} {names[0]}"):
         if fit := _fit(address, typed, words_of(name)):
-            found.append(fit._replace(fit=fit.fit * _A_PATH))
+            found.append(replace(fit, fit=fit.fit * _A_PATH))
     return found
 
 

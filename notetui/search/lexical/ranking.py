@@ -7,6 +7,8 @@ from functools import cache, cached_property, partial
 from operator import itemgetter
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from notetui.query.tree import Query, Words
 from notetui.search.lexical.matching import Matcher, tables_of
 from notetui.search.lexical.scoring import Scoring, Summand
@@ -165,7 +167,7 @@ class TextRanker:
         """Those that have this word of the query whole: as typed, or by a guess that is not doubtful."""
         word = self.query_words.read(source)
         sure = tuple(each for each in word.guesses if each.trust != "doubtful")
-        return self._meeting(rows, word._replace(guesses=sure).clause())
+        return self._meeting(rows, replace(word, guesses=sure).clause())
 
     def named(self, rows: list[int]) -> set[int]:
         """Those of which the query is a name, as it was typed or as it was surely meant."""
@@ -214,7 +216,9 @@ class TextRanker:
         for branch in self.branches:
             parts = branch.summands(self.step)
             for part, scores in zip(parts, branch.table.scores([row], [part.clause for part in parts]), strict=True):
-                found += [TermScore(*part[:3], round(score, 4)) for score in scores.values()]
+                found += [
+                    TermScore(part.component, part.label, part.boost, round(score, 4)) for score in scores.values()
+                ]
         return found
 
 

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, groupby, pairwise
 from operator import attrgetter
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from notetui.query.tree import Words
 from notetui.search.lexical.alternatives import Alternative, QueryWord, keywords_of
@@ -35,7 +37,7 @@ _Fields = tuple[tuple[str, TextField, float], ...]
 """Each with its component and its boost."""
 
 
-class Summand(NamedTuple):
+class Summand(Struct, frozen=True):
     component: str
     label: str
     boost: float
@@ -98,7 +100,7 @@ class Scoring:
         if not faint or None in faint:
             return summands
         where = clauses.all_of(filter(None, faint))
-        return (each._replace(clause=clauses.weighted_in(each.clause, where, FAINT)) for each in summands)
+        return (replace(each, clause=clauses.weighted_in(each.clause, where, FAINT)) for each in summands)
 
     def _subject(self) -> Iterator[Summand]:
         """BM25 gives a heading next to nothing in a long note, though a whole section may answer."""
@@ -223,6 +225,6 @@ def _one_by_one(alternative: Alternative) -> Iterator[Alternative]:
     """A choice among words as the commonest of them, each with a BM25 of its own, and then what is left of it."""
     if alternative.among == "words":
         for word in {stem(word): word for word in alternative.words[:_CHOICES]}.values():
-            yield alternative._replace(words=(word,), among=None)
+            yield replace(alternative, words=(word,), among=None)
     if alternative.among != "words" or len(alternative.words) > _CHOICES:
         yield alternative

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from notetui.search.lexical import names
 from notetui.search.lexical.alternatives import QueryWord, in_a_row, unstemmed
@@ -21,7 +23,7 @@ _FEW_HOLDERS = 20
 _LONGEST_NAME = 8
 
 
-class Tier(NamedTuple):
+class Tier(Struct, frozen=True):
     label: str
     clause: Clause
     steps: int = 1
@@ -77,7 +79,7 @@ class Tiers:
         return self._table.count(self._as_written(sole)) == self._table.count(sole.clause())
 
     def _as_written(self, sole: QueryWord) -> Clause:
-        return sole._replace(typed=unstemmed(sole.typed), guesses=()).clause()
+        return replace(sole, typed=unstemmed(sole.typed), guesses=()).clause()
 
     def _with_accents(self, sole: QueryWord) -> Clause | None:
         joint = accented(as_written(sole), sole.tokens[0].word)

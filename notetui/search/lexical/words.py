@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from notetui.notices import Notice
 from notetui.query.tree import Query, Words
 from notetui.search.lexical import names
@@ -99,7 +101,7 @@ class QueryWords:
             word = self._looked_up(Words(source.text, "phrase", source.field) if source.form == "word" else source)
             is_quoted = word.source.form == "phrase" and word.tokens
             plurals = short_forms.acronym_plurals(word, self._asked) if is_quoted else ()
-            self._read[source] = word._replace(guesses=(*word.guesses, *plurals))
+            self._read[source] = replace(word, guesses=(*word.guesses, *plurals))
         return self._read[source]
 
     # Finding the alternatives
@@ -109,20 +111,20 @@ class QueryWords:
         if not word.tokens:
             typed = word.symbols
             runs = tuple(run for run, _ in notes.terms("symbols", "", live=True) if typed and typed in run)
-            return word._replace(typed=Alternative("content", runs, among="symbols"), is_known=bool(runs))
+            return replace(word, typed=Alternative("content", runs, among="symbols"), is_known=bool(runs))
         if source.form == "wildcard":
             if word.tokens[0].unspaced:  # any part of a run is found as it is
-                return as_typed(Words(source.text.replace("*", "")))._replace(source=source)
-            return word._replace(typed=slips.wildcard(source.text, notes), keywords=())
+                return replace(as_typed(Words(source.text.replace("*", ""))), source=source)
+            return replace(word, typed=slips.wildcard(source.text, notes), keywords=())
         if word.typed.needs and notes.frequency("facets", CUT):
             # Such a note may lack the joints and the pairs of characters, but it has the words in a row.
             cut = Alternative("spelling", word.typed.words, needs=(("facets", (CUT,)),))
-            word = word._replace(guesses=(cut,)) if notes.count(cut.clause()) else word
+            word = replace(word, guesses=(cut,)) if notes.count(cut.clause()) else word
         if source.form == "phrase":
-            word = word._replace(typed=unstemmed(word.typed))
+            word = replace(word, typed=unstemmed(word.typed))
         held = [notes.has("all", term) or self._text.items.has("all", term) for term in word.keywords]
         is_known = word.guesses or (any(held) if word.tokens[0].unspaced else all(held))
-        return word if is_known else word._replace(is_known=False)
+        return word if is_known else replace(word, is_known=False)
 
     def _with_names(self, words: list[QueryWord]) -> list[QueryWord]:
         """A stop word counts where it looks like a name: `Will ladder`, `lunch with An`."""
@@ -137,7 +139,7 @@ class QueryWords:
             is_listed = name in ALSO_NAMES and all(each.keywords for each in neighbours)
             if (is_inside or is_listed) if is_capital else (is_listed and is_short):
                 is_own_term = is_capital and self._notes.has("all", name)
-                words[n] = word._replace(keywords=(name,) if is_own_term else word.terms)
+                words[n] = replace(word, keywords=(name,) if is_own_term else word.terms)
         return words
 
     def _add(self, words: Sequence[QueryWord], found: list[Alternative]) -> None:
@@ -148,7 +150,7 @@ class QueryWords:
         for word in words:
             known = self._read[word.source]
             new = [each for each in found if all(each.words != old.words for old in known.guesses)]
-            self._read[word.source] = known._replace(guesses=(*known.guesses, *new))
+            self._read[word.source] = replace(known, guesses=(*known.guesses, *new))
 
     def _allowed(self, guessers: Sequence[_G], word: QueryWord) -> Sequence[_G]:
         only = _LITERAL if not self._guess else _QUOTED if word.source.form == "phrase" else None
@@ -162,7 +164,7 @@ class QueryWords:
             for start, stop, found in guesser(typed, self._asked):
                 first, last = owners[start], owners[stop - 1]
                 before, after = typed[bisect_left(owners, first) : start], typed[stop : bisect_right(owners, last)]
-                whole = found._replace(words=(*before, *found.words, *after))
+                whole = replace(found, words=(*before, *found.words, *after))
                 if not (before or after) or self._notes.count(whole.clause()):
                     self._add(run[first : last + 1], [whole])
 
@@ -183,7 +185,7 @@ class QueryWords:
         if is_settled:
             return
         if source.form != "phrase" and not source.field and (labelled := names.labelled(self._read[source], asked)):
-            self._read[source] = self._read[source]._replace(labelled=labelled)
+            self._read[source] = replace(self._read[source], labelled=labelled)
 
     def _is_lost(self, word: QueryWord) -> bool:
         """Among English notes, a form from another language is too little to stop at."""

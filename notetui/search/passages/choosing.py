@@ -172,11 +172,11 @@ def _shortened(search: Search, best: Scored, whole: Passage, room: int) -> Passa
         raise QueryError(f"The budget holds little more than the name of {note.id}. Give a larger one.")
     header = _table_header(note, best.marks[-1].start if best.marks else start) if text is note.prose else ""
     header = header if len(header) < width // 2 else ""
-    low, high, opening, closing = clipped(text, start, end, best.marks, width := width - len(header))
-    high = min(high, low + width + 30)
+    piece = clipped(text, start, end, best.marks, width := width - len(header))
+    low, high = piece.start, min(piece.end, piece.start + width + 30)
     part = _passage(search, note, (low, high)) if text is note.prose else whole
     header = header if header == _table_header(note, low) else ""
-    return replace(part, heading=whole.heading, text=header + opening + text[low:high].strip() + closing)
+    return replace(part, heading=whole.heading, text=header + piece.opening + text[low:high].strip() + piece.closing)
 
 
 def _is_list_of_links(note: Note, span: Span) -> bool:

@@ -78,12 +78,11 @@ def _of_row(search: Search, view: View, row: Row, score: float) -> list[Scored]:
     elif place:
         chosen = {_holding(spans, place.start)}
     sentences, title = Sentences(note), search.finder.roughly(note.title) if search.finder else []
-    found = [
-        Scored(note, spans[n], own, sentences.grouped(own) if own else [], title, score + _MEANING * cosines.get(n, 0))
-        for n in sorted(chosen)
-        for own in [marks.get(n, [])]
-        if spans[n][0] < spans[n][1]
-    ]
+    found = []
+    for n in sorted(n for n in chosen if spans[n][0] < spans[n][1]):
+        own = marks.get(n, [])
+        by_sentence = [each.marks for each in sentences.marked(own)]
+        found.append(Scored(note, spans[n], own, by_sentence, title, score + _MEANING * cosines.get(n, 0)))
     if note.properties:
         own = search.finder.roughly("\n".join(properties_as_read(note))) if search.finder else []
         # The title's words are among the properties of many a note, and say nothing there.

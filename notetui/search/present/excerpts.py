@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from functools import partial
+
+from msgspec import Struct
 
 from notetui.note import Span
 from notetui.text.matcher import Highlight
@@ -14,14 +16,14 @@ _LONGEST_MATCH = 1000
 _SPACE = re.compile(r"\s+")
 
 
-class Snippet(NamedTuple):
+class Snippet(Struct, gc=False):
     offset: int
     """Where the match is in the note's prose."""
     text: str
     highlights: list[Span]
 
 
-class Piece(NamedTuple):
+class Piece(Struct, gc=False):
     start: int
     end: int
     opening: str = ""
@@ -48,13 +50,14 @@ def clipped(text: str, start: int, end: int, marks: Sequence[Highlight], width: 
 def _densest(marks: Sequence[Highlight], width: int) -> Span:
     best, found = 0.0, (marks[0].start, marks[0].end)
     for n, first in enumerate(marks):
-        weights, end = {first.label: first.weight}, first.end
+        labels, weight, end = {first.label}, first.weight, first.end
         for mark in marks[n + 1 :]:
             if mark.end - first.start > width:
                 break
-            if mark.label not in weights:
-                weights[mark.label], end = mark.weight, mark.end
-        score = sum(weights.values()) * (1 - 0.1 * min((end - first.start) / width, 1))
+            if mark.label not in labels:
+                labels.add(mark.label)
+                weight, end = weight + mark.weight, mark.end
+        score = weight * (1 - 0.1 * min((end - first.start) / width, 1))
         if score > best + 1e-9:
             best, found = score, (first.start, end)
     return found
@@ -63,20 +66,16 @@ def _densest(marks: Sequence[Highlight], width: int) -> Span:
 def on_one_line(text: str, pieces: Iterable[Piece], marks: Sequence[Highlight], offset: int) -> Snippet:
     """The pieces in turn, their white space closed up. The marks of each piece are in order."""
     shown, highlights = "", []
-    for start, end, opening, closing in pieces:
-        shown, at, words = shown + opening, start, text[start:end]
-        if words.isprintable() and "  " not in words:  # there is nothing to close up, so offsets only move
-            moved = len(shown) - start
-            inside = (mark for mark in marks if start <= mark.start < end)
-            highlights += [(mark.start + moved, min(mark.end, end) + moved) for mark in inside]
-            shown += words + closing
-            continue
+    for piece in pieces:
+        at, end = piece.start, piece.end
+        # Mostly there is nothing to close up.
+        closed = str if (words := text[at:end]).isprintable() and "  " not in words else partial(_SPACE.sub, " ")
+        shown += piece.opening
         for mark in marks:
             if at <= mark.start < end:
-                shown += _SPACE.sub(" ", text[at : mark.start])
-                at = min(mark.end, end)
-                marked = _SPACE.sub(" ", text[mark.start : at])
+                shown += closed(text[at : mark.start])
+                marked = closed(text[mark.start : (at := min(mark.end, end))])
                 highlights.append((len(shown), len(shown) + len(marked.rstrip())))
                 shown += marked
-        shown += _SPACE.sub(" ", text[at:end]) + closing
+        shown += closed(text[at:end]) + piece.closing
     return Snippet(offset, shown, highlights)

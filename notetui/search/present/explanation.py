@@ -155,7 +155,11 @@ def explain(
     near = fused.by_meaning.measure([address]).row(0)
     beyond = f"it is not among the {POOL} nearest" if near else "it has no vector yet"
     if near and near.similarity and (span := nearest_passage(stored, near)):
-        found.vector, found.passage_cosine, found.note_cosine = near.vector, *near.similarity[:2]
+        found.vector, found.passage_cosine, found.note_cosine = (
+            near.vector,
+            near.similarity.best,
+            near.similarity.centroid,
+        )
         found.gives_way = address in text.giving_way
         passage = Wording(stored.note).of(*span) or stored.note.title
         found.passage = passage[:_QUOTED] + "…" * (len(passage) > _QUOTED)

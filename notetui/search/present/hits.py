@@ -31,11 +31,12 @@ def hit(
     item = None if (nth := item_of(row.address)) is None else note.items[nth]
     if place:
         shown = excerpt(place.text, (0, len(place.text)), finder, place.marks)
-        shown = shown._replace(offset=item.start if item else place.start + shown.offset * place.is_prose)
+        shown.offset = item.start if item else place.start + shown.offset * place.is_prose
     elif item:
         shown = excerpt(note.prose, _span_of(note, item), finder)
         # A link among the properties is an item too.
-        shown = (shown if shown.text else of_properties(note, finder))._replace(offset=item.start)
+        shown = shown if shown.text else of_properties(note, finder)
+        shown.offset = item.start
     elif finder and is_named:
         shown = opening(note, finder)
     else:

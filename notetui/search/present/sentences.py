@@ -1,12 +1,11 @@
 """A note's sentences, and how well each answers the query. A line of code or a row of a table counts as one."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import chain
-from math import fsum
-from operator import attrgetter, itemgetter
-from typing import NamedTuple
+from operator import attrgetter
+
+from msgspec import Struct
 
 from notetui.note import Block, Note, Span
 from notetui.search.present.word_finder import WordFinder
@@ -49,24 +48,17 @@ _END = re.compile(
 # A page's lines are all wrapped, however narrow its columns are.
 _END_ON_PAGE = rf"(?x)(?!\n[a-z]){_END.pattern}"
 _LINE_END = re.compile(r"\n")
-_LABEL, _START, _BLOCK_END, _END_OF = itemgetter(2), itemgetter(0), attrgetter("end"), re.Match.end
+_BLOCK_END, _SCORE, _END_OF = attrgetter("end"), attrgetter("score"), re.Match.end
 _VISIBLE = re.compile(r"\S")
 
 
-class Sentence(NamedTuple):
+class Sentence(Struct, gc=False):
     start: int
     end: int
     block: Block
-
-
-class Candidate(NamedTuple):
-    score: float
-    sentence: Sentence
-    marks: list[Highlight]
-
-
-_Group = tuple[int, int, Block, list[Highlight]]
-"""A sentence with its white space, and the marks in it."""
+    marks: list[Highlight] = []
+    score: float = 0.0
+    """How well it answers."""
 
 
 class Sentences:
@@ -83,11 +75,10 @@ class Sentences:
 
     def at(self, offset: int, after: int = 0) -> Sentence:
         """The sentence that holds the offset, and that starts at `after` or later."""
-        start, end = self._round(offset)
-        return self._trimmed(max(start, after), end, self._block)
+        return self._trimmed(self._round(offset, after))
 
-    def _round(self, offset: int) -> Span:
-        """With its white space. It leaves `_block` at its block."""
+    def _round(self, offset: int, after: int) -> Sentence:
+        """With its white space."""
         if offset not in self._divided:
             self._block = block = self._block_at(offset)
             ends = (_LINE_END if block.kind in _BY_LINE else self._end).finditer
@@ -100,11 +91,12 @@ class Sentences:
             start = max(start, offset - _REACH)
             if end > offset + _REACH:  # it runs on, but its last word stays whole
                 end = max(self.prose.rfind(" ", offset, offset + _REACH + 1), 0) or offset + _REACH
-        return start, end
+        return Sentence(max(start, after), end, self._block)
 
-    def _trimmed(self, start: int, end: int, block: Block) -> Sentence:
-        words = self.prose[start:end]
-        return Sentence(end - len(words.lstrip()), start + len(words.rstrip()), block)
+    def _trimmed(self, sentence: Sentence) -> Sentence:
+        words = self.prose[sentence.start : sentence.end]
+        sentence.start, sentence.end = sentence.end - len(words.lstrip()), sentence.start + len(words.rstrip())
+        return sentence
 
     def following(self, offset: int) -> Sentence | None:
         """The first that starts at the offset or later."""
@@ -126,66 +118,70 @@ class Sentences:
             return block
         return Block("paragraph", blocks[n - 1].end if n else 0, block.start if block else len(self.prose))
 
-    def best(self, marks: Sequence[Highlight], finder: WordFinder, nearest: Span | None = None) -> list[Candidate]:
+    def best(self, marks: Sequence[Highlight], finder: WordFinder, nearest: Span | None = None) -> list[Sentence]:
         """The one that answers best, and its rival if it has one."""
-        groups, weights = self._groups(marks), {label: weight for _, _, label, weight in marks}
-        scores = self._by_words(groups, weights)
+        marked, weights = self.marked(marks), {mark.label: mark.weight for mark in marks}
+        self._score_words(marked, weights)
         if nearest:
             lacking = max(1 - sum(weights.values()) / finder.weight, 0) if finder.weight else 0
             gain = _NEAREST + _NEAREST_WITHOUT_WORDS * lacking**4
-            for n, (_, _, _, own) in enumerate(groups):
-                scores[n] += gain * (nearest[0] <= own[0].start < nearest[1])
-            if max(scores) < gain and (first := self.following(nearest[0])):
-                return [Candidate(gain, first, [])]
+            for each in marked:
+                each.score += gain * (nearest[0] <= each.marks[0].start < nearest[1])
+            if max(map(_SCORE, marked)) < gain and (first := self.following(nearest[0])):
+                return [first]
         # Where the note has just one of the words, a second sentence would say nothing more of the query.
         margin = _RIVAL if len(weights) > 1 else 0
-        found: list[Candidate] = []
-        for n in sorted(range(len(groups)), key=scores.__getitem__, reverse=True)[:_MEASURED]:
+        found: list[Sentence] = []
+        for each in sorted(marked, key=_SCORE, reverse=True)[:_MEASURED]:
             # The wording seldom adds more than half of the margin.
-            if found and scores[n] <= found[0].score - 1.5 * margin:
+            if found and each.score <= found[0].score - 1.5 * margin:
                 break
-            start, end, block, own = groups[n]
-            loss = _LENGTH * min(max(end - start - _USUAL, 0), LONGEST - _USUAL) + _CODE * (block.kind == "code")
-            loss -= _WORDING * finder.wording_held(self.prose[start:end])
-            found.append(Candidate(scores[n] - loss, self._trimmed(start, end, block), own))
-            found.sort(key=itemgetter(0), reverse=True)
-        return found[:2] if found[1:] and found[1].score > found[0].score - margin else found[:1]
+            words = self.prose[each.start : each.end]
+            loss = _LENGTH * min(max(len(words) - _USUAL, 0), LONGEST - _USUAL) + _CODE * (each.block.kind == "code")
+            each.score -= loss - _WORDING * finder.wording_held(words)
+            found.append(each)
+            found.sort(key=_SCORE, reverse=True)
+        has_rival = len(found) > 1 and found[1].score > found[0].score - margin
+        return list(map(self._trimmed, found[: 1 + has_rival]))
 
-    def _by_words(self, groups: list[_Group], weights: dict[str, float]) -> list[float]:
+    def marked(self, marks: Sequence[Highlight]) -> list[Sentence]:
+        """Those that have any of the marks, each with its white space."""
+        found, end = [], 0
+        for mark in marks:
+            if mark.start >= end:
+                found.append(sentence := self._round(mark.start, end))
+                end = sentence.end
+            sentence.marks.append(mark)
+            if mark.end > end:  # a phrase may run on into the next sentence
+                sentence.end = end = mark.end
+        return found
+
+    def _score_words(self, marked: list[Sentence], weights: dict[str, float]) -> None:
         """About the share that each sentence has of the query's words in the note."""
-        held = [set(map(_LABEL, group[3])) for group in groups]
-        times = list(chain(*held)).count
-        shares = {label: _worth(label, weight) / times(label) ** _REPEATED for label, weight in weights.items()}
-        total, share, scores = sum(shares.values()) or 1.0, shares.__getitem__, []
-        for n, (start, _, block, _) in enumerate(groups):
-            score = fsum(map(share, held[n]))
-            if block.kind == "heading":
-                score *= _HEADING
-            elif n and self._leads_to(groups[n - 1], start):
-                score += _CARRIED * fsum(map(share, held[n - 1] - held[n]))
-            scores.append(score / total)
-        return scores
+        holders: dict[str, set[int]] = {label: set() for label in weights}
+        for n, sentence in enumerate(marked):
+            for mark in sentence.marks:
+                holders[mark.label].add(n)
+        shares = [_worth(label, weight) / len(holders[label]) ** _REPEATED for label, weight in weights.items()]
+        total, own, carried = sum(shares) or 1.0, [0.0] * len(marked), [0.0] * (len(marked) + 1)
+        for share, holding in zip(shares, holders.values(), strict=True):
+            for n in holding:
+                own[n] += share
+                if n + 1 not in holding:
+                    carried[n + 1] += share
+        for n, sentence in enumerate(marked):
+            if sentence.block.kind == "heading":
+                own[n] *= _HEADING
+            elif carried[n] and self._leads_to(marked[n - 1], sentence.start):
+                own[n] += _CARRIED * carried[n]
+            sentence.score = own[n] / total
 
-    def grouped(self, marks: Sequence[Highlight]) -> list[list[Highlight]]:
-        """By sentence."""
-        return [group[3] for group in self._groups(marks)]
-
-    def _groups(self, marks: Sequence[Highlight]) -> list[_Group]:
-        groups, n, end = [], 0, 0
-        while n < len(marks):
-            before, (start, end) = end, self._round(marks[n].start)
-            after = bisect_left(marks, end, n + 1, key=_START)
-            end = max(end, marks[after - 1].end)  # a phrase may run on into the next sentence
-            groups.append((max(start, before), end, self._block, list(marks[n:after])))
-            n = after
-        return groups
-
-    def _leads_to(self, earlier: _Group, start: int) -> bool:
+    def _leads_to(self, earlier: Sentence, start: int) -> bool:
         """Whether a sentence stands just before another in one paragraph or list, or is a heading close above it."""
-        _, end, block, _ = earlier
-        if end == start or start - end > _REACH:
-            return end == start
-        return block.kind == "heading" or ((between := self.prose[end:start]).isspace() and "\n\n" not in between)
+        if earlier.end == start or start - earlier.end > _REACH:
+            return earlier.end == start
+        between = self.prose[earlier.end : start]
+        return earlier.block.kind == "heading" or (between.isspace() and "\n\n" not in between)
 
 
 def _worth(label: str, weight: float) -> float:

@@ -1,12 +1,14 @@
 """The sentences of a note that best answer the query."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from notetui.note import Note, Span
 from notetui.search.present.excerpts import Piece, Snippet, clipped, on_one_line
-from notetui.search.present.sentences import LONGEST, Candidate, Sentence, Sentences
+from notetui.search.present.sentences import LONGEST, Sentence, Sentences
 from notetui.search.present.word_finder import WordFinder
 from notetui.sources.values import value_flow
 from notetui.text.matcher import Highlight
@@ -31,7 +33,7 @@ def snippet(note: Note, finder: WordFinder | None, nearest: Span | None = None) 
         return _without_words(note, finder, sentences, nearest)
     best, *rivals = sentences.best(marks, finder, nearest)
     pieces = _pieces(sentences, best, rivals[0] if rivals else None, _SHORTEST)
-    offset = max(best.marks, key=attrgetter("weight")).start if best.marks else best.sentence.start
+    offset = max(best.marks, key=attrgetter("weight")).start if best.marks else best.start
     return on_one_line(prose, pieces, marks, offset)
 
 
@@ -39,8 +41,8 @@ def opening(note: Note, finder: WordFinder | None, start: int = 0) -> Snippet:
     """How a note begins, or a passage of it, with the query's words marked."""
     sentences = Sentences(note)
     if not (first := sentences.following(start) or sentences.following(0)):
-        return of_properties(note, finder)._replace(offset=0)
-    pieces = _pieces(sentences, Candidate(0, first, []), None, _FILLED)
+        return replace(of_properties(note, finder), offset=0)
+    pieces = _pieces(sentences, first, None, _FILLED)
     marks = finder.exactly(note.prose, pieces[0].start, pieces[-1].end) if finder else []
     return on_one_line(note.prose, pieces, marks, first.start)
 
@@ -59,51 +61,49 @@ def excerpt(text: str, span: Span, finder: WordFinder | None, more: Sequence[Spa
     return on_one_line(text, [clipped(text, start, max(start, end), marks, _WIDTH)], marks, offset)
 
 
-def _pieces(sentences: Sentences, best: Candidate, rival: Candidate | None, shortest: int) -> list[Piece]:
+def _pieces(sentences: Sentences, best: Sentence, rival: Sentence | None, shortest: int) -> list[Piece]:
     """The best sentence; its rival, if there is room; and what follows, if they say little."""
-    prose = sentences.prose
-    chosen = [(best.sentence, clipped(prose, *best.sentence[:2], best.marks, LONGEST))]
-    room = _BOTH - _size(chosen)
-    if rival and room >= min(_LEAST_RIVAL, rival.sentence.end - rival.sentence.start):
-        chosen.append((rival.sentence, clipped(prose, *rival.sentence[:2], rival.marks, min(room, LONGEST))))
-    last, piece = chosen[0]
+    prose, chosen, size = sentences.prose, list[tuple[Sentence, Piece]](), 0
+
+    def choose(sentence: Sentence, piece: Piece) -> Piece:
+        nonlocal size
+        chosen.append((sentence, piece))
+        size += piece.end - piece.start
+        return piece
+
+    last, piece = best, choose(best, clipped(prose, best.start, best.end, best.marks, LONGEST))
+    if rival and _BOTH - size >= min(_LEAST_RIVAL, rival.end - rival.start):
+        choose(rival, clipped(prose, rival.start, rival.end, rival.marks, min(_BOTH - size, LONGEST)))
     # A heading, or a sentence that ends in a colon, only announces the answer.
-    while not piece.closing and (
-        _size(chosen) < shortest or last.block.kind == "heading" or prose[last.end - 1] == ":"
-    ):
+    while not piece.closing and (size < shortest or last.block.kind == "heading" or prose[last.end - 1] == ":"):
         following = sentences.following(last.end)
         if not following or (following.block.kind == "heading" and last.block.kind != "heading"):
             break
-        last, piece = following, clipped(prose, *following[:2], (), max(_FILLED - _size(chosen), _SHORTEST))
+        last, piece = following, clipped(prose, following.start, following.end, (), max(_FILLED - size, _SHORTEST))
         if all(each.end <= last.start or last.end <= each.start for each, _ in chosen):
-            chosen.append((last, piece))
-        if _size(chosen) > _BOTH:
+            choose(last, piece)
+        if size > _BOTH:
             break
     if len(chosen) > 1 and chosen[-1][0].block.kind == "speaker":
         chosen.pop()  # there was no room for what they said
-    speaker = sentences.speaker_of(best.sentence)
-    if speaker and not chosen[0][1].opening and all(each != speaker for each, _ in chosen):
-        chosen[0] = best.sentence, chosen[0][1]._replace(start=speaker.start)
-    return list(_joined(prose, chosen))
+    speaker = sentences.speaker_of(best)
+    if speaker and not chosen[0][1].opening and all(each.start != speaker.start for each, _ in chosen):
+        chosen[0][1].start = speaker.start
+    return _joined(prose, chosen)
 
 
-def _size(chosen: list[tuple[Sentence, Piece]]) -> int:
-    return sum(piece.end - piece.start for _, piece in chosen)
-
-
-def _joined(prose: str, chosen: list[tuple[Sentence, Piece]]) -> Iterator[Piece]:
+def _joined(prose: str, chosen: list[tuple[Sentence, Piece]]) -> list[Piece]:
     """In the note's order, but that the best is not put after a gap, where a narrow pane would never reach it."""
-    ordered = sorted(chosen)
+    ordered = sorted(chosen, key=lambda each: each[0].start)
     if ordered[0] is not chosen[0] and not _touch(prose, ordered[0][1], ordered[1][1]):
         ordered.append(ordered.pop(0))
-    yield ordered[0][1]
     for (before, earlier), (sentence, piece) in pairwise(ordered):
         if not _touch(prose, earlier, piece):
-            between = " " if earlier.closing else " … "
+            piece.opening = " " if earlier.closing else " … "
         else:
             runs_on = before.block.start == sentence.block.start or prose[before.end - 1] in ".:!?"
-            between = " " * (earlier.end < piece.start) if runs_on else " · "
-        yield piece._replace(opening=between)
+            piece.opening = " " * (earlier.end < piece.start) if runs_on else " · "
+    return [piece for _, piece in ordered]
 
 
 def _touch(prose: str, earlier: Piece, later: Piece) -> bool:
@@ -118,7 +118,7 @@ def _without_words(note: Note, finder: WordFinder | None, sentences: Sentences, 
     if unseen := [mark for mark in marks if head[mark.start : mark.end] not in note.title]:
         found = of_properties(note, finder)
         if found.highlights:
-            return found._replace(offset=line_start(prose, head.count("\n", 0, unseen[0].start)))
+            return replace(found, offset=line_start(prose, head.count("\n", 0, unseen[0].start)))
     if finder and not marks and (aside := _of_asides(note, finder, sentences)):
         return aside
     return opening(note, None, nearest[0] if nearest else 0)
@@ -144,9 +144,9 @@ def _of_asides(note: Note, finder: WordFinder, sentences: Sentences) -> Snippet 
     if not (marks := finder.roughly(texts)):
         return None
     offset, words = asides[texts.count("\n", 0, max(marks, key=attrgetter("weight")).start)]
-    start, end, _ = sentences.at(offset)
-    line = f"{sentences.prose[start:end]} ({words})" if start < end else words
-    return excerpt(line, (0, len(line)), finder)._replace(offset=offset)
+    sentence = sentences.at(offset)
+    line = f"{said} ({words})" if (said := note.prose[sentence.start : sentence.end]) else words
+    return replace(excerpt(line, (0, len(line)), finder), offset=offset)
 
 
 def line_start(text: str, lines_before: int) -> int:

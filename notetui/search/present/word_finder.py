@@ -16,6 +16,8 @@ _LONG = 12_000
 _STRETCH, _MARGIN, _STRETCHES = 1000, 300, 5
 _MOST = 60
 """In how many stretches each word is looked for."""
+_NOTES = 32
+"""The three rankings mostly show the same few, so their marks are kept."""
 _IN_A_ROW, _GUESSED, _COMPLETED, _MINOR = 1.5, 0.8, 0.5, 0.1
 _WORD = re.compile(r"[^\W_]++(?:['’][^\W_]++)*+")
 
@@ -29,16 +31,17 @@ class WordFinder:
         """Of all the query's words together."""
         self._pairs = set(map(" ".join, pairwise(_WORD.findall(query.lower())[:_MOST])))
         self._matcher = WordMatcher(_targets(words, rarities))
+        self._in_whole = lru_cache(_NOTES)(self._matcher.highlights)
 
     def exactly(self, text: str, start: int = 0, end: int | None = None) -> list[Highlight]:
         """What is to be highlighted in a span of the text."""
         found = self._matcher.highlights(text[start:end])
-        return [Highlight(each.start + start, each.end + start, *each[2:]) for each in found] if start else found
+        return [Highlight(each.start + start, each.end + start, each.label, each.weight) for each in found]
 
     def roughly(self, text: str, also: Span | None = None) -> list[Highlight]:
         """Enough of the query's words to tell where the text answers best, in order. The span `also` is always read."""
         if len(text) <= _LONG:
-            return self._matcher.highlights(text)
+            return self._in_whole(text)
         return [mark for span in self._stretches(_flattened(text), also) for mark in self.exactly(text, *span)]
 
     def wording_held(self, sentence: str) -> float:

@@ -62,9 +62,10 @@ class Pool:
 def descending(scores: Reals, addresses: Sequence[int], text: TextIndex) -> list[int]:
     """The indexes of the scores that are numbers, from the highest down. Ties are in the order of their ids."""
     order = np.argsort(-scores)[: np.count_nonzero(~np.isnan(scores))]
-    edges = np.flatnonzero(np.diff(scores[order], prepend=np.inf, append=-np.inf))
+    ordered = scores[order]
+    edges = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
     found: list[int] = order.tolist()
-    for tie in np.flatnonzero(np.diff(edges) > 1):
+    for tie in np.flatnonzero(edges[1:] - edges[:-1] > 1):
         level = slice(edges[tie], edges[tie + 1])
         found[level] = sorted(found[level], key=lambda at: text.catalogue.sort_key(addresses[at]))
     return found

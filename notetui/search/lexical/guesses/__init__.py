@@ -4,8 +4,9 @@ Each kind of guess is a generator of alternatives that knows nothing of the othe
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 from unicodedata import normalize
+
+from msgspec import Struct
 
 from notetui.query.tree import Query
 from notetui.search.lexical.alternatives import Alternative, QueryWord
@@ -18,7 +19,7 @@ FEW_WORDS = 4
 _UNCOMMON = 10
 
 
-class Asked(NamedTuple):
+class Asked(Struct, frozen=True):
     text: TextIndex
     notes: TermTable
     query: Query

@@ -9,6 +9,8 @@ import math
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from notetui.search.lexical.alternatives import Alternative, QueryWord
 from notetui.search.lexical.guesses import Asked
 from notetui.search.lexical.guesses.spellings import without_umlauts
@@ -63,7 +65,7 @@ def _other_forms(notes: TermTable, word: str) -> list[tuple[str, Alternative]]:
             form = Alternative("ending", (other,), -likeness)
             # An English note may have a word of the same letters.
             is_shared = notes.frequency("all", term := stem(other)) > notes.frequency("foreign", other)
-            found.append((term, form._replace(needs=(("foreign", (other,)),)) if is_shared else form))
+            found.append((term, replace(form, needs=(("foreign", (other,)),)) if is_shared else form))
     return found
 
 

@@ -1,8 +1,10 @@
 """Short forms and what they stand for: initials, abbreviations that some note defines, and the user's synonyms."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import permutations
+
+from msgspec.structs import replace
 
 from notetui.search.lexical.alternatives import Alternative, GuessKind, QueryWord, in_a_row
 from notetui.search.lexical.guesses import Asked
@@ -13,7 +15,7 @@ from notetui.store.text import TermTable, TextIndex
 from notetui.text import languages
 from notetui.text.languages import STOP_WORDS
 from notetui.text.short_forms import MOST_LETTERS, initials_of
-from notetui.text.tokens import beginnings, stem, words_of
+from notetui.text.tokens import stem, words_of
 
 _SAME, _LIKE_INITIALS = 0.9, 0.6
 _SPELT_OUT = 0.25
@@ -32,12 +34,17 @@ def synonyms(words: Sequence[str], asked: Asked) -> Iterator[tuple[int, int, Alt
 
 @lru_cache(1)
 def _of_groups(groups: tuple[_Words, ...]) -> _Meanings:
-    return _by_first(pair for group in groups for pair in permutations((tuple(words_of(each)) for each in group), 2))
+    found: _Meanings = {}
+    for group in groups:
+        for words, others in permutations(dict.fromkeys(filter(None, (tuple(words_of(each)) for each in group))), 2):
+            found.setdefault(stem(words[0]), []).append((tuple(map(stem, words)), others))
+    return found
 
 
 def abbreviations(words: Sequence[str], asked: Asked) -> Iterator[tuple[int, int, Alternative]]:
-    starts = [at for at in range(len(words)) if any(map(asked.is_worth_a_guess, words[at : at + 2]))]
-    meanings = {term: asked.notes.recalled(_defined, term) for term in (stem(words[at]) for at in starts)}
+    is_worth = [*map(asked.is_worth_a_guess, words), False]
+    first = (stem(word) for at, word in enumerate(words) if is_worth[at] or is_worth[at + 1])
+    meanings = {term: forms for term in first if (forms := asked.notes.recalled(_defined, term))}
     for start, stop, found in _replaced(words, meanings, "abbreviation", asked):
         is_shorter = len("".join(found.words)) < len("".join(words[start:stop]))
         # "AGE" may be defined, but most notes that have the word mean something else.
@@ -46,29 +53,16 @@ def abbreviations(words: Sequence[str], asked: Asked) -> Iterator[tuple[int, int
 
 
 def _defined(notes: TermTable, term: str) -> list[tuple[_Words, _Words]]:
-    """The commonest first. Both forms begin with the same letter."""
-    start = beginnings(term)[0]
-    lines = (each for each in notes.recalled(_definitions, term[0]) if start in each)
-    pairs = (pair for short, *long in map(str.split, lines) for pair in permutations([(short,), tuple(long)], 2))
-    return _by_first(pair for pair in pairs if pair[0][0].startswith(start)).get(term, [])
-
-
-def _definitions(notes: TermTable, letter: str) -> list[str]:
-    return [term.removeprefix(DEFINES) for term, _ in notes.terms("facets", DEFINES + letter, live=True)]
-
-
-def _by_first(pairs: Iterable[tuple[_Words, _Words]]) -> _Meanings:
-    found: _Meanings = {}
-    for words, others in pairs:
-        if words and others and words != others:
-            found.setdefault(stem(words[0]), []).append((tuple(map(stem, words)), others))
-    return found
+    """The forms that begin with the term, the commonest first."""
+    found = notes.terms("facets", f"{DEFINES}{term} ", live=True)
+    pairs = (each.removeprefix(DEFINES).partition(" = ") for each, _ in found)
+    return [(tuple(terms.split()), tuple(others.split())) for terms, _, others in pairs]
 
 
 def _replaced(
     words: Sequence[str], meanings: _Meanings, kind: GuessKind, asked: Asked
 ) -> Iterator[tuple[int, int, Alternative]]:
-    terms, notes = tuple(map(stem, words)), asked.notes
+    terms, notes = tuple(map(stem, words)) if meanings else (), asked.notes
     for start, term in enumerate(terms):
         met: set[tuple[str, ...]] = set()
         for own, others in meanings.get(term, ()):
@@ -78,7 +72,7 @@ def _replaced(
             met.add(found.terms)
             if (len(met) <= _MOST_MEANINGS or kind == "synonym") and notes.count(found.clause()):
                 is_meant = len(own) == 1 and not notes.frequency("all", term)
-                yield start, stop, found._replace(trust="meant") if is_meant else found
+                yield start, stop, replace(found, trust="meant") if is_meant else found
 
 
 def _is_a_word(letters: str) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from fnmatch import translate
 from typing import Literal
 
+from msgspec.structs import replace
+
 from notetui.search.lexical.alternatives import Alternative, QueryWord
 from notetui.search.lexical.guesses import Asked
 from notetui.store import clauses, vocabulary
@@ -91,12 +93,12 @@ def beginnings(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
     # `plan` means plan where some note has it, and so does a word in a name. But `conf` may still mean configuration.
     if word.is_known and not is_being_typed and (asked.notes.frequency("names", last.word) or asked.is_real(word)):
         return
-    found = completed(longer)._replace(needs=tuple(("all", (term,)) for term in word.terms[:-1]))
+    found = replace(completed(longer), needs=tuple(("all", (term,)) for term in word.terms[:-1]))
     # In a whole sentence, nobody cuts a word short.
     if not word.is_known and word.is_plain and (is_being_typed or asked.is_short) and not asked.is_real(word):
-        yield found._replace(trust="meant")
+        yield replace(found, trust="meant")
     else:
-        yield found if word.is_known or is_being_typed else found._replace(trust="doubtful")
+        yield found if word.is_known or is_being_typed else replace(found, trust="doubtful")
 
 
 def completed(longer: tuple[str, ...]) -> Alternative:
