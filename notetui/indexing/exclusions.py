@@ -138,10 +138,6 @@ class Scope(NamedTuple):
     is_closed: bool = False
     """Some can't be read, so nothing new may be let in."""
 
-    @property
-    def is_empty(self) -> bool:
-        return not (self.configured or self.patterns or self.filters)
-
 
 class Exclusions:
     """Reads them as it meets them, and learns which patterns match."""

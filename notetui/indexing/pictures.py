@@ -10,7 +10,6 @@ from notetui import operating_system
 from notetui.indexing.job import Job
 from notetui.indexing.scan import UNSURE, stamp
 from notetui.indexing.text import TextIndexer
-from notetui.models.ocr import Recogniser
 from notetui.sources.pictures import FAULT, Recognised, has_ocr, key_of, waiting
 from notetui.store.catalogue import Files
 
@@ -23,7 +22,7 @@ class PictureReader:
         self._text = text
         self._lenders = lenders
         self._store = Recognised(text.reader.folder.path)
-        self._recogniser: Recogniser | None = None
+        self._recognise: Callable[[bytes, int | None], str] | None = None
         self._done = 0
 
     def waiting(self) -> dict[str, list[int]]:
@@ -56,7 +55,7 @@ class PictureReader:
             self._text.update(job, again=read)
             if not (left := waiting((files := self._files()).needs)):
                 self._store.keep_only(files.needs)
-                self._recogniser, self._done = None, 0
+                self._recognise, self._done = None, 0
                 job.progress("pictures", total, total)
         return left != wanted
 
@@ -65,6 +64,8 @@ class PictureReader:
 
     def _read(self, job: Job, path: str, known: int, pages: list[int], stores: list[Recognised]) -> Iterator[None]:
         """Page by page. A file that has changed or can't be read is left to the next look at the notes."""
+        from notetui.models.ocr import Recogniser
+
         file = self._text.folders.file(path)
         try:
             if known not in (stamp(file.stat()), UNSURE):
@@ -76,9 +77,9 @@ class PictureReader:
         for page in pages:
             text = next((text for store in stores if (text := store.get(key, page)) is not None), None)
             if text is None:
-                self._recogniser = self._recogniser or Recogniser(1 if job.polite else operating_system.cores())
+                self._recognise = self._recognise or Recogniser(1 if job.polite else operating_system.cores()).words
                 try:
-                    text = self._recogniser.words(data, page if file.suffix.lower() == ".pdf" else None)
+                    text = self._recognise(data, page if file.suffix.lower() == ".pdf" else None)
                 except ValueError as error:
                     text = f"{FAULT}{error}"
             self._store.put(key, page, text)

@@ -4,7 +4,6 @@ import os
 import time
 import zlib
 from collections import Counter
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import filterfalse
 from typing import NamedTuple
@@ -27,26 +26,26 @@ class Unread(NamedTuple):
     """Otherwise it is only out of reach, and what was last read of it stays."""
 
 
-@dataclass
 class Scan:
-    stamps: dict[str, int] = field(default_factory=dict)
-    unread: dict[str, Unread] = field(default_factory=dict)
-    """What has a stamp but is not to be read. A folder's path ends with `/`."""
-    kept: set[str] = field(default_factory=set)
-    """What lies in a folder that is out of reach, and so is not known to be gone."""
-    held_back: list[str] = field(default_factory=list)
-    """New notes whose exclusions can't be read."""
-    exclusions: dict[str, int] = field(default_factory=dict)
-    """The stamps of the files that hold them. The catalogue has those under which it was made, as a need."""
-    templates: set[str] = field(default_factory=set)
-    """The folders that hold templates."""
-    dendron: list[str] = field(default_factory=list)
-    """The folders that are marked as Dendron's."""
-    warnings: list[Notice] = field(default_factory=list)
-    passed_over: Counter[str] = field(default_factory=Counter)
-    """The files that no reader takes, by their endings."""
-    excluded: list[str] = field(default_factory=list)
-    """The notes and folders that the user keeps out."""
+    def __init__(self) -> None:
+        self.stamps: dict[str, int] = {}
+        self.unread: dict[str, Unread] = {}
+        """What has a stamp but is not to be read. A folder's path ends with `/`."""
+        self.kept: set[str] = set()
+        """What lies in a folder that is out of reach, and so is not known to be gone."""
+        self.held_back: list[str] = []
+        """New notes whose exclusions can't be read."""
+        self.exclusions: dict[str, int] = {}
+        """The stamps of the files that hold them. The catalogue has those under which it was made, as a need."""
+        self.templates: set[str] = set()
+        """The folders that hold templates."""
+        self.dendron: list[str] = []
+        """The folders that are marked as Dendron's."""
+        self.warnings: list[Notice] = []
+        self.passed_over: Counter[str] = Counter()
+        """The files that no reader takes, by their endings."""
+        self.excluded: list[str] = []
+        """The notes and folders that the user keeps out."""
 
     def stamp_of(self, need: str) -> int:
         """Of something that a file depends on."""

@@ -15,6 +15,8 @@ from notetui.operating_system import is_in_the_cloud, true_path
 from notetui.sources.source import DENDRON_FILE, EXCLUSIONS
 from notetui.store.catalogue import Files
 
+_HIDDEN = (".", "~$")
+"""The second is Word's mark on a document that it has open."""
 _ICLOUD = ".icloud"
 _NOWHERE = "is a link that leads nowhere; mend or remove it"
 _IN_THE_CLOUD = "is only in the cloud, and reading it would download it; have it kept on this device"
@@ -106,33 +108,34 @@ class _Walk:
                 self.found.templates.update(folder + each for each in _folders_of_templates(scopes[0].folder))
             if not is_open and f"/{folder}".lower().endswith("/templates/"):
                 self.found.templates.add(folder)
-            is_free = all(each.is_empty and not each.is_closed for each in scopes)
-            for name, entry in entries.items():
-                if name[0] != "." and name[:2] != "~$":  # Word's mark on a document that it has open
-                    self._look(folder, entry, scopes, is_free=is_free)
-                elif name.endswith(_ICLOUD) and (meant := name[1:].removesuffix(_ICLOUD)) not in entries:
-                    self._stand_for(folder + meant, meant, scopes)
+            self._look(folder, entries, scopes)
         except FileNotFoundError:
             return
         except OSError as error:
             self.found.fault(folder, f"can't be read ({reason(error)}); check its permissions")
             self._keep(folder, scopes)
 
-    def _look(self, folder: str, entry: os.DirEntry[str], scopes: _Scopes, *, is_free: bool) -> None:
-        path = folder + entry.name
-        try:
-            if entry.is_symlink():
-                self._follow(path, entry, scopes)
-            elif entry.is_dir():
-                if inner := self._below(path, entry.name, scopes):
-                    self._folders.append((f"{path}/", inner))
-            elif not self._is_note(path):
-                if is_free or not self._excludes(entry.name, scopes):
-                    self.found.passed_over[ending_of(entry.name)] += 1
-            elif is_free or self._admits(path, entry.name, scopes):
-                self._take(path, entry)
-        except FileNotFoundError:
-            return
+    def _look(self, folder: str, entries: dict[str, os.DirEntry[str]], scopes: _Scopes) -> None:
+        """Every search waits for this loop, so a plain note takes as few calls as it can."""
+        is_free = all(each == Scope(each.folder) for each in scopes)
+        for name, entry in entries.items():
+            path = folder + name
+            try:
+                if name.startswith(_HIDDEN):
+                    if name.endswith(_ICLOUD) and (meant := name[1:].removesuffix(_ICLOUD)) not in entries:
+                        self._stand_for(folder + meant, meant, scopes)
+                elif entry.is_symlink():
+                    self._follow(path, entry, scopes)
+                elif entry.is_dir():
+                    if inner := self._below(path, name, scopes):
+                        self._folders.append((f"{path}/", inner))
+                elif not name.lower().endswith(self._endings):
+                    if is_free or not self._excludes(name, scopes):
+                        self.found.passed_over[ending_of(name)] += 1
+                elif is_free or self._admits(path, name, scopes):
+                    self._take(path, entry)
+            except FileNotFoundError:
+                continue
 
     def _stand_for(self, path: str, name: str, scopes: _Scopes) -> None:
         if self._is_note(name) and self._admits(path, name, scopes):

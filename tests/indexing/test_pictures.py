@@ -42,8 +42,8 @@ def recogniser():
 def read(monkeypatch, recogniser):
     """Each page that goes through OCR, whose models are loaded once."""
     pages, words = [], ocr.Recogniser.words
-    monkeypatch.setattr(pictures, "Recogniser", lambda _: recogniser)
     monkeypatch.setattr(ocr.Recogniser, "words", lambda self, data, page: pages.append(page) or words(self, data, page))
+    monkeypatch.setattr(ocr, "Recogniser", lambda _: recogniser)
     return pages
 
 
