@@ -1,5 +1,6 @@
-"""An arm is one way of ranking: a mode and settings, under a name."""
+"""An arm is one way of ranking: a mode and settings, under a name. It is measured only if it is whole."""
 
+import math
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,7 +11,8 @@ from typing import Any
 from notetui import locations
 from notetui.errors import NotetuiError, QueryError, reason
 from notetui.evaluation import files
-from notetui.search.results import Mode, mode_named
+from notetui.library import Library
+from notetui.search.results import Mode, Page, Request, mode_named
 from notetui.settings import Settings
 
 BUILT_IN: dict[str, dict[str, Any]] = {
@@ -27,6 +29,7 @@ _DEFAULT = ("text", "vector", "hybrid")
 _NAME = re.compile(r"\w[\w.+-]{0,59}")
 _ASSIGNMENT = re.compile(r"""\s*([\w.]+)=("[^"]*"|'[^']*'|\[[^\]]*\]|\S+)""")
 _EXAMPLE = "'heavy: ranking.title=1 mode=text'"
+_PROBE = "notes about work, health, travel and software"
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,6 @@ class Arm:
     @property
     def uses_vectors(self) -> bool:
         return self.mode != "text"
-
-    @property
-    def reranks(self) -> bool:
-        return self.mode == "hybrid" and self.settings.ranking.rerank
 
 
 def parse(specs: Sequence[str], settings: Settings) -> list[Arm]:
@@ -114,3 +113,34 @@ def _arm(name: str, values: Mapping[str, Any], settings: Settings, origin: str) 
             raise NotetuiError(f"{origin}: {error}") from error
         settings = settings.changed({key: value for key, value in layer.items() if key != "mode"}, origin)
     return Arm(name, mode, settings)
+
+
+def admit(arm: Arm, library: Library) -> None:
+    """Raises unless each signal that the arm stands for reaches its results.
+
+    A hybrid whose vector side is dead still ranks, and would be measured as if it were whole.
+    """
+    if not arm.uses_vectors:
+        return
+    library.forget()  # an answer from the cache would prove nothing
+    reranks = arm.mode == "hybrid" and arm.settings.ranking.rerank
+    try:
+        fault = fault_in(library.page(Request(_PROBE, arm.mode, literal=True)), reranked=reranks)
+    except NotetuiError as error:
+        fault = str(error)
+    if fault:
+        raise NotetuiError(
+            f"Refusing to measure the arm {arm.name}. {fault} Check the arm's model, or delete {library.index}."
+        )
+
+
+def fault_in(page: Page, *, reranked: bool) -> str | None:
+    cosines = [hit.components.vector for hit in page.hits]
+    why = "".join(f" {warning}" for warning in page.warnings)
+    if page.vector_coverage < 1:
+        return f"Only {math.floor(page.vector_coverage * 100)}% of the passages have vectors.{why}"
+    if not cosines or not all(cosine is not None and math.isfinite(cosine) for cosine in cosines) or not any(cosines):
+        return f"A probe came back without a vector component.{why}"
+    if reranked and page.hits[0].components.rerank is None:
+        return f"A probe came back without the reranker's score.{why}"
+    return None

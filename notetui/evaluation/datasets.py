@@ -21,8 +21,12 @@ class JudgedQuery:
     grades: dict[str, int]
 
     @property
+    def relevant(self) -> set[str]:
+        return {id for id, grade in self.grades.items() if grade > 0}
+
+    @property
     def answerable(self) -> bool:
-        return any(grade > 0 for grade in self.grades.values())
+        return bool(self.relevant)
 
 
 @dataclass(frozen=True)

@@ -42,9 +42,9 @@ class Errand(NamedTuple):
     id: str
 
 
-def drawn(notes: Iterable[Note], seed: int = 1) -> dict[str, list[Errand]]:
-    """Up to 100 of each kind. The same notes and seed give the same errands."""
-    chance = random.Random(seed)
+def drawn(notes: Iterable[Note]) -> dict[str, list[Errand]]:
+    """Up to 100 of each kind. The same notes give the same errands."""
+    chance = random.Random(1)
     titles: dict[str, str] = {}
     quoted: dict[str, list[Errand]] = {"fragment": [], "sentence": [], "command": []}
     texts = []

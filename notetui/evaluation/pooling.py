@@ -3,14 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from notetui.errors import NotetuiError
 from notetui.evaluation import files
-from notetui.evaluation.datasets import DataSet, JudgedQuery
-from notetui.evaluation.runs import Runs
+from notetui.evaluation.datasets import DataSet
+from notetui.evaluation.report import Report
 from notetui.text.display import printable
 
 DEPTH = 20
@@ -20,25 +19,18 @@ _OPEN = "?"
 _FORMULA = r"'*[=+@-]"
 
 
-class _Row(NamedTuple):
-    line: int
-    query: str
-    id: str
-    grade: int
-
-
-def write(file: Path, queries: Sequence[JudgedQuery], runs: Runs) -> int:
+def write(file: Path, report: Report) -> int:
     """The union of the arms' first rows, less the judged ones. Returns the number of pairs."""
     pairs: dict[tuple[str, str], None] = {}
-    for query in queries:
-        pooled = {id for rankings in runs.rankings.values() for id, _ in rankings[query.id][:DEPTH]}
+    for query in report.queries:
+        pooled = {id for rankings in report.rankings.values() for id, _ in rankings[query.id][:DEPTH]}
         # By id, so that the order tells the judge nothing about the arms.
         pairs |= dict.fromkeys((" ".join(query.text.split()), id) for id in sorted(pooled - query.grades.keys()))
     text = io.StringIO()
     table = csv.writer(text, delimiter="\t", lineterminator="\n")
     table.writerow(_COLUMNS)
     for words, id in pairs:
-        cells = [words, id, *map(printable, runs.descriptions[id])]
+        cells = [words, id, *map(printable, report.descriptions[id])]
         table.writerow([_OPEN, *(f"'{cell}" if re.match(_FORMULA, cell) else cell for cell in cells)])
     files.write(file, [text.getvalue()])
     return len(pairs)
@@ -46,12 +38,13 @@ def write(file: Path, queries: Sequence[JudgedQuery], runs: Runs) -> int:
 
 def hand_back(file: Path, data: DataSet) -> int:
     """Saves the file's grades with the user's judgements: all, or after an error none. Returns their number."""
-    rows = list(_graded(file))
+    rows = dict(_graded(file))
     if data.is_fixed:
         known = {" ".join(query.text.split()) for query in data.queries()}
-        if stray := next((row for row in rows if row.query not in known), None):
-            raise files.at(file, stray.line, f"this is no query of {data.source}. Name the set that the pool is of.")
-    data.judgements.update((row.query, row.id, row.grade) for row in rows)
+        for line, (query, _, _) in rows.items():
+            if query not in known:
+                raise files.at(file, line, f"this is no query of {data.source}. Name the set that the pool is of.")
+    data.judgements.update(rows.values())
     return len(rows)
 
 
@@ -61,14 +54,15 @@ def require_replaceable(file: Path, data: DataSet) -> None:
         return
     saved = data.judgements.all()
     try:
-        unsaved = any(saved.get(row.query, {}).get(row.id) != row.grade for row in _graded(file))
+        unsaved = any(saved.get(query, {}).get(id) != grade for _, (query, id, grade) in _graded(file))
     except NotetuiError as error:
         raise NotetuiError(f"{file} exists and can't be read as a pool. Name another file for --pool.") from error
     if unsaved:
         raise NotetuiError(f"{file} has grades that are not saved. Hand it back with --grades, or name another file.")
 
 
-def _graded(file: Path) -> Iterator[_Row]:
+def _graded(file: Path) -> Iterator[tuple[int, tuple[str, str, int]]]:
+    """The line of each row that has a grade, with its query, id and grade."""
     if not (heading := files.heading(file, _COLUMNS[:3])):
         raise files.at(file, 1, "a pool begins with the columns grade, query and id. Make one with --pool.")
     above, delimiter, places = heading
@@ -82,6 +76,6 @@ def _graded(file: Path) -> Iterator[_Row]:
             if not (number is not None and number >= 0 and query.strip() and id):
                 message = f"write a grade (0 not relevant, 1 related, 2 answers it) or {_OPEN}, a query and an id."
                 raise files.at(file, table.line_num, message)
-            yield _Row(table.line_num, " ".join(query.split()), id, number)
+            yield table.line_num, (" ".join(query.split()), id, number)
     except csv.Error as error:
         raise files.at(file, table.line_num, f"the cells can't be told apart ({error}). Check its quotes.") from error

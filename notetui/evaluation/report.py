@@ -1,142 +1,134 @@
-"""From rankings and judgements to figures."""
+"""What the arms have found: as figures, and as runs for trec_eval."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 from typing import Any
+from urllib.parse import quote
 
-from notetui.evaluation import metrics
+from notetui.evaluation import files, metrics
 from notetui.evaluation.arms import Arm
 from notetui.evaluation.checks import Checks
 from notetui.evaluation.datasets import JudgedQuery
-from notetui.evaluation.runs import Ranking, Runs, absent
+from notetui.evaluation.workspace import Workspace
 from notetui.notices import Notice
 
-METRICS = ("ndcg", "recall", "mrr")
+Ranking = list[tuple[str, float]]
+Figures = dict[str, Any]
+"""As `eval --json` prints them."""
 _TIE = 1e-9
 _FEW_QUERIES = 20
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """How one arm did."""
-
-    arm: Arm
-    scores: dict[str, dict[str, float]]
-    """By metric and then by query id."""
-    unjudged: float | None
-    """The share of the first k rows that have no grade."""
-    differences: dict[str, metrics.Difference]
-    """From the baseline, by metric; empty for the baseline itself."""
-    changes: dict[str, float]
-    """nDCG less the baseline's, for each query on which they differ."""
-    checks: Checks
-
-    def mean(self, metric: str) -> float | None:
-        return fmean(self.scores[metric].values()) if self.scores[metric] else None
-
-    @property
-    def wins(self) -> list[str]:
-        return sorted((id for id, change in self.changes.items() if change > 0), key=lambda id: -self.changes[id])
-
-    @property
-    def losses(self) -> list[str]:
-        return sorted((id for id, change in self.changes.items() if change < 0), key=lambda id: self.changes[id])
-
-    def to_dict(self) -> dict[str, Any]:
-        settings = self.arm.settings
-        model = {**asdict(settings.model), "url": settings.model.server}
-        return {
-            "name": self.arm.name,
-            "mode": self.arm.mode,
-            **{metric: self.mean(metric) for metric in METRICS},
-            "unjudged": self.unjudged,
-            "difference": {metric: each._asdict() for metric, each in self.differences.items()} or None,
-            "wins": self.wins,
-            "losses": self.losses,
-            "checks": {name: {"share": check.share, **check._asdict()} for name, check in self.checks.items()},
-            "settings": {"model": model, "ranking": asdict(settings.ranking)},
-            "per_query": self.scores,
-        }
-
-
-@dataclass(frozen=True)
 class Report:
-    folder: Path
-    notes: int
-    k: int
-    queries: dict[str, str]
-    """The text, by id, of those that are measured: the ones with something judged relevant."""
-    outcomes: list[Outcome]
-    """The baseline's first."""
-    warnings: list[Notice]
+    def __init__(self, workspace: Workspace, arms: Sequence[Arm], queries: Sequence[JudgedQuery], k: int) -> None:
+        """The first arm is the baseline."""
+        self.workspace, self.arms, self.queries, self.k = workspace, arms, queries, k
+        self.measured = [query for query in queries if query.answerable]
+        self.rankings: dict[str, dict[str, Ranking]] = {arm.name: {} for arm in arms}
+        """By arm, and then by query id."""
+        self.checks: dict[str, Checks] = {}
+        self.descriptions: dict[str, tuple[str, str]] = {}
+        """The title and the opening of each row that could be pooled."""
+        self.refused: dict[str, str] = {}
+        """Queries that are errors, with the reason."""
 
-    def to_dict(self) -> dict[str, Any]:
-        """As `eval --json` prints it."""
+    def to_dict(self) -> Figures:
         return {
-            "folder": str(self.folder),
-            "notes": self.notes,
+            "folder": str(self.workspace.data.folder),
+            "notes": len(self.workspace.ids),
             "k": self.k,
-            "baseline": self.outcomes[0].arm.name,
+            "baseline": self.arms[0].name,
             "warnings": list(map(str, self.warnings)),
-            "arms": [outcome.to_dict() for outcome in self.outcomes],
-            "queries": self.queries,
+            "arms": list(map(self._figures, self.arms)),
+            "queries": {query.id: query.text for query in self.measured},
         }
 
-
-def build(folder: Path, arms: Sequence[Arm], queries: Sequence[JudgedQuery], runs: Runs, k: int) -> Report:
-    measured = [query for query in queries if query.answerable]
-    outcomes: list[Outcome] = []
-    for arm in arms:
-        ranked = {query.id: _ids(runs.rankings[arm.name][query.id]) for query in measured}
-        scores = {
-            "ndcg": {query.id: metrics.ndcg(ranked[query.id], query.grades, k) for query in measured},
-            "recall": {query.id: metrics.recall(ranked[query.id], query.grades, k) for query in measured},
-            "mrr": {query.id: metrics.reciprocal_rank(ranked[query.id], query.grades) for query in measured},
+    def _figures(self, arm: Arm) -> Figures:
+        scores, baseline = self._scores(arm), self._scores(self.arms[0])
+        unjudged = [id not in query.grades for query in self.measured for id in self._ids(arm, query)[: self.k]]
+        changes = {id: score - baseline["ndcg"][id] for id, score in scores["ndcg"].items()}
+        compared = scores if self.measured and arm is not self.arms[0] else {}
+        differences = {name: metrics.paired([*scores[name].values()], [*baseline[name].values()]) for name in compared}
+        checks = self.checks.get(arm.name, {})
+        model = {**asdict(arm.settings.model), "url": arm.settings.model.server}
+        return {
+            "name": arm.name,
+            "mode": arm.mode,
+            **{name: fmean(each.values()) if each else None for name, each in scores.items()},
+            "unjudged": fmean(unjudged) if unjudged else None,
+            "difference": {name: each._asdict() for name, each in differences.items()} or None,
+            "wins": sorted((id for id in changes if changes[id] > _TIE), key=lambda id: -changes[id]),
+            "losses": sorted((id for id in changes if changes[id] < -_TIE), key=lambda id: changes[id]),
+            "checks": {name: {"share": check.share, **check._asdict()} for name, check in checks.items()},
+            "settings": {"model": model, "ranking": asdict(arm.settings.ranking)},
+            "per_query": scores,
         }
-        unjudged = [id not in query.grades for query in measured for id in ranked[query.id][:k]]
-        differences, changes = _compared(scores, outcomes[0].scores) if outcomes and measured else ({}, {})
-        checks = runs.checks.get(arm.name, {})
-        outcomes.append(Outcome(arm, scores, fmean(unjudged) if unjudged else None, differences, changes, checks))
-    texts = {query.id: query.text for query in measured}
-    return Report(folder, len(runs.ids), k, texts, outcomes, _warnings(queries, len(measured), runs))
+
+    def _scores(self, arm: Arm) -> dict[str, dict[str, float]]:
+        """By metric, and then by query id."""
+        ranked = [(query, self._ids(arm, query)) for query in self.measured]
+        return {
+            "ndcg": {query.id: metrics.ndcg(ids, query.grades, self.k) for query, ids in ranked},
+            "recall": {query.id: metrics.recall(ids, query.grades, self.k) for query, ids in ranked},
+            "mrr": {query.id: metrics.reciprocal_rank(ids, query.grades) for query, ids in ranked},
+        }
+
+    def _ids(self, arm: Arm, query: JudgedQuery) -> list[str]:
+        return [id for id, _ in self.rankings[arm.name][query.id]]
+
+    @property
+    def warnings(self) -> list[Notice]:
+        return [Notice(text, "advice") for text in self._doubts()]
+
+    def _doubts(self) -> Iterator[str]:
+        asked, measured, data = len(self.queries), len(self.measured), self.workspace.data
+        orders = {arm.name: [self._ids(arm, query) for query in self.queries] for arm in self.arms}
+        for one, other in combinations(orders, 2):
+            if asked and orders[one] == orders[other]:
+                yield f"{one} and {other} give identical rankings on every query: the change never reached the results."
+        if not measured:
+            yield (
+                "No query has a note judged relevant, so there is no nDCG. Judge results in the UI, "
+                "or name a file of queries and fill in what --pool writes."
+            )
+        elif measured < asked:
+            yield f"Left out {asked - measured} of {asked} queries, with nothing judged relevant."
+        if 0 < measured < _FEW_QUERIES and len(orders) > 1:
+            yield f"The intervals are too narrow to trust with fewer than {_FEW_QUERIES} queries."
+        relevant = {id for query in self.measured for id in query.relevant}
+        if missing := self.workspace.absent(relevant):
+            yield (
+                f"Not among the notes, and so counted as missed: {len(missing)} of the {len(relevant)} "
+                f"judged relevant, such as {min(missing)!r}."
+            )
+        yield from (f"The query {id} counts as finding nothing. {why}" for id, why in self.refused.items())
+        if data.is_fixed and data.judgements.all():
+            yield f"The set's judgements are joined by yours, from {data.judgements.file}."
 
 
-def _ids(ranking: Ranking) -> list[str]:
-    return [id for id, _ in ranking]
+def write_trec(folder: Path, rankings: Mapping[str, Mapping[str, Ranking]], queries: Sequence[JudgedQuery]) -> None:
+    """`ARM.run` for each arm, and `judged.qrels` with the ids spelt alike."""
+    for arm, of_arm in rankings.items():
+        files.write(folder / f"{arm}.run", _trec_lines(arm, of_arm))
+    judged = ((query.id, *pair) for query in queries if query.answerable for pair in query.grades.items())
+    files.write(folder / "judged.qrels", (f"{_word(query)} 0 {_word(id)} {grade}\n" for query, id, grade in judged))
 
 
-def _compared(
-    scores: Mapping[str, Mapping[str, float]], baseline: Mapping[str, Mapping[str, float]]
-) -> tuple[dict[str, metrics.Difference], dict[str, float]]:
-    differences = {name: metrics.paired([*scores[name].values()], [*baseline[name].values()]) for name in METRICS}
-    changes = {id: score - baseline["ndcg"][id] for id, score in scores["ndcg"].items()}
-    return differences, {id: change for id, change in changes.items() if abs(change) > _TIE}
+def _trec_lines(arm: str, rankings: Mapping[str, Ranking]) -> Iterator[str]:
+    import numpy as np
+
+    for query, ranking in rankings.items():
+        last = np.float32(np.inf)
+        for rank, (id, score) in enumerate(ranking, 1):
+            # trec_eval sorts by score in single precision and breaks ties its own way, so leave it none.
+            last = min(np.float32(score), np.nextafter(last, np.float32(-np.inf)))
+            yield f"{_word(query)} Q0 {_word(id)} {rank} {float(last):.9g} {arm}\n"
 
 
-def _warnings(queries: Sequence[JudgedQuery], measured: int, runs: Runs) -> list[Notice]:
-    orders = {arm: [_ids(ranking) for ranking in rankings.values()] for arm, rankings in runs.rankings.items()}
-    warnings = [
-        f"{first} and {second} give identical rankings on every query: the change never reached the results."
-        for first, second in combinations(orders, 2)
-        if queries and orders[first] == orders[second]
-    ]
-    if not measured:
-        warnings.append(
-            "No query has a note judged relevant, so there is no nDCG. Judge results in the UI, "
-            "or name a file of queries and fill in what --pool writes."
-        )
-    elif measured < len(queries):
-        warnings.append(f"Left out {len(queries) - measured} of {len(queries)} queries, with nothing judged relevant.")
-    if 0 < measured < _FEW_QUERIES and len(orders) > 1:
-        warnings.append(f"The intervals are too narrow to trust with fewer than {_FEW_QUERIES} queries.")
-    relevant, missing = absent(queries, runs.ids)
-    if missing:
-        warnings.append(
-            f"Not among the notes, and so counted as missed: {len(missing)} of the {len(relevant)} "
-            f"judged relevant, such as {min(missing)!r}."
-        )
-    warnings += [f"The query {id} counts as finding nothing. {why}" for id, why in runs.refused.items()]
-    return [Notice(text, "advice") for text in warnings]
+def _word(id: str) -> str:
+    """Columns are split at spaces, which the paths of notes often hold."""
+    return re.sub(r"[\s%]", lambda match: quote(match[0]), id)

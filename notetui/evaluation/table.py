@@ -1,9 +1,9 @@
-"""A report as plain lines, for a terminal or for pasting."""
+"""A report's figures as plain lines, for a terminal or for pasting."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 from notetui.evaluation import errands
-from notetui.evaluation.report import METRICS, Outcome, Report
+from notetui.evaluation.report import Figures, Report
 from notetui.text.display import printable
 
 _SHOWN = 3
@@ -18,53 +18,47 @@ _CHECKS = {
 
 
 def lines(report: Report) -> Iterator[str]:
-    yield printable(f"{report.folder}: {report.notes:,} notes, {len(report.queries):,} judged queries")
-    drawn = _shares(report, {kind: kind for kind in errands.KINDS}, _ABOVE_ERRANDS)
-    for part in (_metrics(report), _wins_and_losses(report), _shares(report, _CHECKS), drawn):
+    figures = report.to_dict()
+    arms, queries = figures["arms"], figures["queries"]
+    yield printable(f"{figures['folder']}: {figures['notes']:,} notes, {len(queries):,} judged queries")
+    drawn = _shares(arms, {kind: kind for kind in errands.KINDS}, _ABOVE_ERRANDS)
+    for part in (_metrics(arms, report.k) if queries else (), _changes(arms, queries), _shares(arms, _CHECKS), drawn):
         if found := list(part):
             yield from ["", *found]
 
 
-def _metrics(report: Report) -> Iterator[str]:
-    if not report.queries:
-        return
-    rows = [["arm", f"nDCG@{report.k}", f"recall@{report.k}", "MRR", "unjudged"]]
-    if len(report.outcomes) > 1:
-        rows[0] += [f"nDCG vs {report.outcomes[0].arm.name} [95%]", "wins", "losses"]
-    for outcome in report.outcomes:
-        unjudged = "-" if outcome.unjudged is None else f"{outcome.unjudged:.0%}"
-        means = [f"{outcome.mean(metric):.4f}" for metric in METRICS]
-        rows.append([outcome.arm.name, *means, unjudged, *_difference(outcome)])
+def _metrics(arms: list[Figures], k: int) -> Iterator[str]:
+    rows = [["arm", f"nDCG@{k}", f"recall@{k}", "MRR", "unjudged"]]
+    if len(arms) > 1:
+        rows[0] += [f"nDCG vs {arms[0]['name']} [95%]", "wins", "losses"]
+    for arm in arms:
+        unjudged = "-" if arm["unjudged"] is None else f"{arm['unjudged']:.0%}"
+        rows.append([arm["name"], *(f"{arm[metric]:.4f}" for metric in ("ndcg", "recall", "mrr")), unjudged])
+        if arm["difference"]:
+            mean, low, high = arm["difference"]["ndcg"].values()
+            mark = "*" if low > 0 or high < 0 else " "
+            rows[-1] += [f"{mean:+.4f} [{low:+.4f}, {high:+.4f}]{mark}", str(len(arm["wins"])), str(len(arm["losses"]))]
     yield from _aligned(rows)
     if any("*" in cell for row in rows for cell in row):
         yield "* the interval excludes 0"
 
 
-def _difference(outcome: Outcome) -> list[str]:
-    if not outcome.differences:
-        return []
-    mean, low, high = outcome.differences["ndcg"]
-    mark = "*" if low > 0 or high < 0 else " "
-    return [f"{mean:+.4f} [{low:+.4f}, {high:+.4f}]{mark}", str(len(outcome.wins)), str(len(outcome.losses))]
+def _changes(arms: list[Figures], queries: Mapping[str, str]) -> Iterator[str]:
+    for arm in arms:
+        if largest := arm["wins"][:_SHOWN] + arm["losses"][:_SHOWN]:
+            yield f"{arm['name']} against {arms[0]['name']}, largest wins and losses:"
+        for id in largest:
+            change = arm["per_query"]["ndcg"][id] - arms[0]["per_query"]["ndcg"][id]
+            yield printable(f"  {change:+.2f}  {id}  {queries[id][:_QUERY_CHARACTERS]}")
 
 
-def _wins_and_losses(report: Report) -> Iterator[str]:
-    for outcome in report.outcomes:
-        if outcome.changes:
-            yield f"{outcome.arm.name} against {report.outcomes[0].arm.name}, largest wins and losses:"
-        for id in outcome.wins[:_SHOWN] + outcome.losses[:_SHOWN]:
-            yield printable(f"  {outcome.changes[id]:+.2f}  {id}  {report.queries[id][:_QUERY_CHARACTERS]}")
-
-
-def _shares(report: Report, headings: Mapping[str, str], *above: str) -> Iterator[str]:
-    names = [name for name in headings if any(name in outcome.checks for outcome in report.outcomes)]
-    if not names:
-        return
-    rows = [["arm", *(headings[name] for name in names)]]
-    for outcome in report.outcomes:
-        checks = map(outcome.checks.get, names)
-        rows.append([outcome.arm.name, *(f"{each.share:.1%} of {each.queries}" if each else "-" for each in checks)])
-    yield from (*above, *_aligned(rows))
+def _shares(arms: list[Figures], headings: Mapping[str, str], *above: str) -> Iterator[str]:
+    if names := [name for name in headings if any(name in arm["checks"] for arm in arms)]:
+        rows = [["arm", *(headings[name] for name in names)]]
+        for arm in arms:
+            cells = {name: f"{each['share']:.1%} of {each['queries']}" for name, each in arm["checks"].items()}
+            rows.append([arm["name"], *(cells.get(name, "-") for name in names)])
+        yield from (*above, *_aligned(rows))
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:

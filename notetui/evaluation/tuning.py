@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from notetui.errors import QueryError
-from notetui.evaluation import fitting, runs
+from notetui.evaluation import fitting
 from notetui.evaluation.arms import Arm
 from notetui.evaluation.datasets import DataSet, JudgedQuery
 from notetui.evaluation.metrics import ndcg
@@ -64,7 +64,7 @@ def tune(data: DataSet, settings: Settings, work: Path | None, most: int, listen
     # The reranker would make each of thousands of searches several times slower.
     start = replace(settings.ranking, rerank=False)
     arm = Arm("hybrid", "hybrid", replace(settings, ranking=start))
-    with workspace_of(data, work, listener) as workspace, workspace.library(arm.settings, vectors=True) as library:
+    with workspace_of(data, work, listener) as workspace, workspace.admitted([arm], queries) as [(_, library)]:
         queries, warnings = _usable(queries, library, workspace)
         if len(queries) < FEWEST_QUERIES:
             return Tuning(len(queries), warnings=warnings)
@@ -92,9 +92,7 @@ def tune(data: DataSet, settings: Settings, work: Path | None, most: int, listen
                 listener(Progress("tuning", next(steps), total))
             return table
 
-        runs.admit(arm, library)
         fit = fitting.fit(start, weights, len(queries), scores)
-        runs.admit(arm, library)
     values = {weight: (getattr(start, weight), getattr(fit.settings, weight)) for weight in weights}
     return Tuning(len(queries), fit, {weight: pair for weight, pair in values.items() if pair[0] != pair[1]}, warnings)
 
@@ -103,17 +101,14 @@ def _usable(
     queries: list[JudgedQuery], library: Library, workspace: Workspace
 ) -> tuple[list[JudgedQuery], list[Notice]]:
     """Those that some weights could answer, and what there is to say of the others."""
-    ids = {workspace.judged_id(id) for id, _ in library.titles()}
-    runs.require_notes(ids, queries, library)
     usable, warnings = [], []
     for query in queries:
-        relevant, gone = runs.absent([query], ids)
         try:
             library.search(Request(query.text, "text", literal=workspace.data.is_corpus))
         except QueryError as error:
             warnings.append(error.notice("advice", f"The query {query.text!r} was left out."))
         else:
-            usable += [query] if relevant - gone else []
+            usable += [query] if query.relevant - workspace.absent(query.relevant) else []
     if lost := len(queries) - len(usable) - len(warnings):
         warnings.append(Notice(f"Queries left out because their relevant notes are gone: {lost:,}.", "advice"))
     return usable, warnings

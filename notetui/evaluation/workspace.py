@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +12,8 @@ from filelock import FileLock
 from notetui import locations
 from notetui.errors import NotetuiError
 from notetui.evaluation import beir, files
-from notetui.evaluation.datasets import DataSet
+from notetui.evaluation.arms import Arm, admit
+from notetui.evaluation.datasets import DataSet, JudgedQuery
 from notetui.indexing.events import Listener
 from notetui.library import Library
 from notetui.settings import Settings
@@ -30,6 +31,8 @@ class Workspace:
         written = self.folder / "notes"
         self._notes = data.notes.plain() if data.notes else written if data.is_corpus else data.folder
         self._documents = beir.write_notes(data.folder / beir.CORPUS, written) if data.is_corpus else {}
+        self.ids: set[str] = set()
+        """Every note that an arm could have found, as the judgements call it."""
 
     def judged_id(self, row: str) -> str:
         """What the judgements call a row."""
@@ -46,6 +49,30 @@ class Workspace:
             library.lenders = [each for each in others if each and each != index]
             library.sync(vectors=vectors)
             yield library
+
+    @contextmanager
+    def admitted(self, arms: Sequence[Arm], queries: Sequence[JudgedQuery]) -> Iterator[list[tuple[Arm, Library]]]:
+        """A library for each of some arms that differ only in the ranking's settings. Raises unless each is whole."""
+        with self.library(arms[0].settings, vectors=any(arm.uses_vectors for arm in arms)) as library:
+            self.ids.update(self.judged_id(id) for id, _ in library.titles())
+            if not self.ids:
+                raise NotetuiError(f"There are no notes in {library.folders}. Name their folder with --notes.")
+            if (relevant := {id for query in queries for id in query.relevant}) and self.absent(relevant) == relevant:
+                raise NotetuiError(
+                    f"None of the judged notes, such as {min(relevant)!r}, is in {library.folders}. "
+                    "Name their folder with --notes, or correct the judgements."
+                )
+            tuned = [(arm, library.tuned(arm.settings.ranking)) for arm in arms]
+            for arm, each in tuned:
+                admit(arm, each)
+            yield tuned
+            # Hybrid falls back on text without raising, so a side that died on the way would go unseen.
+            for arm, each in tuned:
+                admit(arm, each)
+
+    def absent(self, judged: set[str]) -> set[str]:
+        """Those that name no note, nor an item of one."""
+        return {id for id in judged - self.ids if id.rpartition("#^")[0] not in self.ids}
 
 
 def _index_name(settings: Settings) -> str:

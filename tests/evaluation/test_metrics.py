@@ -5,7 +5,7 @@ import sys
 import pytest
 import pytrec_eval
 
-from notetui.evaluation import metrics, runs
+from notetui.evaluation import metrics, report
 from notetui.evaluation.datasets import JudgedQuery
 
 
@@ -50,7 +50,7 @@ def test_the_interval_is_seeded_and_as_wide_as_theory_says():
 @pytest.mark.parametrize("score", [0.0, 0.7, 12.5])
 def test_trec_eval_keeps_our_order_of_tied_rows(tmp_path, score):
     ranking = [("a 100%.md", score), ("b.md", score), ("c.md", score - 1e-12)]
-    runs.write_trec(tmp_path, {"arm": {"q 1": ranking}}, [JudgedQuery("q 1", "words", {"a 100%.md": 1})])
+    report.write_trec(tmp_path, {"arm": {"q 1": ranking}}, [JudgedQuery("q 1", "words", {"a 100%.md": 1})])
     qrels = pytrec_eval.parse_qrel((tmp_path / "judged.qrels").read_text().splitlines())
     run = pytrec_eval.parse_run((tmp_path / "arm.run").read_text().splitlines())
     assert qrels == {"q%201": {"a%20100%25.md": 1}}

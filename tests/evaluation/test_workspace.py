@@ -43,7 +43,7 @@ def test_no_index_is_made_for_the_user(notes, measure):
 def test_no_copy_of_the_notes_is_left_behind(notes, cli, write, monkeypatch, fails):
     write(locations.evaluations() / locations.label(notes), {"index-of-an-earlier-release/text": "tea"})
     if fails:
-        monkeypatch.setattr("notetui.evaluation.runs.admit", lambda *_: (notes / "no").stat())
+        monkeypatch.setattr("notetui.evaluation.workspace.admit", lambda *_: (notes / "no").stat())
     assert cli("eval", "--notes", notes, "--arm", "text").status == 2 * fails
     assert [each.suffix for each in locations.cache_folder().rglob("*") if each != locations.evaluations()] <= [".lock"]
 
