@@ -4,6 +4,7 @@ The client's own `hf_hub_download` starts afresh in each process, and a killed o
 So a file grows under one name here, and the next run goes on where the last one stopped.
 """
 
+import hashlib
 import io
 import logging
 import warnings
@@ -40,7 +41,7 @@ class Repository:
         """A branch until the first file says which commit that is."""
         self.lock = FileLock(cache.parent / ".locks" / cache.name / "notetui.lock")
 
-    def fetch(self, file: str, is_sound: Callable[[Path], bool] = bool) -> bool:
+    def fetch(self, file: str, checksum: str | None = None) -> bool:
         """False if the model has no such file."""
         if (self._cache / "snapshots" / self.revision / file).is_file():
             return True
@@ -51,12 +52,14 @@ class Repository:
             if not REGEX_COMMIT_HASH.fullmatch(offer.commit_hash or ""):
                 raise ValueError("what answers is not the hub")
             self.revision = str(offer.commit_hash)
-            return self.fetch(file, is_sound)
+            return self.fetch(file, checksum)
         target = self._cache / "snapshots" / self.revision / file
         target.parent.mkdir(parents=True, exist_ok=True)
         part = target.with_name(f"{target.name}.part")
         self._complete(part, url, offer.size)
-        if not is_sound(part):
+        with part.open("rb") as whole:
+            is_sound = not checksum or hashlib.file_digest(whole, "sha256").hexdigest() == checksum
+        if not is_sound:
             part.unlink()
             raise ValueError(f"{file} fails its checksum")
         operating_system.flush(part)

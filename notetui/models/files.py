@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -124,22 +124,20 @@ def is_folder(name: str) -> bool:
 
 def find(name: str, downloading: Downloading | None = None) -> ModelFiles:
     """The files of a model, given by folder or hub name. They are downloaded only if `downloading` is given."""
+    if found := _on_disk(name):
+        return found
     if is_folder(name):
-        if found := _in_folder(name, locations.expanded(name)):
-            return found
         raise ModelError(
             f"No model in {name}. A folder needs tokenizer.json and one of {', '.join(WEIGHTS)}, "
             "and a server's model needs model.url; check the config."
         )
-    if found := _cached(name):
-        return found
     if downloading is None:
         raise ModelError(f"The model {name} is not downloaded yet.", needs_indexing=True)
     try:
         _download(name, downloading)
     except Exception as error:  # the client raises its own errors, its HTTP library's and the system's
         raise ModelError(f"Could not download the model {name} ({reason(error)}). {_by_hand(name)}") from error
-    if found := _cached(name):
+    if found := _on_disk(name):
         return found
     raise ModelError(f"{name} has no tokenizer.json, or none of {', '.join(WEIGHTS)}. Choose another model.")
 
@@ -153,7 +151,7 @@ def _download(name: str, downloading: Downloading) -> None:
     with hub.lock:
         if pin:
             for file, checksum in pin.checksums.items():
-                if not hub.fetch(file, partial(_has_checksum, checksum)):
+                if not hub.fetch(file, checksum):
                     raise ValueError(f"{file} is missing")
         else:
             for file in DESCRIPTIONS:
@@ -163,16 +161,8 @@ def _download(name: str, downloading: Downloading) -> None:
                 (cache / "refs" / "main").write_text(hub.revision)
 
 
-def _has_checksum(checksum: str, path: Path) -> bool:
-    return sha256(path) == checksum
-
-
 def is_at_hand(name: str) -> bool:
-    try:
-        find(name)
-    except ModelError:
-        return False
-    return True
+    return _on_disk(name) is not None
 
 
 def _by_hand(name: str) -> str:
@@ -198,19 +188,15 @@ def _repository(name: str) -> Path:
     return locations.hub_cache() / f"models--{hub_name(name).replace('/', '--')}"
 
 
-def _cached(name: str) -> ModelFiles | None:
-    repository = _repository(name)
-    if pin := PINS.get(name):
-        folder = repository / "snapshots" / pin.revision
-        if not all((folder / file).is_file() for file in pin.checksums):
-            return None
-        return ModelFiles(name, folder, folder / list(pin.checksums)[-1])
-    try:
-        return _in_folder(name, repository / "snapshots" / (repository / "refs" / "main").read_text().strip())
-    except OSError:
-        return None
-
-
-def _in_folder(name: str, folder: Path) -> ModelFiles | None:
-    weights = next((folder / file for file in WEIGHTS if (folder / file).is_file()), None)
-    return ModelFiles(name, folder, weights) if weights and (folder / "tokenizer.json").is_file() else None
+def _on_disk(name: str) -> ModelFiles | None:
+    pin, cache = PINS.get(name), _repository(name)
+    needed, choices = ([*pin.checksums], [*pin.checksums][-1:]) if pin else (["tokenizer.json"], [*WEIGHTS])
+    with suppress(OSError):
+        if is_folder(name):
+            folder = locations.expanded(name)
+        else:
+            folder = cache / "snapshots" / (pin.revision if pin else (cache / "refs" / "main").read_text().strip())
+        for weights in choices:
+            if all((folder / file).is_file() for file in (*needed, weights)):
+                return ModelFiles(name, folder, folder / weights)
+    return None

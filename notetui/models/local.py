@@ -2,10 +2,10 @@
 
 import hashlib
 import itertools
+import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Truncation
@@ -16,19 +16,13 @@ from notetui.models.files import INT8, MINILM, MULTILINGUAL, ModelFiles, hub_nam
 from notetui.models.network import Network, on_all_cores
 from notetui.settings import ModelSettings
 
-
-class _Known(NamedTuple):
-    vector: tuple[float, ...]
-    """How its vector for PROBE begins."""
-    tolerance: float = 0.005
-
-
-_MINILM = _Known((0.0439, 0.0589, 0.0482, 0.0775, 0.0267, -0.0376, -0.0026, -0.0599))
+_MINILM = (0.0439, 0.0589, 0.0482, 0.0775, 0.0267, -0.0376, -0.0026, -0.0599)
 _KNOWN = {
     MINILM: _MINILM,
-    MINILM + INT8: _MINILM._replace(tolerance=0.03),
-    MULTILINGUAL: _Known((0.0241, 0.0715, 0.0198, 0.0142, -0.0230, 0.0007, 0.0408, 0.0277)),
+    MINILM + INT8: _MINILM,
+    MULTILINGUAL: (0.0241, 0.0715, 0.0198, 0.0142, -0.0230, 0.0007, 0.0408, 0.0277),
 }
+"""How each one's vector for PROBE begins."""
 _UNRELATED = {MINILM: 0.0277, MULTILINGUAL: 0.505, "intfloat/e5-small-v2": 0.71}
 """The ranking was fitted with MiniLM's. The others were chosen by benchmark/ranking/other_models.py."""
 # The last differs from the mean only in length, and vectors are made of unit length.
@@ -50,8 +44,8 @@ class LocalEmbedder(Embedder):
         made_by = f"{self._network.digest} {self._pooling} {self._longest} {self._passage_prefix}"
         self.fingerprint = hashlib.sha256(made_by.encode()).hexdigest()[:16]
         if known := _KNOWN.get(self.name):
-            begins = self._embed("", [PROBE])[0, : len(known.vector)]
-            if not np.allclose(begins, known.vector, atol=known.tolerance):
+            begins = self._embed("", [PROBE])[0, : len(known)]
+            if not np.allclose(begins, known, atol=0.03 if self.name.endswith(INT8) else 0.005):
                 raise files.broken("it gives a wrong vector for a known text")
         # Measured now, so that a model which fails at that makes no vector.
         self.unrelated_cosine = _UNRELATED.get(hub_name(self.name)) or self.unrelated_cosine
@@ -74,26 +68,17 @@ class LocalEmbedder(Embedder):
         return self._network.tokenizer.encode(text.encode("utf-8", "replace").decode()).ids
 
     def _embed(self, prefix: str, texts: Sequence[str]) -> Floats:
-        return np.stack([self._embed_tokens(self.tokens(prefix + text)) for text in texts])
-
-    def _embed_tokens(self, tokens: list[int]) -> Floats:
-        """A text that is too long for the model is read in even windows, so that none of it is cut off."""
-        first, *body, last = tokens
-        windows = max(1, -(-len(body) // (self._longest - 2)))
-        cuts = [len(body) * n // windows for n in range(windows + 1)]
-        pooled = [self._pool(self._network.run([first, *body[a:b], last])) for a, b in itertools.pairwise(cuts)]
-        return self._unit(np.sum(pooled, axis=0))
+        return np.stack([vector for text in texts for _, vector in self._embed_batch({0: self.tokens(prefix + text)})])
 
     def _embed_batch(self, batch: dict[int, list[int]]) -> list[tuple[int, Floats]]:
-        sequences = list(batch.values())
-        if len(sequences[0]) > self._longest:
-            return [(key, self._embed_tokens(tokens)) for key, tokens in batch.items()]
-        outputs = self._network.run_many(sequences)
-        return [(key, self._unit(self._pool(output))) for key, output in zip(batch, outputs, strict=True)]
-
-    def _unit(self, vector: Floats) -> Floats:
+        """A text that is too long for the model is read in even windows, so that none of it is cut off."""
+        length = max(map(len, batch.values())) - 2  # without the two tokens that enclose each window
+        windows = max(1, math.ceil(length / (self._longest - 2)))
+        cuts = itertools.pairwise(1 + length * n // windows for n in range(windows + 1))
+        outputs = (self._network.run([[each[0], *each[a:b], each[-1]] for each in batch.values()]) for a, b in cuts)
+        sums = np.sum([list(map(self._pool, output)) for output in outputs], axis=0)
         try:
-            return unit(vector)
+            return list(zip(batch, map(unit, sums), strict=True))
         except ValueError as error:
             raise self.files.broken(str(error)) from error
 
@@ -111,7 +96,7 @@ class Reranker:
 
         def score(passage: str) -> float:
             pair = self._network.tokenizer.encode((query, passage), truncation=Truncation(_LONGEST_PAIR))
-            return float(self._network.run(pair.ids, pair.type_ids).flat[0])
+            return float(self._network.run([pair.ids], pair.type_ids).flat[0])
 
         return list(on_all_cores(score, passages))
 

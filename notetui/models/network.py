@@ -41,24 +41,20 @@ class Checkpoint:
             self._start = file.tell()
         self.weights = {name.removeprefix("bert.").removeprefix("roberta."): each for name, each in header.items()}
 
-    def whole(self, name: str) -> Floats:
-        shape = self.weights[name]["shape"]
-        return self._read(name, [0], math.prod(shape)).reshape(shape)
-
-    def rows(self, name: str, numbers: NDArray[np.int64]) -> Floats:
-        count, width = self.weights[name]["shape"]
-        if numbers.max() >= count:
-            raise ValueError("its tokenizer has more words than its weights")
-        return self._read(name, numbers.ravel().tolist(), width).reshape(*numbers.shape, width)
-
-    def _read(self, name: str, runs: Iterable[int], length: int) -> Floats:
+    def read(self, name: str, rows: NDArray[np.int64] | None = None) -> Floats:
+        """The whole weight, or its rows of these numbers."""
         weight = self.weights[name]
+        count, *shape = weight["shape"]
+        rows = np.arange(count) if rows is None else rows
+        if rows.max() >= count:
+            raise ValueError("its tokenizer has more words than its weights")
         kind, data = np.dtype(_TYPES[weight["dtype"]]), []
+        size = math.prod(shape) * kind.itemsize
         with self._path.open("rb", buffering=0) as file:
-            for run in runs:
-                file.seek(self._start + weight["data_offsets"][0] + run * length * kind.itemsize)
-                data.append(file.read(length * kind.itemsize))
-        values = np.frombuffer(b"".join(data), kind)
+            for row in rows.ravel().tolist():
+                file.seek(self._start + weight["data_offsets"][0] + row * size)
+                data.append(file.read(size))
+        values = np.frombuffer(b"".join(data), kind).reshape(*rows.shape, *shape)
         # A bfloat16 is the upper half of a float32.
         return (values.astype(np.uint32) << 16).view(np.float32) if kind.kind == "u" else values.astype(np.float32)
 
@@ -100,23 +96,21 @@ class Network:
             from notetui.models.convert import convert
 
             is_classifier = "classifier.weight" in self._checkpoint.weights
-            convert(self._checkpoint.whole, files.settings("config.json"), converted, is_classifier=is_classifier)
+            convert(self._checkpoint.read, files.settings("config.json"), converted, is_classifier=is_classifier)
         return converted
 
-    def run(self, ids: list[int], types: list[int] | None = None) -> Floats:
-        output: Floats = self._run([ids], types)[0]
-        return output
-
-    def run_many(self, sequences: list[list[int]]) -> Iterable[Floats]:
+    def run(self, sequences: list[list[int]], types: list[int] | None = None) -> Floats:
         """Of one length. Together, short ones take half the time, since the weights are read once for them all."""
-        return self._run(sequences) if len(sequences) > 1 and self._takes_batches else map(self.run, sequences)
+        if len(sequences) > 1 and not self._takes_batches:
+            return np.concatenate([self._run([each]) for each in sequences])
+        return self._run(sequences, types)
 
     @cached_property
     def _takes_batches(self) -> bool:
         """Some graphs take one sequence only, and an int8 one lets the others in a batch change its answer."""
         first, second = [5, 6, 7], [8, 9, 10]
         try:
-            return bool(np.allclose(self._run([first, second]), [self.run(first), self.run(second)], atol=1e-4))
+            return bool(np.allclose(self._run([first, second]), [*self._run([first]), *self._run([second])], atol=1e-4))
         except ModelError:
             return False
 
@@ -125,7 +119,7 @@ class Network:
         given = {"input_ids": ids, "token_type_ids": [types] if types else ids * 0, "attention_mask": np.ones_like(ids)}
         try:
             if self._checkpoint:
-                given["word_vectors"] = self._checkpoint.rows("embeddings.word_embeddings.weight", ids)
+                given["word_vectors"] = self._checkpoint.read("embeddings.word_embeddings.weight", ids)
             feed = {name: np.asarray(given[name], kind) for name, kind in self._inputs.items()}
             output: Floats = self._session.run(self._output, feed)[0]
         except Exception as error:

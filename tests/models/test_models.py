@@ -43,7 +43,7 @@ def test_the_same_weights_as_a_roberta_in_bfloat16_give_the_same_figures(tmp_pat
     bert, header, data = files.find(ModelSettings().reranker), {}, bytearray()
     checkpoint = Checkpoint(bert.weights)
     for name in [name for name in checkpoint.weights if name.endswith(("weight", "bias"))]:
-        weight = checkpoint.whole(name)
+        weight = checkpoint.read(name)
         if "position" in name:
             weight = np.pad(weight, [(2, 0), (0, 0)])
         halves = ((weight.view(np.uint32) + 0x8000) >> 16).astype("<u2").tobytes()
