@@ -1,21 +1,31 @@
 """The words that the notes have, in the shapes in which guesses look through them. For `TermTable.derived`."""
 
-from itertools import groupby
-from operator import itemgetter
+from collections import defaultdict
 
 from notetui.store.schema import TextField
 from notetui.store.text import TermTable
 
 
-def by_length(notes: TermTable, field: TextField) -> dict[int, str]:
-    """With spaces between: as a string each they would take ten times the memory."""
-    found = sorted(filter(str.isalpha, map(itemgetter(0), notes.terms(field, ""))), key=len)
-    return {length: " ".join(each) for length, each in groupby(found, len)}
+def alphabets(word: str) -> set[int]:
+    """Those of its letters, roughly. Words are kept apart by that of their first, so that fewer are looked through."""
+    return {ord(letter) >> 8 for letter in word}
 
 
-def foreign_words(notes: TermTable) -> str:
-    """Those that are not English, a line each, the commonest first."""
-    return "".join(f"{word}\n" for word, _ in notes.terms("foreign", ""))
+def by_shape(notes: TermTable, field: TextField) -> dict[tuple[int, int], str]:
+    """By alphabet and length, with spaces between: as a string each they would take ten times the memory."""
+    found: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
+    for word, _ in notes.terms(field, ""):
+        if word.isalpha():
+            found[ord(word[0]) >> 8, len(word)].append(word)
+    return {shape: " ".join(found[shape]) for shape in sorted(found)}
+
+
+def foreign_words(notes: TermTable) -> dict[int, str]:
+    """Those that are not English, by alphabet. They have a line each, the commonest first."""
+    found: defaultdict[int, list[str]] = defaultdict(list)
+    for word, _ in notes.terms("foreign", ""):
+        found[ord(word[0]) >> 8].append(word)
+    return {alphabet: "\n".join([*words, ""]) for alphabet, words in found.items()}
 
 
 def languages(notes: TermTable) -> dict[str, int]:

@@ -88,7 +88,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text).casefold().translate(_FOLDED))
 
 
-@lru_cache(2048)
+@lru_cache(8192)
 def stem(word: str) -> str:
     return str(_stemmers.english.stemWord(word))
 

@@ -52,8 +52,9 @@ def _other_forms(notes: TermTable, word: str) -> list[tuple[str, Alternative]]:
     """The likest first, each after its term."""
     if not word[:1].isalpha() or len(word) > _LONGEST:
         return []
-    alike = []
-    for other, run in _sharing_a_run(word, notes.derived(vocabulary.foreign_words)).items():
+    alike, foreign = [], notes.derived(vocabulary.foreign_words)
+    lines = "".join(foreign.get(each, "") for each in vocabulary.alphabets(word))
+    for other, run in _sharing_a_run(word, lines).items():
         likeness = 2 * run / (len(word) + len(other))
         is_alike = other != word and (likeness >= LEAST_LIKENESS or run >= max(len(word) - 1, 4))
         # `ring` is no part of "bringen", nor `parts` of "partager". The slow word list is asked last.
@@ -74,8 +75,8 @@ def compounds_with(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
     typed, notes = word.tokens[0].word, asked.notes
     if not word.is_plain or not _SHORTEST_HEAD <= len(typed) <= _LONGEST or languages.is_real(typed):
         return
-    by_length = sorted(notes.derived(vocabulary.by_length, "words").items())
-    longer = (words for size, words in by_length if size >= len(typed) + _SHORTEST_MODIFIER and typed in words)
+    by_shape = notes.derived(vocabulary.by_shape, "words").items()
+    longer = (words for (_, size), words in by_shape if size >= len(typed) + _SHORTEST_MODIFIER and typed in words)
     for other in [other for words in longer for other in words.split() if other.endswith(typed)][:_MOST]:
         if notes.has("words", other) and not languages.is_real(other):
             yield Alternative("ending", (other,), 2 * len(typed) / (len(typed) + len(other)))

@@ -41,7 +41,7 @@ def other_scripts(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
 
 def _variants(notes: TermTable) -> dict[str, list[str]]:
     """The characters that the notes have, by their plainest form. So one small table serves for both directions."""
-    letters = re.findall(_LETTER, notes.derived(vocabulary.foreign_words))
+    letters = re.findall(_LETTER, "".join(notes.derived(vocabulary.foreign_words).values()))
     found: dict[str, list[str]] = {}
     for letter, plain in zip(letters, _plain(tuple(letters)), strict=True):
         found.setdefault(plain, []).append(letter)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fnmatch import translate
+from itertools import product
 from typing import Literal
 
 from msgspec.structs import replace
@@ -61,12 +62,12 @@ def _within_reach(notes: TermTable, word: str, field: Literal["words", "names"])
 
     # `deadlift` is two letters from `deadline`, but is likelier a word too new for the list.
     edits = 1 if len(word) < _TWO_SLIPS or _is_compound(word) else 2
-    by_length = notes.derived(vocabulary.by_length, field)
+    by_shape = notes.derived(vocabulary.by_shape, field)
     found = sorted(
         (distance, -notes.frequency("words", other), other)
-        for size in range(len(word) - edits, len(word) + edits + 1)
+        for shape in product(vocabulary.alphabets(word), range(len(word) - edits, len(word) + edits + 1))
         for other, distance, _ in process.extract(
-            word, by_length.get(size, "").split(), scorer=OSA.distance, score_cutoff=edits, limit=None
+            word, by_shape.get(shape, "").split(), scorer=OSA.distance, score_cutoff=edits, limit=None
         )
         if distance and notes.has(field, other)
     )
