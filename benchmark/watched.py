@@ -9,9 +9,8 @@ from typing import Any
 from textual import events
 
 from notetui.library import Library
-from notetui.tui.app import NotesApp, Replied
+from notetui.tui.app import NotesApp
 from notetui.tui.model.panes import TEXT
-from notetui.tui.model.replies import Reply
 
 
 class WatchedApp(NotesApp):
@@ -27,7 +26,6 @@ class WatchedApp(NotesApp):
     ) -> None:
         self._on_text_painted = on_text_painted
         self._typed_at: float | None = None
-        self._unheard: set[int] = set()
         super().__init__(library, **options)
 
     async def on_event(self, event: events.Event) -> None:
@@ -35,14 +33,6 @@ class WatchedApp(NotesApp):
         await super().on_event(event)
         if isinstance(event, events.Key | events.Paste) and self.state.terms.query != before:
             self._typed_at = event.time
-
-    def _post(self, reply: Reply) -> None:
-        self._unheard.add(id(reply))
-        super()._post(reply)
-
-    def on_replied(self, message: Replied) -> None:
-        """Textual calls the app's own handler after this one."""
-        self._unheard.discard(id(message.reply))
 
     def _redraw(self) -> None:
         super()._redraw()
@@ -65,7 +55,6 @@ class WatchedApp(NotesApp):
             handled = asyncio.Event()
             self.call_later(handled.set)
             await handled.wait()
-            is_busy = any(worker.busy for worker in self._scheduler._workers.values())
-            if self._follower and not is_busy and not self._unheard and self._is_painted():
+            if self._follower and not self._scheduler.jobs.running and self._is_painted():
                 return
             await asyncio.sleep(0.002)

@@ -1,11 +1,10 @@
-"""The Textual app: it passes events to the controls and replies to the state, and then has the screen redrawn."""
+"""The Textual app: it passes events to the controls, and has the screen redrawn after each change."""
 
 import asyncio
-from dataclasses import dataclass
+from functools import partial
 
 from textual import events
 from textual.app import App
-from textual.message import Message
 from textual.theme import BUILTIN_THEMES
 
 from notetui import locations
@@ -16,24 +15,18 @@ from notetui.tui.input.acting import Acting
 from notetui.tui.input.controls import Controls
 from notetui.tui.model.actions import key_named
 from notetui.tui.model.panes import TEXT
-from notetui.tui.model.replies import Reply
 from notetui.tui.model.state import State
 from notetui.tui.system.editor import Editor
 from notetui.tui.system.process import has_colour
 from notetui.tui.views.canvas import Clicked, Wheeled
 from notetui.tui.views.screen import SearchScreen
-from notetui.tui.workers.jobs import Follower
+from notetui.tui.workers.index import Follower
 from notetui.tui.workers.scheduler import Scheduler
 
 # The terminal's own colours suit it whether it is light or dark.
 _THEME_NAMES = {"terminal": "ansi-dark", "dark": "textual-dark", "light": "textual-light"}
 # A key waits this long, too short to notice, for its hits. One frame for both comes sooner than a frame for each.
 _ECHO_SECONDS = 0.03
-
-
-@dataclass
-class Replied(Message):
-    reply: Reply
 
 
 class NotesApp(App[list[Hit]]):
@@ -50,7 +43,7 @@ class NotesApp(App[list[Hit]]):
         super().__init__(ansi_color=BUILTIN_THEMES[theme].ansi)
         self.theme = theme
         self.state = State(library, query, pick=pick)
-        self._scheduler = Scheduler(self.state, self._post)
+        self._scheduler = Scheduler(self.state, self._update, self._handle_exception)
         self._editor = Editor(library.settings.ui.editor)
         self._controls = Controls(self.state, Acting(self, self.state, self._editor), self._scheduler)
         self._search_screen = SearchScreen(self.state)
@@ -65,8 +58,9 @@ class NotesApp(App[list[Hit]]):
 
     def on_ready(self) -> None:
         """The first frame is on the screen, and only now is anything loaded."""
-        self._follower = Follower(self.state.library, self._post, follow=self._follow)
-        self._scheduler.start()
+        self._follower = Follower(
+            self.state.library, partial(self.call_later, self._scheduler.hear), follow=self._follow
+        )
         self._update()
 
     def on_unmount(self) -> None:
@@ -74,7 +68,7 @@ class NotesApp(App[list[Hit]]):
 
     def close(self) -> None:
         """Tells the threads to stop, without waiting for them, and removes the editor's copies."""
-        for each in (self._scheduler, self._follower, self._editor):
+        for each in (self._scheduler.jobs, self._follower, self._editor):
             if each:
                 each.close()
 
@@ -91,14 +85,6 @@ class NotesApp(App[list[Hit]]):
                 return
         self._update()
 
-    def _post(self, reply: Reply) -> None:
-        """From any thread."""
-        self.post_message(Replied(reply))
-
-    def on_replied(self, message: Replied) -> None:
-        self._scheduler.receive(message.reply)
-        self._update()
-
     def on_clicked(self, message: Clicked) -> None:
         self._controls.click(message.target, double=message.double)
         self._update()
@@ -108,7 +94,7 @@ class NotesApp(App[list[Hit]]):
         self._update()
 
     def _update(self) -> None:
-        """One drawing serves a whole burst of keys and replies."""
+        """One drawing serves a whole burst of keys and results."""
         if self._follower:
             self._controls.drain(lambda: self._search_screen.measure(self.size))
             if self.state.panes.answers(TEXT):

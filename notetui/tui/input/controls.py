@@ -41,6 +41,7 @@ class Controls:
         is_editing = self._keymap.is_for_editing(key, picker.prompt if picker else self._state.prompt)
         action = None if is_editing else self._keymap.action(key)
         if action and action.id == "quit":
+            self.held.clear()
             self._acting.quit()
         elif action and action.id == "back" and self.held and at - self.held[0].at > _PATIENCE_SECONDS:
             self.held.clear()
@@ -49,7 +50,7 @@ class Controls:
             if edits and all(each.action and each.action.looks for each in self.held):
                 self.held.clear()
             if action and action.needs != "nothing" and not (self.held or self._state.picker):
-                self._state.take_what_is_seen(at)
+                self._state.panes.take_what_is_seen(at)
             self.held.append(Stroke(key, "" if action else text, action, at))
 
     def run(self, action: Action) -> None:

@@ -1,6 +1,7 @@
 """What the three panes hold and what is selected."""
 
 import math
+import time
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,11 +17,12 @@ from notetui.tui.model.filters import as_typed
 
 TEXT, VECTOR, HYBRID = range(3)
 Kind = Literal["rankings", "list", "related"]
+_REACTION_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
 class Ask:
-    """All that decides what the panes show. A reply to any other than the latest is stale."""
+    """All that decides what the panes show. A listing for any other than the latest is stale."""
 
     terms: SearchTerms
     rerank: bool = False
@@ -110,6 +112,10 @@ class Listing:
         return self.page.matches if self.page else self.total
 
 
+Listings = dict[int, Listing]
+"""By pane."""
+
+
 def blended(shares: Mapping[str, float]) -> float:
     """The part of a hybrid score that words and meaning gave."""
     return sum(shares.get(name, 0) for name in ("text", "vector", "feedback", "estimate"))
@@ -128,7 +134,7 @@ def _place(hit: Hit, namesakes: list[Hit]) -> str:
     return next((way for n, way in enumerate(ways(hit)) if all(way != other[n] for other in others)), hit.date)
 
 
-@dataclass
+@dataclass(eq=False)
 class Panes:
     ask: Ask
     listings: tuple[Listing | None, ...] = (None, None, None)
@@ -137,6 +143,7 @@ class Panes:
     row: int = 0
     chosen: str | None = None
     """The id that the user went to, which stays selected when the rows change round it."""
+    _shown_at: float = 0.0
 
     @property
     def kind(self) -> Kind:
@@ -189,13 +196,19 @@ class Panes:
     def restart(self, ask: Ask) -> None:
         self.ask, self.row, self.chosen = replace(ask, page=1), 0, None
 
-    def receive(self, listings: Mapping[int, Listing]) -> None:
+    def receive(self, listings: Listings) -> None:
+        self._shown_at = self._shown_at if self.answers(TEXT) else time.monotonic()
         is_same_kind = all(each.kind == self.kind for each in listings.values())
         kept = self.listings if is_same_kind else (None, None, None)
         self.listings = tuple(listings.get(pane, old) for pane, old in enumerate(kept))
         ids = [hit.id for hit in self.listing.hits] if self.listing else []
         if self.chosen in ids:
             self.row = ids.index(self.chosen)
+
+    def take_what_is_seen(self, at: float) -> None:
+        """While the model loads the text pane stands in. A key from someone who has had time to see it means it."""
+        if self.kind == "rankings" and self.answers(TEXT) and at - self._shown_at > _REACTION_SECONDS:
+            self.wanted = self.pane
 
     def select(self, row: int) -> None:
         self.row = row

@@ -3,7 +3,6 @@
 from notetui.note import Note
 from notetui.rendering.document import Document
 from notetui.tui.model.panes import Panes
-from notetui.tui.model.replies import Explained, Loaded
 from notetui.tui.model.viewport import Size, Viewport
 
 
@@ -15,12 +14,11 @@ class Preview:
         self.explaining = False
         self.other: str | None = None
         """The note to explain in place of the selected one."""
-        self.overlay: tuple[str, Viewport] | None = None
+        self.overlay: Viewport | None = None
         """A titled text that covers everything else."""
         self.notes: list[Viewport] = []
         """The selected note, and then each that a link was followed to."""
-        self.explained: Explained | None = None
-        self._loaded: Loaded | None = None
+        self.explanation: Viewport | None = None
 
     @property
     def note(self) -> Viewport | None:
@@ -33,8 +31,7 @@ class Preview:
 
     @property
     def viewport(self) -> Viewport | None:
-        explanation = self.explained.viewport if self.explained else None
-        return self.overlay[1] if self.overlay else explanation if self.explaining else self.note
+        return self.overlay or (self.explanation if self.explaining else self.note)
 
     @property
     def fills_window(self) -> bool:
@@ -47,7 +44,7 @@ class Preview:
 
     def show(self, title: str, document: Document) -> None:
         """Or closes it, if it is showing."""
-        self.overlay = None if self.overlay and self.overlay[0] == title else (title, Viewport(document))
+        self.overlay = None if self.overlay and self.overlay.title == title else Viewport(document, title=title)
 
     def explain(self, other: str | None, *, full: bool) -> None:
         self.explaining, self.other, self.full, self.overlay = True, other, full, None
@@ -74,33 +71,34 @@ class Preview:
         return True
 
     def has_note(self, panes: Panes) -> bool:
-        loaded, hit = self._loaded, panes.hit
-        return hit is None or (loaded is not None and (loaded.ask.terms, loaded.id) == (panes.ask.terms, hit.id))
+        return panes.hit is None or (bool(self.notes) and self.notes[0].subject == (panes.ask.terms, panes.hit.id))
+
+    def to_explain(self, panes: Panes) -> str | None:
+        """A note's id."""
+        selected = panes.hit.id if panes.hit else None
+        return self.other or selected if self.explaining and not panes.ask.around else None
 
     def keep_up_with(self, panes: Panes) -> None:
         """The last note stays until the next is loaded, so that the preview doesn't blink. Linked notes go at once."""
         if panes.listing and not panes.hit:
-            self.notes, self._loaded = [], None
+            self.notes = []
         elif not self.has_note(panes):
             del self.notes[1:]
         if self.note and not self.full:
             self.note.link = None
+        if not self.to_explain(panes):
+            self.explanation = None
 
-    def receive_note(self, reply: Loaded, panes: Panes) -> None:
-        if not panes.hit or reply.id != panes.hit.id:
-            return
-        new, old = reply.viewport, self._loaded
-        if reply.source != self.source:
+    def receive_note(self, new: Viewport) -> None:
+        if new.is_source != self.source:
             new = new.switched((0, 0), source=self.source)
-        if old and (old.ask.terms, old.id) == (reply.ask.terms, reply.id):
+        if self.notes and self.notes[0].subject == new.subject:
             new.take_place_of(self.notes[0])
             self.notes[0] = new
         else:
             self.notes = [new]
-        self._loaded = reply
 
-    def receive_explanation(self, reply: Explained, panes: Panes) -> None:
-        if reply.ask == panes.ask:
-            if self.explained and self.explained.id == reply.id:
-                reply.viewport.take_place_of(self.explained.viewport)
-            self.explained = reply
+    def receive_explanation(self, new: Viewport) -> None:
+        if self.explanation and self.explanation.subject == new.subject:
+            new.take_place_of(self.explanation)
+        self.explanation = new

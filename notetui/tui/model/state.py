@@ -1,6 +1,5 @@
-"""All that the screen shows. Commands and replies change it, and the views only read it."""
+"""All that the screen shows. Commands and jobs change it, and the views only read it."""
 
-import time
 from dataclasses import replace
 
 from notetui.indexing.events import Event, Progress
@@ -13,25 +12,11 @@ from notetui.tui.model.actions import Keymap
 from notetui.tui.model.completion import Completion, completions
 from notetui.tui.model.filters import TOGGLES, Toggle, can_narrow, shown
 from notetui.tui.model.layout import layout_of
-from notetui.tui.model.panes import TEXT, Ask, Panes
+from notetui.tui.model.panes import Ask, Panes
 from notetui.tui.model.picker import Picker
 from notetui.tui.model.preview import Preview
-from notetui.tui.model.replies import (
-    Answered,
-    Explained,
-    Failed,
-    Fetched,
-    Indexed,
-    Loaded,
-    Marked,
-    Reply,
-    Slow,
-    Surveyed,
-)
 from notetui.tui.model.status import IndexState, Messages
 from notetui.tui.model.text_field import TextField
-
-_REACTION_SECONDS = 0.25
 
 
 class State:
@@ -58,7 +43,6 @@ class State:
         """Which toggle of the filter row has the keys, if one does."""
         self.picker: Picker | None = None
         self._remembered: SearchTerms | None = None
-        self._shown_at = 0.0
 
     @property
     def terms(self) -> SearchTerms:
@@ -105,12 +89,6 @@ class State:
         self.trail.append((self.panes, self.preview))
         self.preview = Preview(source=self.preview.source)
         self.panes = Panes(replace(self.panes.ask, around=id, page=1), wanted=0)
-
-    def take_what_is_seen(self, at: float) -> None:
-        """While the model loads the text pane stands in. A key from someone who has had time to see it means it."""
-        panes = self.panes
-        if panes.kind == "rankings" and panes.answers(TEXT) and at - self._shown_at > _REACTION_SECONDS:
-            panes.wanted = panes.pane
 
     def scroll(self, by: int) -> None:
         if self.preview.viewport:
@@ -167,30 +145,7 @@ class State:
             with self.messages.reporting():
                 self.history.record(self.terms, ms=panes.took_ms, found=found)
 
-    def receive(self, reply: Reply) -> None:
-        match reply:
-            case Answered():
-                self._shown_at = self._shown_at if self.panes.answers(TEXT) else time.monotonic()
-                self.panes.receive(reply.listings)
-                self.grades = self.grades if reply.grades is None else reply.grades
-            case Slow():
-                self.slow = reply.ask
-            case Loaded():
-                self.preview.receive_note(reply, self.panes)
-            case Marked():
-                reply.viewport.marks, reply.viewport.complete = reply.marks, True
-            case Explained():
-                self.preview.receive_explanation(reply, self.panes)
-            case Surveyed():
-                self.index.status, self.index.facets = reply.status, reply.facets
-            case Fetched():
-                reply.picker.options = reply.options
-            case Failed():
-                raise RuntimeError(f"{reply.thread} failed with {reply.failure!r}") from reply.failure
-            case Indexed():
-                self._hear(reply.event)
-
-    def _hear(self, event: Event) -> None:
+    def hear(self, event: Event) -> None:
         self.messages.stop_waiting()
         if isinstance(event, Progress):
             self.index.advance(event)

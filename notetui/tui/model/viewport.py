@@ -35,6 +35,10 @@ class Viewport:
     """The one that Enter would follow."""
     copied: Span | None = None
     """The block that was last copied."""
+    title: str = ""
+    """Of a text that is no note."""
+    subject: object = None
+    """What it was made for. The next that is made for the same keeps the user's place."""
 
     @classmethod
     def at_line(cls, note: Note, line: int, *, source: bool) -> "Viewport":
@@ -47,7 +51,7 @@ class Viewport:
         if not self.document.note:
             return self
         other = Viewport.at_line(self.document.note, self.line(size), source=source)
-        other.stepped = None if self.stepped is None else other.anchor
+        other.stepped, other.subject = None if self.stepped is None else other.anchor, self.subject
         return other
 
     @property

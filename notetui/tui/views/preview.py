@@ -30,9 +30,9 @@ def draw(state: State) -> list[Line]:
 def _title(state: State, viewport: Viewport, room: int) -> Line:
     preview, note = state.preview, viewport.document.note
     if preview.overlay:
-        return [Cell(preview.overlay[0], "bold")]
-    if preview.explaining and preview.explained:
-        return [Cell("Why not: " if preview.other else "Why: ", "dim"), Cell(preview.explained.title, "bold")]
+        return [Cell(viewport.title, "bold")]
+    if preview.explaining:
+        return [Cell("Why not: " if preview.other else "Why: ", "dim"), Cell(viewport.title, "bold")]
     if not note:
         return []
     line = viewport.line(state.layout.preview_size)

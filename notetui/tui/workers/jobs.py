@@ -1,70 +1,60 @@
-"""The work that concerns the index as a whole: keeping it up to date behind the UI, and surveying it."""
+"""Running only the latest job of each kind.
 
-import threading
-import time
-from collections.abc import Callable
+A job is a coroutine on the UI's own thread, so it may change the state. It hands each slow step to another thread, and
+is dropped between two steps as soon as it is no longer wanted. Textual's thread workers would run on to their end.
+"""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar, TypeVarTuple
 
 from notetui.errors import NotetuiError
-from notetui.indexing.events import Event, Progress
-from notetui.library import Library
-from notetui.library.narrowing import PROPERTIES
-from notetui.notices import Notice
-from notetui.tui.model.filters import FACETS, unlinked
-from notetui.tui.model.picker import Picker
-from notetui.tui.model.replies import Fetched, Indexed, Reply, Surveyed
-from notetui.tui.workers.worker import Job
 
-_COMPLETED_PROPERTIES, _COMPLETED_VALUES = 150, 100
-_PROGRESS_SECONDS = 0.2
+_Job = Callable[..., Awaitable[None]]
+_Arguments = TypeVarTuple("_Arguments")
+_Result = TypeVar("_Result")
 
 
-def survey(library: Library) -> Job:
-    try:
-        facets = {name: library.facets(name) for name in (*FACETS, "links", PROPERTIES)}
-        for name in (PROPERTIES + key for key, _ in facets[PROPERTIES][:_COMPLETED_PROPERTIES]):
-            facets[name] = [(unlinked(value), count) for value, count in library.facets(name)[:_COMPLETED_VALUES]]
-        yield Surveyed(library.status(), facets)
-    except NotetuiError as error:
-        yield Indexed(error.notice())
+class Jobs:
+    def __init__(self, changed: Callable[[], None], failed: Callable[[Exception], None]) -> None:
+        """One of the two is called at the end of each job that was not dropped."""
+        self._changed, self._failed = changed, failed
+        self.running: dict[_Job, asyncio.Task[None]] = {}
+        self._subjects: dict[_Job, tuple[object, ...]] = {}
+        self._threads: dict[str, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1))
 
+    def want(self, job: _Job, *subject: object) -> None:
+        """Runs `job(*subject)` in place of the last, unless that had the same subject. A None among it wants no job."""
+        if self._subjects.get(job) == subject:
+            return
+        self._subjects[job] = subject
+        if last := self.running.pop(job, None):
+            last.cancel()
+        if None not in subject:
+            self.running[job] = asyncio.create_task(self._run(job, subject))
 
-def options(picker: Picker) -> Job:
-    try:
-        yield Fetched(picker, picker.source())
-    except NotetuiError as error:
-        yield Fetched(picker, [])
-        yield Indexed(error.notice())
+    async def _run(self, job: _Job, subject: tuple[object, ...]) -> None:
+        try:
+            await job(*subject)
+            if self.running.get(job) is asyncio.current_task():
+                del self.running[job]
+            self._changed()
+        except Exception as failure:
+            self._failed(failure)
 
-
-def load_model(library: Library) -> Job:
-    library.warm()
-    yield None
-
-
-class Follower:
-    def __init__(self, library: Library, post: Callable[[Reply], object], *, follow: bool) -> None:
-        """Without `follow` it only passes on what the library tells, as of a reranker's download."""
-        self._library, self._post = library, post
-        self._stop = threading.Event()
-        self._told = 0.0
-        self._former = library.listener
-        library.listener = self._hear
-        if follow:
-            threading.Thread(target=self._follow, name="notetui-follow", daemon=True).start()
+    async def on(self, thread: str, step: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
+        """Each name is a thread of its own, so that a quick kind of step never waits for a slow one."""
+        try:
+            return await asyncio.wrap_future(self._threads[thread].submit(step, *arguments))
+        except (NotetuiError, asyncio.CancelledError):
+            raise
+        except BaseException as failure:  # a panic in tantivy is no Exception, and would leave the UI waiting for ever
+            raise RuntimeError(f"notetui-{thread} failed with {failure!r}") from failure
 
     def close(self) -> None:
-        self._stop.set()
-        self._library.listener = self._former
-
-    def _follow(self) -> None:
-        try:
-            self._library.follow(self._stop)
-        except NotetuiError as error:
-            self._hear(Notice(str(error)))
-
-    def _hear(self, event: Event) -> None:
-        if isinstance(event, Progress) and 0 < event.done < event.total:
-            if time.monotonic() - self._told < _PROGRESS_SECONDS:
-                return
-            self._told = time.monotonic()
-        self._post(Indexed(event))
+        """It waits for no step."""
+        for task in self.running.values():
+            task.cancel()
+        self._threads.clear()

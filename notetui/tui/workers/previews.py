@@ -1,4 +1,4 @@
-"""The jobs that fill the preview."""
+"""The steps that fill the preview."""
 
 from operator import attrgetter
 
@@ -9,32 +9,29 @@ from notetui.rendering.document import Document, HeadedText, PlainText, RowPosit
 from notetui.search.results import Hit
 from notetui.search.search import Search
 from notetui.tui.model.panes import Listing
-from notetui.tui.model.replies import Explained, Loaded, Marked
-from notetui.tui.model.viewport import Size, Viewport, document_of
-from notetui.tui.workers.worker import Job
+from notetui.tui.model.viewport import Viewport, document_of
 
 # Marks are found this many characters at a time, those round the hit first.
 _MARKED_AT_ONCE = 16_000
 _NEAR = 4000
 
 
-def note(library: Library, listing: Listing, hit: Hit, size: Size, shown: Document | None, *, source: bool) -> Job:
+def note(library: Library, listing: Listing, hit: Hit, shown: Viewport | None, source: bool) -> Viewport:
     """The best hit seldom changes between keys, so the document that is `shown` may serve again."""
+    subject = listing.ask.terms, hit.id
     try:
         found = listing.note(hit, library)
     except NotetuiError as error:
-        yield Loaded(listing.ask, hit.id, Viewport(PlainText(str(error))), source)
-        return
-    document = shown if shown and shown.note is found else document_of(found, source=source)
-    viewport = Viewport(document, _anchor(document, hit), top=RowPosition() if _is_top(listing, hit, found) else None)
+        return Viewport(PlainText(str(error)), subject=subject)
+    document = shown.document if shown and shown.document.note is found else document_of(found, source=source)
+    top = RowPosition() if _is_top(listing, hit, found) else None
+    viewport = Viewport(document, _anchor(document, hit), top=top, subject=subject)
     if listing.search and listing.ask.kind == "rankings":
-        whole = list(pieces(document.text, (0, len(document.text)), _MARKED_AT_ONCE))
+        whole = pieces_to_mark(document)
         near = [piece for piece in whole if piece[0] - _NEAR <= viewport.anchor <= piece[1] + _NEAR]
-        viewport.marks = [mark for piece in near for mark in _marks(listing.search, document, piece)]
+        viewport.marks = [mark for piece in near for mark in marks(listing.search, document, piece)]
         viewport.complete = near == whole
-    yield None
-    viewport.rows(size)  # laid out here, since colouring code takes time that the next key should not wait for
-    yield Loaded(listing.ask, hit.id, viewport, source)
+    return viewport
 
 
 def _is_top(listing: Listing, hit: Hit, note: Note) -> bool:
@@ -56,21 +53,16 @@ def _anchor(document: Document, hit: Hit) -> int:
     return line
 
 
-def marks(search: Search | None, viewport: Viewport) -> Job:
-    document, found = viewport.document, []
-    if search:
-        for piece in pieces(document.text, (0, len(document.text)), _MARKED_AT_ONCE):
-            found += _marks(search, document, piece)
-            yield None
-    yield Marked(viewport, found)
+def pieces_to_mark(document: Document) -> list[Span]:
+    return list(pieces(document.text, (0, len(document.text)), _MARKED_AT_ONCE))
 
 
-def _marks(search: Search, document: Document, piece: Span) -> list[Span]:
+def marks(search: Search, document: Document, piece: Span) -> list[Span]:
     at, end = piece
     return [(at + start, at + stop) for start, stop in search.highlights(document.text[at:end])]
 
 
-def explanation(library: Library, listing: Listing, id: str) -> Job:
+def explanation(library: Library, listing: Listing, id: str) -> Viewport:
     ask, why = listing.ask, listing.error or "There is no index yet."
     if listing.search:
         view = ask.request(listing.page.mode if listing.page else "hybrid", rerank=ask.rerank).view
@@ -80,8 +72,7 @@ def explanation(library: Library, listing: Listing, id: str) -> Job:
                 ("", [found.reason]),
                 *((head, lines) if lines else ("", [head]) for head, *lines in found.accounts()),
             ]
-            yield Explained(ask, id, found.title, Viewport(HeadedText(*parts)))
-            return
+            return Viewport(HeadedText(*parts), title=found.title, subject=id)
         except NotetuiError as error:
             why = str(error)
-    yield Explained(ask, id, id, Viewport(PlainText(why)))
+    return Viewport(PlainText(why), title=id, subject=id)

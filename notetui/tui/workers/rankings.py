@@ -1,4 +1,4 @@
-"""The jobs that fill the panes. The first makes the search, and the others are handed it."""
+"""The steps that fill the panes. The first makes the search, and the others are handed it."""
 
 import time
 from collections.abc import Callable
@@ -9,15 +9,12 @@ from operator import attrgetter
 from notetui.errors import NoIndexError, NotetuiError
 from notetui.library import Library
 from notetui.library.history import History
-from notetui.library.judgements import Judgements
 from notetui.notices import Notice
 from notetui.query import parse
 from notetui.query.tree import And
 from notetui.search.results import MODES, Request, Sort, View
 from notetui.search.search import Search
-from notetui.tui.model.panes import HYBRID, TEXT, VECTOR, Ask, Listing, Order, blended
-from notetui.tui.model.replies import Answered
-from notetui.tui.workers.worker import Job
+from notetui.tui.model.panes import HYBRID, TEXT, VECTOR, Ask, Listing, Listings, Order, blended
 
 _RANKS_PAST_PAGE = 100
 _MOST_RELATED = 200
@@ -25,70 +22,45 @@ _MOST_RELATED = 200
 _SCALED_BY = 10
 
 
-def text(library: Library, history: History, ask: Ask, search: Search | None, abandoned: Callable[[], bool]) -> Job:
+def text(
+    library: Library, history: History, ask: Ask, search: Search | None, abandoned: Callable[[], bool]
+) -> Listings:
     """`search` is the one that an earlier page came from."""
     habits: tuple[tuple[str, float], ...] = ()
     if not search:
         with suppress(NotetuiError):  # opening a note says what is wrong with the file
             habits = history.habits(ask.terms.query)
-    first = _first(ask, lambda request: search or library.search(replace(request, habits=habits), abandoned))
-    yield Answered(ask, {TEXT: first}) if first.search else _without_search(first)
+    return _first(ask, lambda request: search or library.search(replace(request, habits=habits), abandoned))
 
 
-def meaning(library: Library, search: Search, ask: Ask, *, hybrid: bool) -> Job:
-    """In one reply, so that the two panes are painted once."""
-    listings = {}
-    for pane in (HYBRID, VECTOR) if hybrid else (VECTOR,):
-        with suppress(NotetuiError):  # the listing has it
-            search.answer(ask.request(MODES[pane]).view)
-        yield None
-        listings[pane] = _listing(search, ask, pane)
-        yield None
-    grades = {}
-    with suppress(NotetuiError):  # judging says what is wrong with the file
-        grades = Judgements(library.notes).of(ask.terms.query)
-    yield Answered(ask, listings, grades)
-
-
-def meanwhile(search: Search, first: Listing) -> Answered:
+def meanwhile(search: Search, first: Listing) -> Listings:
     """The panes until a model server answers, so that no key waits for it."""
-    ask = first.ask
-    orders = dict.fromkeys((TEXT, HYBRID), _order(search, ask.request("text")))
-    waiting = Listing(ask, search=search, orders=orders, error="Waiting for the model server.")
-    return Answered(ask, {VECTOR: waiting, HYBRID: replace(first, orders=orders, full_bar=1.0)})
+    orders = dict.fromkeys((TEXT, HYBRID), _order(search, first.ask.request("text")))
+    waiting = Listing(first.ask, search=search, orders=orders, error="Waiting for the model server.")
+    return {VECTOR: waiting, HYBRID: replace(first, orders=orders, full_bar=1.0)}
 
 
-def rerank(search: Search, ask: Ask) -> Job:
-    yield Answered(ask, {HYBRID: _listing(search, ask, HYBRID, rerank=True)})
+def every(library: Library, ask: Ask, old: Search) -> Listings:
+    """All three panes of the same search on a changed index."""
+    listings = _first(ask, lambda _: library.search(old.request))
+    if search := listings[TEXT].search:
+        listings |= {HYBRID: listing(search, ask, HYBRID, rerank=ask.rerank), VECTOR: listing(search, ask, VECTOR)}
+    return listings
 
 
-def every(library: Library, ask: Ask, old: Search) -> Job:
-    """All three panes of the same search on a changed index, in one reply."""
-    first = _first(ask, lambda _: library.search(old.request))
-    if search := first.search:
-        hybrid = _listing(search, ask, HYBRID, rerank=ask.rerank)
-        yield Answered(ask, {TEXT: first, VECTOR: _listing(search, ask, VECTOR), HYBRID: hybrid})
-    else:
-        yield _without_search(first)
-
-
-def _without_search(first: Listing) -> Answered:
-    """What stopped the search stops every pane."""
-    return Answered(first.ask, dict.fromkeys(range(3 if first.ask.kind == "rankings" else 1), first))
-
-
-def _first(ask: Ask, find: Callable[[Request], Search]) -> Listing:
-    request, started = ask.request("text"), time.perf_counter()
+def _first(ask: Ask, find: Callable[[Request], Search]) -> Listings:
+    """The text pane. But what stops the search stops every pane."""
+    started, panes = time.perf_counter(), range(3 if ask.kind == "rankings" else 1)
     try:
-        search = find(request)
+        search = find(ask.request("text"))
     except NoIndexError as error:
-        return Listing(ask, notices=[error.notice("partial")])
+        return dict.fromkeys(panes, Listing(ask, notices=[error.notice("partial")]))
     except NotetuiError as error:
-        return Listing(ask, error=error.notice().text)
-    return replace(_listing(search, ask, TEXT), took_ms=(time.perf_counter() - started) * 1000)
+        return dict.fromkeys(panes, Listing(ask, error=error.notice().text))
+    return {TEXT: replace(listing(search, ask, TEXT), took_ms=(time.perf_counter() - started) * 1000)}
 
 
-def _listing(search: Search, ask: Ask, pane: int, *, rerank: bool = False) -> Listing:
+def listing(search: Search, ask: Ask, pane: int, *, rerank: bool = False) -> Listing:
     request, orders = ask.request(MODES[pane], rerank=rerank), {}
     try:
         if pane != TEXT:
@@ -145,12 +117,11 @@ def _order(search: Search, request: Request) -> Order:
     return Order({id: rank for rank, (id, _) in enumerate(rows, 1)}, is_whole=len(rows) < depth)
 
 
-def related(library: Library, ask: Ask, id: str) -> Job:
+def related(library: Library, ask: Ask, id: str) -> Listings:
     try:
         found = library.related(id, _MOST_RELATED, attrgetter("text"))
     except NotetuiError as error:
-        yield Answered(ask, dict.fromkeys(range(3), Listing(ask, error=str(error))))
-        return
+        return dict.fromkeys(range(3), Listing(ask, error=str(error)))
     notices = [Notice(warning) for warning in found.warnings]
     if found.unresolved:
         notices.append(Notice(f"Links to no note: {', '.join(found.unresolved)}", "advice"))
@@ -160,4 +131,4 @@ def related(library: Library, ask: Ask, id: str) -> Job:
         Listing(ask, hits[first:][: ask.page_size], len(hits), subject=found.title, notices=notices) for hits in lists
     ]
     listings[-1] = replace(listings[-1], unlinked={hit.id for hit in found.mentions})
-    yield Answered(ask, dict(enumerate(listings)))
+    return dict(enumerate(listings))

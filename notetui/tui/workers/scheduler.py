@@ -1,16 +1,20 @@
-"""Starting the work that the state calls for: text first, then vector and hybrid, then the rerank."""
+"""The work that the state calls for: text first, then vector and hybrid, then the rerank; and the preview."""
 
-import math
-import time
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
-from notetui.indexing.events import Published
+from notetui.errors import NotetuiError
+from notetui.indexing.events import Event, Published
+from notetui.library.judgements import Judgements
+from notetui.search.results import MODES, Hit
 from notetui.search.search import Search
-from notetui.tui.model.panes import HYBRID, TEXT, VECTOR, Ask
-from notetui.tui.model.replies import Answered, Indexed, Outdated, Reply, Slow
+from notetui.tui.model.panes import HYBRID, TEXT, VECTOR, Ask, Listing, Panes
+from notetui.tui.model.picker import Picker
 from notetui.tui.model.state import State
-from notetui.tui.workers import jobs, previews, rankings
-from notetui.tui.workers.worker import Worker
+from notetui.tui.model.viewport import Viewport
+from notetui.tui.workers import index, previews, rankings
+from notetui.tui.workers.jobs import Jobs
 
 # Long enough for the text hits to be painted without a fight for the interpreter.
 _MEANING_REST = 0.02
@@ -26,130 +30,127 @@ _REFRESH_REST = 0.15
 _BACKGROUND_REST = 0.1
 _SLOW_SECONDS = 0.3
 
-_WORKERS = ("text", "meaning", "rerank", "preview", "marks", "explain", "survey", "options", "refresh", "model")
-
 
 class Scheduler:
-    def __init__(self, state: State, post: Callable[[Reply], object]) -> None:
-        self._state, self._library, self._post = state, state.library, post
-        # Each kind of job has its own, so that the quicker never waits for the slower.
-        self._workers = {name: Worker(name, post) for name in _WORKERS}
-        self._sent: Ask | None = None
+    def __init__(self, state: State, changed: Callable[[], None], failed: Callable[[Exception], None]) -> None:
+        self._state, self._library, self._changed = state, state.library, changed
+        self.jobs = Jobs(changed, failed)
+        self._words: object = None
         self._search: Search | None = None
         """Of the latest words and filters. All their panes, pages and orders come from it, until the index changes."""
         self._is_outdated = False
-        self._subjects: dict[str, object] = {}
-        """What each worker was last given to work on."""
-
-    def start(self) -> None:
-        self._workers["survey"].submit(jobs.survey(self._library), rest=_BACKGROUND_REST)
-        self._workers["model"].submit(jobs.load_model(self._library), rest=_BACKGROUND_REST)
-
-    def close(self) -> None:
-        for worker in self._workers.values():
-            worker.close()
+        self._refreshes = 0
 
     def advance(self) -> None:
-        self._state.settle()
-        if self._state.panes.ask != self._sent:
-            self._fill_panes()
-        self._fill_preview()
-        self._fill_explanation()
-        if (picker := self._state.picker) and self._is_new("options", picker):
-            self._workers["options"].submit(jobs.options(picker))
-
-    def _is_new(self, worker: str, subject: object) -> bool:
-        before, self._subjects[worker] = self._subjects.get(worker), subject
-        return subject != before
-
-    def receive(self, reply: Reply) -> None:
-        """Passes a reply on to the state, and starts what was waiting for it."""
-        if isinstance(reply, Answered) and reply.ask != self._state.panes.ask:
-            return
-        self._state.receive(reply)
-        match reply:
-            case Answered() if not reply.ask.around:
-                self._go_on(reply)
-            case Indexed(Published()) if not self._is_outdated:
-                self._is_outdated = True
-                self._workers["refresh"].submit(iter([Outdated()]), rest=_REFRESH_REST)
-            case Outdated():
-                self._is_outdated = False
-                self._workers["survey"].submit(jobs.survey(self._library), rest=_BACKGROUND_REST)
-                self._refresh()
-
-    def _fill_panes(self) -> None:
-        ask, before = self._state.panes.ask, self._sent
-        if before is None or (before.terms.query, before.terms.filters) != (ask.terms.query, ask.terms.filters):
-            self._search = None
-        self._sent = ask
-        # What is still being done for the last key would only hold up this one's text hits.
-        for name in ("meaning", "rerank", "preview", "explain"):
-            self._workers[name].cancel()
-        if ask.around:
-            self._workers["meaning"].submit(rankings.related(self._library, ask, ask.around))
-        else:
-            self._workers["text"].submit(
-                rankings.text(self._library, self._state.history, ask, self._search, self._watch(ask))
-            )
-
-    def _watch(self, ask: Ask) -> Callable[[], bool]:
-        """What a search that reads through notes calls now and then, to learn whether the user has typed past it."""
-        due = time.monotonic() + _SLOW_SECONDS
-
-        def is_abandoned() -> bool:
-            nonlocal due
-            if time.monotonic() > due:
-                due = math.inf
-                self._post(Slow(ask))
-            return self._workers["text"].is_superseded()
-
-        return is_abandoned
-
-    def _refresh(self) -> None:
-        """Panes that show rankings by meaning change together with the text pane, so that they never disagree."""
-        panes, self._search = self._state.panes, None
-        hybrid = panes.listings[HYBRID]
-        if hybrid and hybrid.search and panes.answers(HYBRID) and not hybrid.is_text_only:
-            job = rankings.every(self._library, panes.ask, hybrid.search)
-            self._workers["rerank" if panes.ask.rerank else "meaning"].submit(job)
-        else:
-            self._sent = None
-
-    def _go_on(self, reply: Answered) -> None:
-        ask, hybrid = reply.ask, self._state.panes.listings[HYBRID]
-        # Another page of a reranked order must not show the plain order on its way.
-        stays = ask.rerank and hybrid is not None and hybrid.reranked and hybrid.ask.terms == ask.terms
-        if TEXT in reply.listings:
-            self._search = reply.listings[TEXT].search
-        if self._search is None or self._state.panes.kind == "list" or len(reply.listings) == 3:
-            return
-        if TEXT in reply.listings:
-            has_vector = hybrid is not None and hybrid.search is self._search and not hybrid.is_text_only
-            if waits := self._library.settings.model.url and not has_vector:
-                self._state.receive(rankings.meanwhile(self._search, reply.listings[TEXT]))
-            job = rankings.meaning(self._library, self._search, ask, hybrid=bool(waits) or not stays)
-            self._workers["meaning"].submit(job, rest=_SERVER_REST if waits else _MEANING_REST)
-        elif VECTOR in reply.listings and ask.rerank:
-            self._workers["rerank"].submit(rankings.rerank(self._search, ask), rest=0 if stays else _RERANK_REST)
-
-    def _fill_preview(self) -> None:
-        state = self._state
-        listing, hit, viewport = state.panes.listing, state.panes.hit, state.preview.note
+        state, want = self._state, self.jobs.want
+        state.settle()
+        panes, preview = state.panes, state.preview
+        if (words := (state.terms.query, state.terms.filters)) != self._words:
+            self._words, self._search, self._is_outdated = words, None, False
+        # What is still being done for the last key's hits would only hold up this one's.
+        listing = panes.listing if panes.answers(panes.pane) else None
+        want(self._fill_panes, panes, panes.ask, self._refreshes)
+        want(self._call_slow, None if panes.answers(TEXT) or panes.ask.around else panes.ask)
         # A new listing may be of a changed index, so the same hit is read again.
-        if self._is_new("preview", (listing, hit and hit.id)) and listing and hit:
-            size, shown = state.layout.preview_size, viewport.document if viewport else None
-            job = previews.note(self._library, listing, hit, size, shown, source=state.preview.source)
-            self._workers["preview"].submit(job)
-        if listing and viewport and not viewport.complete and self._is_new("marks", viewport):
-            search = listing.search if listing.ask.kind == "rankings" else None
-            self._workers["marks"].submit(previews.marks(search, viewport))
+        want(self._load_note, listing, panes.hit)
+        want(self._mark_all, preview.note if preview.note and not preview.note.complete else None)
+        want(self._explain, listing, preview.to_explain(panes))
+        want(self._list_options, state.picker)
+        want(self._load_model)
+        # A survey is let finish, as a large index may change again before it is done.
+        if self._survey not in self.jobs.running:
+            want(self._survey, self._refreshes)
 
-    def _fill_explanation(self) -> None:
-        panes, preview = self._state.panes, self._state.preview
-        listing, id = panes.listing, preview.other or (panes.hit and panes.hit.id)
-        if not id or panes.ask.around or not preview.explaining:
-            self._is_new("explain", None)
-            preview.explained = None
-        elif listing and panes.answers(panes.pane) and self._is_new("explain", (listing, id)):
-            self._workers["explain"].submit(previews.explanation(self._library, listing, id), rest=_EXPLAIN_REST)
+    def hear(self, event: Event) -> None:
+        self._state.hear(event)
+        if isinstance(event, Published):
+            self.jobs.want(self._refresh, self._refreshes + 1)
+        self._changed()
+
+    async def _refresh(self, number: int) -> None:
+        await asyncio.sleep(_REFRESH_REST)
+        self._search, self._is_outdated, self._refreshes = None, True, number
+
+    async def _fill_panes(self, panes: Panes, ask: Ask, _refreshes: int) -> None:
+        library, on, hybrid, job = self._library, self.jobs.on, panes.listings[HYBRID], asyncio.current_task()
+        assert job
+        if ask.around:
+            panes.receive(await on("meaning", rankings.related, library, ask, ask.around))
+            return
+        if self._is_outdated and hybrid and hybrid.search and hybrid.ask == ask and not hybrid.is_text_only:
+            # Panes that show rankings by meaning change together with the text pane, so that they never disagree.
+            listings = await on("rerank" if ask.rerank else "meaning", rankings.every, library, ask, hybrid.search)
+        else:
+            listings = await on("text", rankings.text, library, self._state.history, ask, self._search, job.done)
+        panes.receive(listings)
+        self._search, self._is_outdated = listings[TEXT].search, False
+        if self._search and panes.kind != "list" and HYBRID not in listings:
+            await self._rank_by_meaning(panes, self._search, listings[TEXT])
+
+    async def _rank_by_meaning(self, panes: Panes, search: Search, first: Listing) -> None:
+        ask, on, hybrid = first.ask, self.jobs.on, panes.listings[HYBRID]
+        has_vector = hybrid is not None and hybrid.search is search and not hybrid.is_text_only
+        if waits := self._library.settings.model.url and not has_vector:
+            panes.receive(rankings.meanwhile(search, first))
+        # Another page of a reranked order must not show the plain order on its way.
+        stays = ask.rerank and hybrid and hybrid.reranked and hybrid.ask.terms == ask.terms and not waits
+        self._changed()
+        await asyncio.sleep(_SERVER_REST if waits else _MEANING_REST)
+        listings, grades = {}, {}
+        for pane in (VECTOR,) if stays else (HYBRID, VECTOR):
+            with suppress(NotetuiError):  # the listing has it
+                await on("meaning", search.answer, ask.request(MODES[pane]).view)
+            listings[pane] = await on("meaning", rankings.listing, search, ask, pane)
+        with suppress(NotetuiError):  # judging says what is wrong with the file
+            grades = await on("meaning", lambda: Judgements(self._library.notes).of(ask.terms.query))
+        # All at once, so that the two panes are painted once.
+        panes.receive(listings)
+        self._state.grades = grades
+        if ask.rerank:
+            self._changed()
+            await asyncio.sleep(0 if stays else _RERANK_REST)
+            panes.receive({HYBRID: await on("rerank", lambda: rankings.listing(search, ask, HYBRID, rerank=True))})
+
+    async def _call_slow(self, ask: Ask) -> None:
+        await asyncio.sleep(_SLOW_SECONDS)
+        self._state.slow = ask
+
+    async def _load_note(self, listing: Listing, hit: Hit) -> None:
+        preview = self._state.preview
+        viewport = await self.jobs.on(
+            "preview", previews.note, self._library, listing, hit, preview.note, preview.source
+        )
+        # Laid out there, since colouring code takes time that the next key should not wait for.
+        await self.jobs.on("preview", viewport.rows, self._state.layout.preview_size)
+        preview.receive_note(viewport)
+
+    async def _mark_all(self, viewport: Viewport) -> None:
+        listing, marks = self._state.panes.listing, []
+        if listing and listing.search and listing.ask.kind == "rankings":
+            for piece in previews.pieces_to_mark(viewport.document):
+                marks += await self.jobs.on("marks", previews.marks, listing.search, viewport.document, piece)
+        viewport.marks, viewport.complete = marks, True
+
+    async def _explain(self, listing: Listing, id: str) -> None:
+        await asyncio.sleep(_EXPLAIN_REST)
+        viewport = await self.jobs.on("explain", previews.explanation, self._library, listing, id)
+        self._state.preview.receive_explanation(viewport)
+
+    async def _list_options(self, picker: Picker) -> None:
+        try:
+            picker.options = await self.jobs.on("options", picker.source)
+        except NotetuiError as error:
+            picker.options = []
+            self._state.hear(error.notice())
+
+    async def _load_model(self) -> None:
+        await asyncio.sleep(_BACKGROUND_REST)
+        await self.jobs.on("model", self._library.warm)
+
+    async def _survey(self, _refreshes: int) -> None:
+        await asyncio.sleep(_BACKGROUND_REST)
+        known = self._state.index
+        try:
+            known.facets, known.status = await self.jobs.on("survey", index.survey, self._library)
+        except NotetuiError as error:
+            self._state.hear(error.notice())

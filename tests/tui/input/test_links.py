@@ -60,3 +60,12 @@ async def test_typing_leaves_the_linked_note(ui, library):
         await user.click("far away", line=user.preview_top)
         await user.type(" ")
         assert "─ Start.md" in user.screen
+
+
+async def test_a_link_back_to_the_note_whose_neighbours_show_lists_them_again(ui, make_library, no_model):
+    library = make_library({"Hen.md": "Needle: [[Egg]]", "Egg.md": "From [[Hen|its mother]]"}, model=no_model)
+    async with ui("needle", library=library) as user:
+        await user.press("ctrl+l", "tab")
+        await user.click("its mother", line=user.preview_top)
+        await user.press("ctrl+l")
+        assert "results › Hen › Hen" in user.notice
