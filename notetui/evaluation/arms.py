@@ -42,6 +42,10 @@ class Arm:
     def uses_vectors(self) -> bool:
         return self.mode != "text"
 
+    @property
+    def reranks(self) -> bool:
+        return self.mode == "hybrid" and self.settings.ranking.rerank
+
 
 def parse(specs: Sequence[str], settings: Settings) -> list[Arm]:
     """Each spec is a built-in name, `name: key=value ...`, or a TOML file with a table for each arm."""
@@ -123,9 +127,8 @@ def admit(arm: Arm, library: Library) -> None:
     if not arm.uses_vectors:
         return
     library.forget()  # an answer from the cache would prove nothing
-    reranks = arm.mode == "hybrid" and arm.settings.ranking.rerank
     try:
-        fault = fault_in(library.page(Request(_PROBE, arm.mode, literal=True)), reranked=reranks)
+        fault = fault_in(library.page(Request(_PROBE, arm.mode, literal=True)), reranked=arm.reranks)
     except NotetuiError as error:
         fault = str(error)
     if fault:
