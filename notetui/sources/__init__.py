@@ -50,8 +50,8 @@ def _notes(file: Source, source: Source, ids: dict[str, int]) -> Iterator[Note]:
         for found in getattr(import_module(f"{__name__}.{module}"), function)(file):
             if isinstance(found, Source):
                 yield from _notes(found, source, ids)
-            else:
-                yield from placed(found, file, source, ids)
+            elif note := placed(found, file, source, ids):
+                yield note
     except Exception as error:
         # Decoders raise all sorts on bad bytes, even an OSError, though then without a number.
         if isinstance(error, OSError) and error.errno is not None:

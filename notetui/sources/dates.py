@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
-from typing import TypedDict
 from unicodedata import normalize
 
 from notetui.note import DateSource
@@ -34,6 +33,7 @@ _TIME_BEFORE_YEAR = re.compile(r"([a-z]{3} \d\d?) (\d\d:\d\d:\d\d(?: [a-z]{2,5})
 _WHEN_RENDERED = re.compile(r"today|now|last-modified|\\today|.*`(?:r|\{\w+\}) .*")
 """What Quarto and R Markdown turn into a date."""
 _EPOCH = re.compile(r"\d{9,10}(?:\.\d+)?|\d{13}")
+_CENTURY = re.compile("19|20")
 _IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?:[T_]?(\d\d)(\d\d)(\d\d)?)?(?!\d)")
 _SPELT_IN_NAME = re.compile(
     r"(?<![a-z\d])(?=((?:\d\d?(?:st|nd|rd|th)?[-. ]{0,2}[a-z]{3,9}|[a-z]{3,9}[-. ]{1,2}\d\d?(?:st|nd|rd|th)?)"
@@ -53,20 +53,11 @@ class AmbiguousDate(ValueError):
     """The day and the month could be either way round."""
 
 
-class DateFields(TypedDict):
-    date: datetime
-    date_source: DateSource
-
-
-def dated(declared: Iterable[str], source: Source) -> DateFields:
-    """For `Note`: the first declared date that can be read, else the one in its path, else the time of last change."""
+def dated(declared: Iterable[str], source: Source) -> tuple[datetime, DateSource]:
+    """The first declared date that can be read, else the one in its path, else the time of last change."""
     if date := _first_date(declared, source):
-        return {"date": date, "date_source": "property"}
-    *folders, _ = source.path.removeprefix(source.top).split("/")
-    in_folders = filter(None, (_in_name(folder, source) for folder in reversed(folders)))
-    if date := _in_name(source.stem, source) or _across_folders(source.path) or next(in_folders, None):
-        return {"date": date, "date_source": "name"}
-    return {"date": time_of_change(source), "date_source": "file"}
+        return date, "property"
+    return (date, "name") if (date := _in_path(source)) else (time_of_change(source), "file")
 
 
 def time_of_change(source: Source) -> datetime:
@@ -143,8 +134,21 @@ def _from_epoch(seconds: float) -> datetime | None:
     return None
 
 
+def _in_path(source: Source) -> datetime | None:
+    """In its name, else spelt across its folders, else in the name of the nearest folder that has one."""
+    if not _CENTURY.search(source.path):
+        return None
+    if date := _in_name(source.stem, source):
+        return date
+    spelt = _IN_FOLDERS.search(source.path)
+    if spelt and (date := _moment(int(spelt["year"]), _month(spelt["month"] or spelt["name"]), int(spelt["day"]), "")):
+        return date
+    *folders, _ = source.path.removeprefix(source.top).split("/")
+    return next(filter(None, (_in_name(folder, source) for folder in reversed(folders))), None)
+
+
 def _in_name(stem: str, source: Source) -> datetime | None:
-    if "19" not in stem and "20" not in stem:
+    if not _CENTURY.search(stem):
         return None
     for year, _, month, day, hour, minute, second in _IN_NAME.findall(stem):
         if date := _moment(int(year), int(month), int(day), hour + minute + second):
@@ -156,8 +160,3 @@ def _in_name(stem: str, source: Source) -> datetime | None:
         except AmbiguousDate:
             source.warn(f"the date {spelt!r} in its path is ambiguous (day or month first?); write it as YYYY-MM-DD")
     return None
-
-
-def _across_folders(path: str) -> datetime | None:
-    match = _IN_FOLDERS.search(path)
-    return match and _moment(int(match["year"]), _month(match["month"] or match["name"]), int(match["day"]), "")

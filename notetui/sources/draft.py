@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 
-from notetui.note import Aside, Block, Flow, Inline, Span
+from notetui.note import Aside, Block, BlockKind, Flow, Inline, Item, Span
 
 MASK = "\0"
 """Stands for a character that is not to be read as markup. No note's text holds it."""
@@ -27,6 +27,8 @@ class Draft:
     """Code, formulas, labels and escaped signs, in which nothing is markup."""
     wiki_links: list[Inline] = field(default_factory=list)
     """Those of the links that state a relation."""
+    items: Sequence[Item] = ()
+    """Its observations and relations."""
     is_partial: bool = False
     """Whether there was too much markup, so that the end is as it was written."""
 
@@ -41,8 +43,8 @@ class Draft:
                 at = end
         return "".join([*pieces, self.prose[at:]])
 
-    def edit(self, edits: Iterable[Edit]) -> Callable[[int], int]:
-        """Make the edits, keeping every line. Returns what says where an offset has moved to."""
+    def edit(self, edits: Iterable[Edit]) -> None:
+        """Make the edits, keeping every line."""
         pieces, size, at = [], 0, 0
         starts, moves = [-1], [(0, 0)]
         for start, end, new in sorted(edits, key=lambda edit: (edit[0], -edit[1])):
@@ -52,7 +54,8 @@ class Draft:
                 starts.append(start)
                 moves.append((end, size))
                 at = end
-
+        if not pieces:
+            return
         last, shift = at, size - at
 
         def moved(offset: int) -> int:
@@ -62,39 +65,52 @@ class Draft:
             old_end, new_end = moves[bisect_right(starts, offset - 1) - 1]
             return new_end + max(offset - old_end, 0)
 
-        if len(starts) > 1:
-            self.prose = "".join([*pieces, self.prose[at:]])
-            # Most often only the title goes, and all that follows just moves up.
-            cut = bisect_right(self.blocks, last, key=itemgetter(1))
-            touched = (Block(each[0], moved(each[1]), moved(each[2]), *each[3:]) for each in self.blocks[:cut])
-            later = [Block(each[0], each[1] + shift, each[2] + shift, *each[3:]) for each in self.blocks[cut:]]
-            self.blocks = [*filter(None, map(self._trimmed, touched)), *later]
-            self.inlines, self.wiki_links = (
-                [Inline(kind, moved(start), moved(end), target) for kind, start, end, target in inlines]
-                for inlines in (self.inlines, self.wiki_links)
-            )
-            self.asides = [Aside(moved(offset), text) for offset, text in self.asides]
-            self.literal = [(moved(start), moved(end)) for start, end in self.literal]
-        return moved
+        self.prose = "".join([*pieces, self.prose[at:]])
+        blocks = []
+        for kind, start, end, level, quoted, detail in self.blocks:
+            if start > last:  # Most often only the title goes, and all that follows just moves up.
+                blocks.append(Block(kind, start + shift, end + shift, level, quoted, detail))
+            elif span := self._trimmed(kind, moved(start), moved(end)):
+                blocks.append(Block(kind, *span, level, quoted, detail))
+        self.blocks = blocks
+        self.inlines = [Inline(kind, moved(start), moved(end), to) for kind, start, end, to in self.inlines]
+        self.wiki_links = [Inline(kind, moved(start), moved(end), to) for kind, start, end, to in self.wiki_links]
+        self.asides = [Aside(moved(offset), text) for offset, text in self.asides]
+        self.literal = [(moved(start), moved(end)) for start, end in self.literal]
+        self.items = [item._replace(start=moved(item.start), end=moved(item.end)) for item in self.items]
 
-    def _trimmed(self, block: Block) -> Block | None:
-        """Without the lines at its edges that an edit has emptied."""
-        kind, start, end = block[:3]
+    def _trimmed(self, kind: BlockKind, start: int, end: int) -> Span | None:
+        """A block's span without the lines at its edges that an edit has emptied. None if it is gone."""
         if kind in ("rule", "callout") and start == end:
-            return block
+            return start, end
         while end > start and self.prose[end - 1] == "\n":
             end -= 1
         while start < end and self.prose[start] == "\n":
             start += 1
-        if start == end and kind != "task":
-            return None
-        return block if end - start == block.end - block.start else block._replace(start=start, end=end)
+        return (start, end) if start < end or kind == "task" else None
 
-    def flow(self) -> Flow:
+    def flow(self, last_edits: Iterable[Edit] = ()) -> Flow:
+        """No more markup is read after this."""
+        self.literal, self.wiki_links = [], []
+        self.edit(last_edits)
         # A picture without a caption has no words, but the note still shows it.
-        kept = (i for i in self.inlines if i.start < i.end or (i.kind == "embed" and i.target.startswith("file:")))
+        kept = [i for i in self.inlines if i.start < i.end or (i.kind == "embed" and i.target.startswith("file:"))]
         inlines = sorted(kept, key=lambda i: (i.start, -i.end))
         return Flow(self.prose, tuple(self.blocks), tuple(inlines), tuple(sorted(self.asides, key=itemgetter(0))))
+
+
+def joined(drafts: Iterable[Draft], between: str) -> Draft:
+    """The draft of the texts, joined, once their markup has been read."""
+    whole, proses, at = Draft(""), [], 0
+    for draft in drafts:
+        proses.append(draft.prose)
+        whole.blocks += [Block(each.kind, each.start + at, each.end + at, *each[3:]) for each in draft.blocks]
+        whole.inlines += [Inline(kind, start + at, end + at, to) for kind, start, end, to in draft.inlines]
+        whole.asides += [Aside(offset + at, text) for offset, text in draft.asides]
+        whole.is_partial |= draft.is_partial
+        at += len(draft.prose) + len(between)
+    whole.prose = between.join(proses)
+    return whole
 
 
 def marks_round(match: re.Match[str], words: int) -> list[Edit]:

@@ -1,10 +1,10 @@
 """What readers of any format do with flows."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
-from notetui.note import Aside, Block, Flow, Inline, Section
+from notetui.note import Block, Flow, Section
 from notetui.sources.decoding import MAX_LABEL, label
 from notetui.sources.draft import MAX_MARKS, Draft, Edit
 
@@ -17,8 +17,12 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*+(?:\n|\Z)|\Z")
 
 
 def plain_flow(text: str) -> Flow:
-    """A text that has no markup, as paragraphs."""
-    return Flow(text, tuple(paragraphs(text)))
+    return plain_draft(text).flow()
+
+
+def plain_draft(text: str, most: int = MAX_MARKS) -> Draft:
+    """A text that has no markup, as at most so many paragraphs."""
+    return Draft(text, list(paragraphs(text, 0, most)))
 
 
 def paragraphs(text: str, start: int = 0, most: int = MAX_MARKS) -> Iterator[Block]:
@@ -64,27 +68,11 @@ def is_heading(block: Block, is_org: bool) -> bool:
     return block.kind == "heading" or (is_org and block.kind == "task" and len(block.detail) > 1)
 
 
-def sections_of(flow: Flow, *, is_org: bool = False) -> tuple[Section, ...]:
-    headings = islice((block for block in flow.blocks if is_heading(block, is_org)), MAX_MARKS)
+def sections_of(flow: Flow | Draft, *, is_org: bool = False) -> tuple[Section, ...]:
+    headings = [block for block in flow.blocks if is_heading(block, is_org)][:MAX_MARKS]
     named = ((each.start, words) for each in headings if (words := words_of(each, flow.prose)))
     return tuple(Section(flow.prose.rfind("\n", 0, start) + 1, words) for start, words in named)
 
 
 def words_of(heading: Block, prose: str) -> str:
     return label(prose[heading.start : min(heading.end, heading.start + 2 * MAX_LABEL)])
-
-
-def joined(flows: Iterable[Flow], between: str = "\n") -> Flow:
-    """The flow of the texts, joined."""
-    proses: list[str] = []
-    blocks: list[Block] = []
-    inlines: list[Inline] = []
-    asides: list[Aside] = []
-    at = 0
-    for flow in flows:
-        proses.append(flow.prose)
-        blocks += [Block(each.kind, each.start + at, each.end + at, *each[3:]) for each in flow.blocks]
-        inlines += [Inline(kind, start + at, end + at, target) for kind, start, end, target in flow.inlines]
-        asides += [Aside(offset + at, text) for offset, text in flow.asides]
-        at += len(flow.prose) + len(between)
-    return Flow(between.join(proses), tuple(blocks), tuple(inlines), tuple(asides))

@@ -5,13 +5,13 @@ import re
 from notetui.sources.pictures import PICTURES
 from notetui.sources.source import Source
 
-REVISION = "7"
+REVISION = "8"
 """Raise this when a reader makes something else of the same bytes, so that files are read again."""
 
 # Named, not imported: a search that finds nothing changed loads no reader.
-# Each gives notes, records that are to become notes, or the files of an archive.
+# Each gives the records that are to become notes, or the files of an archive.
 ARCHIVE = "archives.read"
-_MARKDOWN, _PLAIN = "markdown.reader.read", "text_note.read_plain"
+_MARKDOWN, _PLAIN = "markdown.reader.read", "plain.read"
 READERS = {
     **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), _MARKDOWN),
     ".txt": _PLAIN,
@@ -54,7 +54,7 @@ def reader_of(source: Source) -> str | None:
     if re.search(_NO_NOTE, source.file.replace("\\", "/")):
         return None
     if source.index and ending in PICTURES:
-        return "pictures.read"
+        return "plain.read_picture"
     if (reader := READERS.get(ending)) != _MARKDOWN:
         return reader or (_PLAIN if source.gate and name.endswith(source.gate.also_read) else None)
     if re.fullmatch(JOPLIN_ITEM, name):

@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from itertools import chain
@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import IO
 
 from notetui import operating_system
-from notetui.note import PICTURE, Note
 from notetui.sources.source import MB, Source
 
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif")
@@ -83,17 +82,3 @@ def recognised(source: Source, pages: Iterable[int]) -> dict[int, str]:
         elif text:
             found[page] = text
     return found
-
-
-def read(source: Source) -> Iterator[Note]:
-    """A picture without words is no note."""
-    from notetui.sources.dates import dated
-    from notetui.sources.decoding import label, readable, tidy
-    from notetui.sources.flows import plain_flow
-
-    source.check_size(MAX_BYTES, "a picture")
-    if text := tidy(recognised(source, [1]).get(1, "")):
-        title, date = label(readable(source.name)), dated([], source)
-        yield Note(
-            source.path, source.path, title, text, **date, format="document", type=PICTURE, flow=plain_flow(text)
-        )

@@ -3,16 +3,16 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 from operator import attrgetter, itemgetter
+from typing import NamedTuple
 
-from notetui.note import Block, Item, Note, is_logseq_page
+from notetui.note import Block, Flow, Item, Pairs
 from notetui.sources import links
 from notetui.sources.decoding import label
 from notetui.sources.draft import Draft
 from notetui.sources.markdown.front_matter import MAX_PROPERTIES
-from notetui.sources.metadata import MAX_ITEMS, at_commas, bounded, distinct, tags_of, unlinked
+from notetui.sources.metadata import MAX_ITEMS, at_commas, bounded, unlinked
 from notetui.sources.source import Source
 
 _LONGEST = 2000
@@ -35,65 +35,58 @@ _Field = tuple[int, str, str]
 """Where it stands, its key and its value."""
 
 
-def with_tasks(note: Note, source: Source) -> Note:
-    """Tasks come last, so that the ids of observations and relations do not depend on them."""
-    has_fields = note.format in ("markdown", "org") and "::" in note.prose
-    fields = list(bounded(_fields(note), MAX_ITEMS, "fields", source)) if has_fields else []
-    blocks = (block for block in note.blocks if block.kind == "task")
-    tasks = bounded((_task(note, block, fields) for block in blocks), MAX_ITEMS, "tasks", source)
-    is_page = note.tags and is_logseq_page(note.path)
-    if not (fields or tasks or is_page):
-        return note
-    named = (unlinked(name) for _, key, value in fields if key in ("tags", "tag") for name in at_commas(value))
-    tags = tags_of(chain(note.tags, named), source)
+class Statements(NamedTuple):
+    tasks: tuple[Item, ...] = ()
+    fields: Pairs = ()
+    """But for those of the tasks."""
+    tags: tuple[str, ...] = ()
+    """What its `tags::` fields name."""
+
+
+def statements_of(flow: Flow, has_fields: bool, source: Source) -> Statements:
+    fields = list(bounded(_fields(flow), MAX_ITEMS, "fields", source)) if has_fields and "::" in flow.prose else []
+    blocks = [block for block in flow.blocks if block.kind == "task"]
+    if not (fields or blocks):
+        return Statements()
+    tasks = bounded((_task(flow, block, fields) for block in blocks), MAX_ITEMS, "tasks", source)
+    tags = (unlinked(name) for _, key, value in fields if key in ("tags", "tag") for name in at_commas(value))
     in_tasks = {field for task in tasks for field in _within(fields, task.start, task.end)}
     own = dict.fromkeys(field[1:] for field in fields if field not in in_tasks)
-    return replace(
-        note,
-        items=note.items + tasks,
-        fields=bounded(own, MAX_PROPERTIES, "fields", source),
-        tags=tags,
-        # To Logseq a tag is a page.
-        links=distinct(chain(note.links, tags if is_logseq_page(note.path) else ()), MAX_ITEMS, "links", source),
-    )
+    return Statements(tasks, bounded(own, MAX_PROPERTIES, "fields", source), tuple(tags))
 
 
-def _fields(note: Note) -> Iterator[_Field]:
-    code = [(each.start, each.end) for each in note.blocks if each.kind == "code"]
-    code += [(each.start, each.end) for each in note.inlines if each.kind == "code"]
-    masked = Draft(note.prose, literal=code).masked()
+def _fields(flow: Flow) -> Iterator[_Field]:
+    code = [(each.start, each.end) for each in flow.blocks if each.kind == "code"]
+    code += [(each.start, each.end) for each in flow.inlines if each.kind == "code"]
+    masked = Draft(flow.prose, literal=code).masked()
     for match in _FIELD.finditer(masked):
         value = match.lastindex or 0
-        start, end = match.span(value)
-        yield (
-            match.start(value - 1),
-            label(match[value - 1].lower()),
-            _with_links(note, start, min(end, start + _LONGEST)),
-        )
+        key, (start, end) = label(match[value - 1].lower()), match.span(value)
+        yield match.start(value - 1), key, _with_links(flow, start, min(end, start + _LONGEST))
 
 
-def _with_links(note: Note, start: int, end: int) -> str:
+def _with_links(flow: Flow, start: int, end: int) -> str:
     """A span of the prose, with its links in brackets as they are in front matter."""
-    low, high = (bisect_left(note.inlines, at, key=attrgetter("start")) for at in (start, end))
+    low, high = (bisect_left(flow.inlines, at, key=attrgetter("start")) for at in (start, end))
     pieces = []
-    for link in note.inlines[low:high]:
+    for link in flow.inlines[low:high]:
         if links.note_of(link) and start <= link.start and link.end <= end:
-            pieces += [note.prose[start : link.start], "[[", note.prose[link.start : link.end], "]]"]
+            pieces += [flow.prose[start : link.start], "[[", flow.prose[link.start : link.end], "]]"]
             start = link.end
-    return label("".join([*pieces, note.prose[start:end]]), _LONGEST)
+    return label("".join([*pieces, flow.prose[start:end]]), _LONGEST)
 
 
 def _within(fields: list[_Field], start: int, end: int) -> list[_Field]:
     return fields[bisect_left(fields, start, key=itemgetter(0)) : bisect_left(fields, end, key=itemgetter(0))]
 
 
-def _task(note: Note, block: Block, fields: list[_Field]) -> Item:
+def _task(flow: Flow, block: Block, fields: list[_Field]) -> Item:
     start, end = block.start, min(block.end, block.start + _LONGEST)
-    end = planning.end() if (planning := _PLANNING.match(note.prose, end)) else end
-    low, high = (bisect_left(note.asides, at, key=attrgetter("offset")) for at in (start, end))
-    words = [*note.prose[start:end].split(), *(aside.text for aside in note.asides[low:high])]
+    end = planning.end() if (planning := _PLANNING.match(flow.prose, end)) else end
+    low, high = (bisect_left(flow.asides, at, key=attrgetter("offset")) for at in (start, end))
+    words = [*flow.prose[start:end].split(), *(aside.text for aside in flow.asides[low:high])]
     dates = (
-        ("due" if each["due"] else "scheduled", each["day"]) for each in _TASK_DATE.finditer(note.prose, start, end)
+        ("due" if each["due"] else "scheduled", each["day"]) for each in _TASK_DATE.finditer(flow.prose, start, end)
     )
     properties = dict.fromkeys(chain(dates, (field[1:] for field in _within(fields, start, end))))
     return Item("task", start, end, " ".join(words), done=block.done, properties=tuple(properties))

@@ -1,111 +1,80 @@
-"""From a draft and its properties to a note, in any format that people write by hand."""
+"""What the properties and the file's name of a hand-written note say about it, in whatever syntax they were written."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
 from typing import Literal
 
-from notetui.note import Block, Item, Note, is_logseq_page
-from notetui.sources import links
-from notetui.sources.dates import dated
-from notetui.sources.decoding import MAX_LABEL, label, readable, text_of
-from notetui.sources.draft import Draft, Edit, marks_round
-from notetui.sources.flows import add_blocks, is_heading, sections_of, words_of
-from notetui.sources.markdown import front_matter, logseq
-from notetui.sources.metadata import MAX_ITEMS, MAX_TAGS, Metadata, distinct, is_placeholder, name_title, tags_of
+from notetui.sources.decoding import PLACEHOLDER, label
+from notetui.sources.draft import Draft
+from notetui.sources.markdown import logseq
+from notetui.sources.markdown.front_matter import ListedValue, Properties
+from notetui.sources.metadata import DENOTE, at_commas, is_placeholder, unlinked
+from notetui.sources.records import Record
 from notetui.sources.source import Source
-from notetui.text.tokens import fold
 
-_WORD = re.compile(r"[^\W_]+")
-_OPENS_PARAGRAPH = r"(?<![^\n])(?<![^\n]\n)"
-_UNDERLINED = re.compile(rf"{_OPENS_PARAGRAPH}(\w.{{0,200}}+)\n(?:={{3,}}+|-{{3,}}+) *+$", re.MULTILINE)
-_ANY_HEADING = re.compile(rf"{_UNDERLINED.pattern}|{_OPENS_PARAGRAPH}#{{1,6}} ++(\S.*+)", re.MULTILINE)
-
-
-def text_note(
-    source: Source,
-    text: str,
-    draft: Draft,
-    metadata: Metadata,
-    format: Literal["markdown", "org", "text"],
-    items: Sequence[Item] = (),
-) -> Note:
-    warn_if_partial(draft, source)
-    stem, is_org = source.stem, format == "org"
-    inline_tags = [tag.target for tag in sorted(draft.inlines, key=lambda each: each.start) if tag.kind == "tag"]
-    targets = [*(item.target or "" for item in items), *map(links.note_of, draft.inlines)]
-    title, cut = title_of(draft, metadata.first("title"), source, is_org=is_org)
-    moved = draft.edit(cut)
-    flow = draft.flow()
-    handles = (metadata.first("permalink").strip("/"), *metadata.ids(stem), *logseq.other_names(source.path))
-    return Note(
-        id=source.path,
-        path=source.path,
-        title=title or name_title(logseq.page_name(stem).removesuffix(".excalidraw")),
-        text=text,
-        **dated(metadata.dates(), source),
-        format=format,
-        type=metadata.first("type") or "note",
-        tags=tags_of(chain(metadata.tags(stem), inline_tags), source),
-        aliases=distinct(map(label, metadata.names("aliases", "alias")), MAX_TAGS, "aliases", source),
-        properties=metadata.properties,
-        sections=sections_of(flow, is_org=is_org),
-        items=tuple(item._replace(start=moved(item.start), end=moved(item.end)) if cut else item for item in items),
-        links=distinct(targets, MAX_ITEMS, "links", source),
-        handles=distinct(handles, MAX_ITEMS, "ids", source),
-        flow=flow,
-        titled_by_heading=bool(cut),
-    )
+_AT_SPACES = re.compile(r"(?:\[\[[^\[\]]*+\]\]|[^,，;\s])+")
+_QUOTED = re.compile(r"""(["'])(.{1,500}?)\1(?=\s*+[,\]])""")
+_DATE_KEYS = (
+    *("date", "created", "datecreated", "createdat", "creationdate", "createddate", "createdon", "createdtime"),
+    *("publishdate", "pubdate"),
+)
+_WORD_BREAK = re.compile("[-_ ]")
+# Zettlr's and The Archive's, Denote's, and obsidian.nvim's.
+_ID_IN_NAME = re.compile(r"(?:\d{8}T\d{6}|\d{10}-[A-Z]{4}|\d{10,14})(?![^\W_])")
 
 
-def warn_if_partial(draft: Draft, source: Source) -> None:
-    if draft.is_partial:
-        source.warn("it has too much markup to read it all; the rest is searched as plain text")
+class Metadata:
+    def __init__(self, properties: Properties) -> None:
+        self.values: dict[str, list[str]] = {}
+        """By the keys of front matter. A format that has keys of its own adds what those mean."""
+        for key, value in properties:
+            self.values.setdefault(key, []).append(value)
+        self._as_written = [(key, str(value)) for key, values in self.values.items() for value in values]
 
+    def record(self, text: str, draft: Draft, format: Literal["markdown", "org", "text"], source: Source) -> Record:
+        """Its tags include pandoc's keywords, and those that Denote puts in a file's name."""
+        stem = source.stem
+        in_name = named["tags"].split("_") if (named := DENOTE.fullmatch(stem)) and named["tags"] else ()
+        ids = [label(each) for each in self.all("id", "identifier", "uid") if not is_placeholder(each)]
+        if stamp := _ID_IN_NAME.match(stem):
+            ids.append(stamp[0])
+        handles = [self.first("permalink").strip("/"), *[f"id:{id}" for id in ids if id], *logseq.other_names(source)]
+        return Record(
+            text=text,
+            draft=draft,
+            title=self.first("title"),
+            name=logseq.page_name(stem).removesuffix(".excalidraw"),
+            dates=self._dates(),
+            tags=[*self.names("tags", "tag", split_at_spaces=True), *self.names("keywords"), *in_name],
+            aliases=self.names("aliases", "alias"),
+            front_matter=self._as_written,
+            handles=handles,
+            format=format,
+            type=self.first("type") or "note",
+        )
 
-def title_of(draft: Draft, declared: str, source: Source, *, is_org: bool = False) -> tuple[str, list[Edit]]:
-    """The title that the note gives itself, if any, and what takes out an opening heading that says no more."""
-    first = next((block for block in draft.blocks if block.detail != "comment"), None)
-    tops = [each for each in draft.blocks if each.level == 1 and is_heading(each, is_org) and not each.quoted]
-    tops = [each for each in tops if is_org or not each.detail]
-    if not first or first not in tops[:1] or is_placeholder(words := words_of(first, draft.prose)):
-        return declared, []
-    if declared:
-        is_title = declared.casefold() == words.casefold()
-    else:
-        # In Logseq's Org files every block is a headline. Elsewhere the first of several is a section.
-        is_block = is_org and is_logseq_page(source.path)
-        is_title = not is_block and (len(tops) == 1 or _is_named_after(source.stem, words))
-    # A title is cut to a label's length, and the rest of a longer heading must stay searchable.
-    is_cut = is_title and first.kind == "heading" and first.end - first.start <= MAX_LABEL
-    return declared or (words if is_title else ""), [(first.start, first.end, "")] if is_cut else []
+    def all(self, *keys: str) -> list[str]:
+        return [value for key in keys for value in self.values.get(key, ())] if self.values else []
 
+    def first(self, key: str) -> str:
+        """Empty if there is none, or only a template's placeholder."""
+        value = self.values.get(key, [""])[0]
+        return "" if not value or is_placeholder(value) else label(unlinked(value))
 
-def _is_named_after(stem: str, heading: str) -> bool:
-    """A file's name may have an id or a date before the title, or be cut short."""
-    said, named = (_WORD.findall(fold(each)) for each in (heading, readable(stem)))
-    shared = len(set(said) & set(named))
-    has_most = shared == len(set(said)) or shared >= max(2, len(set(named)) / 2)
-    return bool(said) and (has_most or "".join(said) == "".join(named))
+    def names(self, *keys: str, split_at_spaces: bool = False) -> list[str]:
+        """The values of a list, or the parts of a single string."""
+        names, values = [], self.all(*keys)
+        # Some programs save a list as JSON in a string, and others then split that at its commas.
+        if values and values[0].startswith(('["', "['")):
+            return [name for _, name in _QUOTED.findall(",".join(values))]
+        for value in values:
+            parts = [value]
+            if not isinstance(value, ListedValue):
+                string = PLACEHOLDER.sub("", value)
+                parts = _AT_SPACES.findall(string) if split_at_spaces else at_commas(string)
+            names += [unlinked(part.strip()) for part in parts if not is_placeholder(part)]
+        return names
 
-
-def read_plain(source: Source) -> Iterator[Note]:
-    """Only its headings and its lists are read as markup: elsewhere a `#` or a bracket may mean anything."""
-    text = text_of(source)
-    properties, body = front_matter.split(text, source)
-    draft = _plain_draft("\n" * text.count("\n", 0, body) + text[body:])
-    yield text_note(source, text, draft, Metadata(properties), "text")
-
-
-def _plain_draft(prose: str) -> Draft:
-    draft, edits, at = Draft(prose), [], 0
-    # Unless the text opens with such a heading, a `#` more likely begins a comment.
-    pattern = _ANY_HEADING if prose.lstrip().startswith("# ") else _UNDERLINED
-    for heading in islice(pattern.finditer(prose), MAX_ITEMS):
-        edits += add_blocks(draft, at, heading.start())
-        level = 2 if heading[0].endswith("---") else heading[0][:6].count("#") or 1
-        words, at = heading.lastindex or 0, heading.end()
-        draft.blocks.append(Block("heading", *heading.span(words), level))
-        edits += marks_round(heading, words)
-    draft.edit([*edits, *add_blocks(draft, at, len(prose))])
-    return draft
+    def _dates(self) -> list[str]:
+        """The likeliest to be the note's date first."""
+        keys = {_WORD_BREAK.sub("", key): key for key in reversed(self.values)}
+        return self.all(*[keys[key] for key in _DATE_KEYS if key in keys])

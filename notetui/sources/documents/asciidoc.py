@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from notetui.note import BlockKind, Note
+from notetui.note import BlockKind
 from notetui.sources.builder import Builder, Paragraph, TextRun
 from notetui.sources.dates import date_of
 from notetui.sources.documents.asciidoc_inlines import BUILT_IN, runs_of
-from notetui.sources.documents.markup import note_of, table_row
+from notetui.sources.documents.markup import record_of, table_row
+from notetui.sources.records import Record
 from notetui.sources.source import Source
 
 _LINE = re.compile(
@@ -29,8 +30,8 @@ _REVISION = re.compile(r"(?:v?[\d.]++, *+)?([^:]*+).*")
 _SETTINGS = re.compile(r"!.*|.*!|toc.*|sect.*|icons|stem|doctype|experimental|source-.*|.*dir|lang|numbered")
 
 
-def read(source: Source) -> Iterator[Note]:
-    yield note_of(source, _LineWalk)
+def read(source: Source) -> Iterator[Record]:
+    yield record_of(source, _LineWalk)
 
 
 class _LineWalk:

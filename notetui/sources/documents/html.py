@@ -11,6 +11,7 @@ from bs4.dammit import EncodingDetector
 from notetui.sources.decoding import decode, tidy
 from notetui.sources.documents.elements import Elements
 from notetui.sources.documents.package import LOCKED, Element, opened, texts
+from notetui.sources.metadata import keywords
 from notetui.sources.records import Record
 from notetui.sources.source import Source, Unreadable
 from notetui.sources.streams import head_of
@@ -29,7 +30,7 @@ def read_page(source: Source) -> Iterator[Record]:
         [page.markdown()],
         page.title,
         dates=[page.meta.get(name, "") for name in _DATES],
-        keywords=[page.meta.get("keywords", "")],
+        tags=keywords([page.meta.get("keywords", "")]),
         properties=[(name, page.meta.get(name, "")) for name in ("author", "description")],
     )
 

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Callable, Iterable
 
-from notetui.note import Note
 from notetui.sources import links
 from notetui.sources.builder import Builder, TextRun
 from notetui.sources.decoding import text_of
-from notetui.sources.draft import Draft
-from notetui.sources.flows import paragraphs
+from notetui.sources.flows import plain_draft
 from notetui.sources.markdown.front_matter import Properties
-from notetui.sources.metadata import Metadata
-from notetui.sources.records import Record, note_of_draft
+from notetui.sources.metadata import keywords
+from notetui.sources.records import Record
 from notetui.sources.source import MB, Source
+from notetui.sources.text_note import Metadata
 
 MAX_CHARACTERS = MB
 _DESCRIBED = ("title", "doctitle", "date", "revdate", "created", "tags", "keywords")
@@ -22,7 +21,7 @@ class TooComplex(Exception):
     """The markup would take too long to read."""
 
 
-def note_of(source: Source, walk: Callable[[str, Builder, Properties], object]) -> Note:
+def record_of(source: Source, walk: Callable[[str, Builder, Properties], object]) -> Record:
     """`walk` puts a text's blocks into the builder, and the fields that describe it into the list."""
     text, builder, fields = text_of(source), Builder(source.path), Properties()
     try:
@@ -32,17 +31,18 @@ def note_of(source: Source, walk: Callable[[str, Builder, Properties], object]) 
     except (TooComplex, RecursionError):
         limit = MAX_CHARACTERS // MB
         source.warn(f"searched as plain text: its markup is too tangled, or past the limit of {limit} MB")
-        return note_of_draft(text, Draft(text, list(paragraphs(text))), Record(format="text"), source)
+        return Record(text=text, draft=plain_draft(text), format="text")
     draft, metadata = builder.finished(text.count("\n")), Metadata(fields)
     links.drop_repeated_addresses(draft)
-    record = Record(
+    return Record(
+        text=text,
+        draft=draft,
         title=metadata.first("title") or metadata.first("doctitle"),
         dates=metadata.all("date", "revdate", "created"),
-        keywords=metadata.all("tags", "keywords"),
+        tags=keywords(metadata.all("tags", "keywords")),
         properties=[(name, value) for name, value in fields if name not in _DESCRIBED],
         format="text",
     )
-    return note_of_draft(text, draft, record, source)
 
 
 def table_row(cells: Iterable[list[TextRun]]) -> list[TextRun]:

@@ -7,6 +7,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from notetui.sources.archives import damage_named, member_file
+from notetui.sources.metadata import keywords
 from notetui.sources.records import Record, own_title
 from notetui.sources.source import MB, Source, Unreadable
 
@@ -79,7 +80,7 @@ def described(markdown: str, meta: Element, declared: list[str]) -> Record:
         [markdown],
         own_title("".join(texts(meta, "title"))),
         dates=declared + texts(meta, "created") + texts(meta, "creation-date"),
-        keywords=texts(meta, "keywords") + texts(meta, "keyword"),
+        tags=keywords(texts(meta, "keywords") + texts(meta, "keyword")),
         properties=[("author", author) for author in authors]
         + [(name, value) for name in ("subject", "description") for value in texts(meta, name)],
     )

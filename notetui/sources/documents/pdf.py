@@ -6,19 +6,18 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from notetui.errors import how_to_add, reason
-from notetui.note import Note, Section
+from notetui.note import Section
 from notetui.sources.dates import date_of
 from notetui.sources.decoding import tidy
 from notetui.sources.documents.hyphens import PAGE_BREAK, rejoined
 from notetui.sources.draft import Draft
 from notetui.sources.flows import paragraphs
 from notetui.sources.pictures import has_ocr, recognised, waiting
-from notetui.sources.records import Record, note_of_draft, own_title
+from notetui.sources.records import Record, own_title
 from notetui.sources.source import MAX_NOTE_BYTES, MB, Source, Unreadable
 
 if TYPE_CHECKING:
@@ -40,7 +39,7 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 logging.getLogger("pypdf").propagate = False
 
 
-def read(source: Source) -> Iterator[Note]:
+def read(source: Source) -> Iterator[Record]:
     try:
         from pypdf import PdfReader
         from pypdf.errors import DependencyError, FileNotDecryptedError, PyPdfError
@@ -69,9 +68,8 @@ def read(source: Source) -> Iterator[Note]:
     starts = accumulate((len(page) + len(PAGE_BREAK) for page in text.split(PAGE_BREAK)), initial=0)
     text = text.replace(PAGE_BREAK, "\n\n")
     draft = Draft(text, list(paragraphs(text)), asides=asides)
-    note = note_of_draft(text, draft, Record(title=title, dates=[created], format="pdf"), source)
-    sections = (Section(start, f"page {number}") for number, start in zip(pages, starts, strict=False))
-    yield replace(note, sections=tuple(sections))
+    sections = [Section(start, f"page {number}") for number, start in zip(pages, starts, strict=False)]
+    yield Record(text=text, draft=draft, title=title, dates=[created], format="pdf", pages=sections)
 
 
 def _pages(reader: "PdfReader", source: Source) -> dict[int, str]:

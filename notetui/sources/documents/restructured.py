@@ -9,9 +9,10 @@ from typing import NamedTuple
 from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser
 
-from notetui.note import BlockKind, InlineKind, Note
+from notetui.note import BlockKind, InlineKind
 from notetui.sources.builder import Builder, Paragraph, TextRun
-from notetui.sources.documents.markup import TooComplex, note_of, table_row
+from notetui.sources.documents.markup import TooComplex, record_of, table_row
+from notetui.sources.records import Record
 from notetui.sources.source import Source
 
 MAX_SECONDS = 10.0
@@ -45,8 +46,8 @@ class _Nesting(NamedTuple):
     quotes: int = 0
 
 
-def read(source: Source) -> Iterator[Note]:
-    yield note_of(source, _RstWalk)
+def read(source: Source) -> Iterator[Record]:
+    yield record_of(source, _RstWalk)
 
 
 class _RstWalk:

@@ -5,13 +5,12 @@ import io
 import re
 from collections.abc import Iterator
 
-from notetui.note import Block, Note
+from notetui.note import Block
 from notetui.sources.decoding import text_of
 from notetui.sources.draft import Draft
 from notetui.sources.exports.apps import without_id
 from notetui.sources.formats import PASSWORD_MANAGER
-from notetui.sources.metadata import name_title
-from notetui.sources.records import Record, note_of_draft
+from notetui.sources.records import Record
 from notetui.sources.source import MAX_NOTE_BYTES, PASSWORDS, Source, Unreadable
 
 _OPENING = 4000
@@ -30,7 +29,7 @@ _BESIDE_CREDENTIALS = ("payments", "ids", "personalinfo")
 csv.field_size_limit(MAX_NOTE_BYTES)
 
 
-def read(source: Source) -> Iterator[Note]:
+def read(source: Source) -> Iterator[Record]:
     if without_id(source.stem) != source.stem and source.beside(f"{source.stem}_all.csv"):
         return  # Notion writes a database twice, and this one has only the rows that were on view.
     text = text_of(source)
@@ -43,8 +42,8 @@ def read(source: Source) -> Iterator[Note]:
     prose = "\n".join("\t".join(cell.replace("\t", " ") for cell in row).rstrip("\t") for row in rows)
     prose += "\n" * (text.count("\n") - prose.count("\n"))
     start, end = len(prose) - len(prose.lstrip("\n")), len(prose.rstrip("\n"))
-    record = Record(title=name_title(without_id(source.stem)), format="text")
-    yield note_of_draft(text, Draft(prose, [Block("table", start, end)] if end else []), record, source)
+    draft = Draft(prose, [Block("table", start, end)] if end else [])
+    yield Record(text=text, draft=draft, name=without_id(source.stem), format="text")
 
 
 def _holds_secrets(text: str, source: Source) -> bool:

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
-from notetui.note import Note
-from notetui.sources.dates import date_of, dated
+from notetui.sources.dates import date_of
 from notetui.sources.decoding import label, text_of
 from notetui.sources.documents.elements import Elements
 from notetui.sources.documents.runs import plain, task
+from notetui.sources.flows import sections_of
 from notetui.sources.formats import JOPLIN_ITEM
 from notetui.sources.markdown import reader as markdown
-from notetui.sources.metadata import at_commas, name_title, tags_of
+from notetui.sources.metadata import at_commas
 from notetui.sources.records import Record, opening_words
 from notetui.sources.source import BLOCK, MAX_NOTE_BYTES, Source, Unreadable
 from notetui.sources.streams import Fields, as_dict, as_dicts, as_text, file_object
@@ -44,7 +43,7 @@ def keep(entry: Fields, _: Source) -> Iterator[Record]:
     )
 
 
-def joplin(source: Source) -> Iterator[Record | Note]:
+def joplin(source: Source) -> Iterator[Record]:
     """Each file is an item. One that is a notebook, a tag or an attachment only describes the notes."""
     title, body, fields = _joplin_item(source)
     if "type_" not in fields:
@@ -89,21 +88,21 @@ def _joplin_beside(id: str, source: Source) -> tuple[str, str, dict[str, str]]:
     return "", "", {}
 
 
-def notion(source: Source) -> Iterator[Note]:
+def notion(source: Source) -> Iterator[Record]:
     """A page. If it is a row of a database, its columns stand under its heading."""
-    for note in markdown.read(source):
-        lines = _NOTION_FIELDS.match(note.text)
-        pairs = (line.partition(": ") for line in (lines[1].splitlines() if lines else ()))
-        fields = {label(key.lower()): label(value, 2000) for key, _, value in pairs}
-        dates = [fields[key] for key in ("date", "created", "created time") if date_of(fields.get(key, ""))]
-        # The file's name is cut short, and the page may have more headings of its title's level.
-        is_headed = note.text.startswith("# ") and note.sections and not note.titled_by_heading
-        yield replace(
-            replace(note, **dated(dates, source)) if dates else note,
-            title=note.sections[0].heading if is_headed else without_id(note.title),
-            tags=tags_of([*at_commas(fields.get("tags", "")), *note.tags], source),
-            properties=(*note.properties, *fields.items()),
-        )
+    (page,) = markdown.read(source)
+    lines = _NOTION_FIELDS.match(page.text)
+    pairs = (line.partition(": ") for line in (lines[1].splitlines() if lines else ()))
+    fields = {label(key.lower()): label(value, 2000) for key, _, value in pairs}
+    dates = [fields[key] for key in ("date", "created", "created time") if date_of(fields.get(key, ""))]
+    # The file's name is cut short, and the page may have more headings of its title's level.
+    sections = sections_of(page.draft) if page.draft and page.text.startswith("# ") else ()
+    yield page._replace(
+        name=sections[0].heading if sections else without_id(page.name),
+        dates=[*dates, *page.dates],
+        tags=[*at_commas(fields.get("tags", "")), *page.tags],
+        front_matter=[*page.front_matter, *fields.items()],
+    )
 
 
 def without_id(name: str) -> str:
@@ -111,16 +110,12 @@ def without_id(name: str) -> str:
     return _NOTION_ID.sub("", name)
 
 
-def bundle(source: Source) -> Iterator[Note]:
+def bundle(source: Source) -> Iterator[Record]:
     """The text of a TextBundle, whose name is its folder's. Bear says more of it in a file beside it."""
     name, about = source.path.split("/")[-2].rpartition(".")[0], {}
     with suppress(Unreadable):
         if info := source.beside("info.json"):
             about = as_dict(file_object(info, MAX_NOTE_BYTES, "a description").get("net.shinyfrog.bear"))
     created = as_text(about.get("creationdate"))
-    for note in () if about.get("trashed") else markdown.read(source):
-        yield replace(
-            replace(note, **dated([created], source)) if created and note.date_source != "property" else note,
-            title=name_title(name) if note.title == source.stem else note.title,
-            handles=(*note.handles, label(name)),
-        )
+    for page in () if about.get("trashed") else markdown.read(source):
+        yield page._replace(name=name, dates=[*page.dates, created], handles=[*page.handles, label(name)])

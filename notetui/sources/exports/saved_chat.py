@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from notetui.sources.decoding import decode
+from notetui.sources.decoding import decode, label
 from notetui.sources.metadata import at_commas
 from notetui.sources.records import Record
 from notetui.sources.source import Source, Unreadable
@@ -38,9 +38,9 @@ def chat(entry: Fields, source: Source) -> Iterator[Record]:
         as_text(entry.get("title")),
         dates=[as_text(entry.get("date")), as_text(entry.get("created_at"))],
         tags=_names(entry.get("topics")) + _names(entry.get("tags")),
-        handles=[id or source.stem],
+        handles=[label(id or source.stem)],
         format="conversation",
-        platform=as_text(entry.get("platform")).strip().lower() or "claude",
+        platform=label(as_text(entry.get("platform")).lower()) or "claude",
     )
 
 

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from notetui.note import Aside, Block, Flow, Inline
 from notetui.sources import flows, links
-from notetui.sources.draft import MAX_MARKS, Draft, Edit, marks_round
+from notetui.sources.draft import MAX_MARKS, Draft, Edit, joined, marks_round
 from notetui.sources.markdown import commonmark, logseq
 
 _KEYWORD = re.compile(rf"({'|'.join(flows.TASK_KEYWORDS)}) ++(?:\[#[A-C]\] ++)?")
@@ -35,7 +35,6 @@ _TAG = re.compile(rf"#(?<![^{_BEFORE}]#)(?<!\]\(#)(?!\ufe0f)([\w/{_MARKS}{_EMOJI
 _COLOUR = re.compile(r"(?=[a-f]*\d)(?:[\da-f]{6}|[\da-f]{8})|(?:([a-f])\1){3,4}", re.IGNORECASE)
 _SIGNS = ("#", "^", "==", "%%", "::", ":LOGBOOK:", "](", "[[", "{{", "memory://")
 _SPEAKER = re.compile(r"^(User|Human|Assistant):(?: |$)", re.MULTILINE)
-_MAX_TURNS = 50_000
 
 
 def flow_of(text: str, path: str = "") -> Flow:
@@ -43,10 +42,10 @@ def flow_of(text: str, path: str = "") -> Flow:
     return draft_of(text, path).flow()
 
 
-def draft_of(text: str, path: str, body: int = 0) -> Draft:
-    """The lines before `body` are left empty."""
+def draft_of(text: str, path: str, line: int = 0) -> Draft:
+    """`line` empty lines are put first."""
     # Pasted text, and a Mac's keyboard after `#`, put no-break spaces where markup wants plain ones.
-    markdown, line = text[body:].replace("\xa0", " "), text.count("\n", 0, body)
+    markdown = text.replace("\xa0", " ")
     draft = commonmark.parsed(markdown, path, line)
     if "#+" in draft.prose and (fenced := logseq.with_fences(markdown, draft, line)):
         draft = commonmark.parsed(fenced, path, line)
@@ -55,25 +54,20 @@ def draft_of(text: str, path: str, body: int = 0) -> Draft:
     return draft
 
 
-def dialogue_flow(text: str, turns: int = _MAX_TURNS) -> Flow:
+def dialogue_draft(text: str, turns: int) -> Draft:
     """Turns begin with `User:`, `Human:` or `Assistant:`. After that many, such words are only text.
 
     Each is Markdown by itself, so that a fence left open ends with its turn.
     """
-    return flows.joined(_parts(text, turns), "")
-
-
-def _parts(text: str, turns: int) -> Iterator[Flow]:
     speakers = list(islice(_SPEAKER.finditer(text), turns))
-    yield flow_of(text[: speakers[0].start()] if speakers else text)
-    room = MAX_MARKS
-    for speaker, end in zip(speakers, [*(each.start() for each in speakers[1:]), len(text)], strict=False):
-        role = "assistant" if speaker[1] == "Assistant" else "user"
-        yield Flow(speaker[0], (Block("speaker", 0, len(speaker[1]) + 1, detail=role),))
-        said = text[speaker.end() : end]
-        flow = flow_of(said) if room > 0 else Flow(said, tuple(flows.paragraphs(said, most=1)))
-        room -= len(flow.blocks) + len(flow.inlines)
-        yield flow
+    starts = [*(each.start() for each in speakers), len(text)]
+    parts, room = [draft_of(text[: starts[0]], "")] if starts[0] else [], MAX_MARKS
+    for speaker, end in zip(speakers, starts[1:], strict=True):
+        role, said = "assistant" if speaker[1] == "Assistant" else "user", text[speaker.end() : end]
+        turn = draft_of(said, "") if room > 0 else flows.plain_draft(said, most=1)
+        room -= len(turn.blocks) + len(turn.inlines)
+        parts += [Draft(speaker[0], [Block("speaker", 0, len(speaker[1]) + 1, detail=role)]), turn]
+    return joined(parts, "")
 
 
 def _read_dialect(draft: Draft, path: str) -> None:

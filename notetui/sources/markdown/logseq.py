@@ -11,6 +11,7 @@ from notetui.sources.decoding import label
 from notetui.sources.draft import Draft, Edit
 from notetui.sources.markdown.front_matter import MAX_CHARACTERS, MAX_PROPERTIES, ListedValue, Properties
 from notetui.sources.metadata import at_commas
+from notetui.sources.source import Source
 
 _FIRST_BULLET = re.compile(r"\s*+(?:-\s++)?")
 _PROPERTY = re.compile(r"[ \t]*+([\w./?-]{1,100}+)::(?![^ \t\n])([^\n]*+)\n?")
@@ -76,13 +77,12 @@ def with_fences(markdown: str, draft: Draft, first_line: int) -> str | None:
     return "\n".join(lines) if found else None
 
 
-def other_names(path: str) -> list[str]:
+def other_names(source: Source) -> list[str]:
     """What links call a journal, such as `Mar 4th, 2025`, or a page whose name is encoded."""
-    stem = path.rpartition("/")[2].rpartition(".")[0]
-    if match := _JOURNAL.fullmatch(stem):
+    if match := _JOURNAL.fullmatch(stem := source.stem):
         month = MONTH_NAMES[int(match[3]) - 1].title()
-        return [f"{month[:3]} {ordinal(int(match[4]))}, {match[1]}"] if is_logseq_page(path) else []
-    return [name] if (name := label(page_name(stem))) != label(stem) else []
+        return [f"{month[:3]} {ordinal(int(match[4]))}, {match[1]}"] if is_logseq_page(source.path) else []
+    return [label(name)] if (name := page_name(stem)) != stem else []
 
 
 def page_name(stem: str) -> str:

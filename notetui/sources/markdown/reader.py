@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from notetui.note import Item, Note
+from notetui.note import Item
 from notetui.sources import links, references
 from notetui.sources.decoding import text_of
 from notetui.sources.markdown import front_matter, logseq
 from notetui.sources.markdown.flow import draft_of
 from notetui.sources.markdown.items import items_of, relation
-from notetui.sources.metadata import Metadata
+from notetui.sources.records import Record
 from notetui.sources.source import DENDRON_FILE, Source
-from notetui.sources.text_note import text_note
+from notetui.sources.text_note import Metadata
 
 _NOTICE = re.compile(r"\A(\s*+)==.*+")
 _PART = re.compile(r"^#{1,2} (Excalidraw Data|Text Elements|Element Links|Embedded [Ff]iles|Drawing)[ \t]*+$", re.M)
@@ -24,7 +24,7 @@ _CODE_OR_LINK = re.compile(
 )
 
 
-def read(source: Source) -> Iterator[Note]:
+def read(source: Source) -> Iterator[Record]:
     text = text_of(source)
     properties, body = front_matter.split(text, source)
     if "::" in text:
@@ -32,10 +32,10 @@ def read(source: Source) -> Iterator[Note]:
         properties += page
     metadata = Metadata(properties)
     markdown = _words_of_drawing(text[body:]) if metadata.all("excalidraw-plugin") else text[body:]
-    draft = draft_of(text[:body] + _with_targets_first(markdown, source), source.path, body)
+    draft = draft_of(_with_targets_first(markdown, source), source.path, text.count("\n", 0, body))
     references.resolve(draft, source)
-    items = items_of(draft, list(_links_of_properties(text[:body], source.path)), source)
-    yield text_note(source, text, draft, metadata, "markdown", items)
+    draft.items = items_of(draft, list(_links_of_properties(text[:body], source.path)) if body else [], source)
+    yield metadata.record(text, draft, "markdown", source)
 
 
 def _links_of_properties(front: str, path: str) -> Iterator[Item]:

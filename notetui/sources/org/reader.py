@@ -4,35 +4,35 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from notetui.note import Item, Note
+from notetui.note import Item
 from notetui.sources import references
 from notetui.sources.decoding import label, text_of
 from notetui.sources.draft import Draft
-from notetui.sources.markdown.front_matter import MAX_CHARACTERS, MAX_PROPERTIES, ListedValue, Properties
+from notetui.sources.markdown.front_matter import MAX_CHARACTERS, MAX_PROPERTIES, ListedValue
 from notetui.sources.markdown.items import relation
-from notetui.sources.metadata import MAX_ITEMS, Metadata, bounded
+from notetui.sources.metadata import MAX_ITEMS, bounded
 from notetui.sources.org.inlines import plain
 from notetui.sources.org.outline import Outline
+from notetui.sources.records import Record
 from notetui.sources.source import Source
-from notetui.sources.text_note import text_note
+from notetui.sources.text_note import Metadata
 
 _QUOTED_OR_WORD = re.compile(r'"([^"]*)"|(\S+)')
 # These describe the table or block below them, not the note.
 _AFFILIATED = ("name", "results", "tblfm", "header", "attr_html", "attr_latex", "attr_org")
 
 
-def read(source: Source) -> Iterator[Note]:
+def read(source: Source) -> Iterator[Record]:
     text = text_of(source)
     outline = Outline(text, source.path)
     references.resolve(outline.draft, source)
-    properties = list(bounded(_properties(outline.fields), MAX_PROPERTIES, "properties", source))
-    metadata = Metadata(properties, _meant(properties, outline))
-    items = bounded(_relations(outline.draft), MAX_ITEMS, "links", source)
-    yield text_note(source, text, outline.draft, metadata, "org", items)
+    metadata = Metadata(list(bounded(_properties(outline.fields), MAX_PROPERTIES, "properties", source)))
+    metadata.values |= _meant(metadata, outline)
+    outline.draft.items = bounded(_relations(outline.draft), MAX_ITEMS, "links", source)
+    yield metadata.record(text, outline.draft, "org", source)
 
 
-def _meant(properties: Properties, outline: Outline) -> Properties:
-    own = Metadata(properties)
+def _meant(own: Metadata, outline: Outline) -> dict[str, list[str]]:
     # Logseq tags a page with `#+tags: a, b`. In Emacs the keyword offers a menu, as in `work(w) home(h)`.
     is_menu = any(sign in value for value in own.all("tags") for sign in "({@")
     meant: dict[str, Iterable[str]] = {
@@ -41,8 +41,7 @@ def _meant(properties: Properties, outline: Outline) -> Properties:
         "aliases": chain(own.all("roam_aliases", "roam_alias"), *map(_words, outline.aliases)),
         "id": outline.ids,
     }
-    kept = [(key, value) for key, value in properties if key not in meant]
-    return [*kept, *((key, ListedValue(value)) for key, values in meant.items() for value in values)]
+    return {key: list(map(ListedValue, values)) for key, values in meant.items()}
 
 
 def _properties(fields: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:

@@ -55,3 +55,8 @@ def test_pictures_do_not_count_towards_the_limit_of_an_entry(folder, monkeypatch
     monkeypatch.setattr(streams, "MAX_ENTRY", 100_000)
     cell = {"source": "plot()", "outputs": [{"data": {"image/png": "QUJD" * 500_000}}]}
     assert folder.note({"cells": [cell]}, "a.ipynb").prose.strip() == "plot()"
+
+
+def test_the_tags_and_links_of_the_heading_that_becomes_the_title_count(folder):
+    note = folder.note({"cells": [{"cell_type": "markdown", "source": "# On [[Tea]] #drinks\n\nSteep it."}]}, "a.ipynb")
+    assert (note.title, note.tags, note.links) == ("On Tea #drinks", ("drinks",), ("Tea",))

@@ -1,6 +1,6 @@
 import pytest
 
-from notetui.sources.markdown.flow import dialogue_flow, flow_of
+from notetui.sources.markdown.flow import dialogue_draft, flow_of
 
 
 def blocks(flow):
@@ -82,7 +82,7 @@ def test_what_a_label_hides_is_an_aside_and_what_it_shows_is_not():
 
 
 def test_a_fence_left_open_ends_with_its_turn():
-    assert blocks(dialogue_flow("User:\n```\n*code*\n\nAssistant: **Close** it")) == [
+    assert blocks(dialogue_draft("User:\n```\n*code*\n\nAssistant: **Close** it", 2)) == [
         ("speaker", "User:", 0, 0, "user"),
         ("code", "*code*\n", 0, 0, ""),
         ("speaker", "Assistant:", 0, 0, "assistant"),
