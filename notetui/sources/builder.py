@@ -67,18 +67,19 @@ class Builder:
 
     def write(self, text: str) -> int:
         """Returns where the text starts. A paragraph begins if no block is open."""
-        if self._wants_space and text:
+        if not text:
+            return self.size
+        if self._wants_space:
             self._wants_space = False
             if not self._last.isspace() and not text[0].isspace():
                 self.size += self._prose.write(" ")
+        if not self._block:
+            self.open(*self.marker or ("quote" if self.quoted else "paragraph", ""))
         start = self.size
-        if text:
-            if not self._block:
-                kind, detail = self.marker or ("quote" if self.quoted else "paragraph", "")
-                self.open(kind, detail)
-            self._end = self.size = start + self._prose.write(text)
+        self._end = self.size = start + self._prose.write(text)
+        if "\n" in text:
             self.line += text.count("\n")
-            self._last = text[-1]
+        self._last = text[-1]
         return start
 
     def write_literal(self, text: str) -> int:
@@ -118,7 +119,7 @@ class Builder:
             start = self.write(text)
             self.draft.inlines += [Inline(style, start, self.size) for style in sorted(styles)]
             if link:
-                links.add(self.draft, Inline("link", start, self.size, link), self.path)
+                links.add(self.draft, "link", (start, self.size), link, self.path)
             if self.size > MAX_NOTE_BYTES:
                 raise too_large(MAX_NOTE_BYTES, "a note, once its text is expanded")
         self.close()

@@ -127,11 +127,11 @@ def _moment(year: int, month: int, day: int, rest: str) -> datetime | None:
 
 
 def _from_epoch(seconds: float) -> datetime | None:
-    with suppress(ValueError, OverflowError, OSError):
+    try:
         date = datetime.fromtimestamp(seconds)
-        if date.year in _YEARS:
-            return date
-    return None
+    except (ValueError, OverflowError, OSError):
+        return None
+    return date if date.year in _YEARS else None
 
 
 def _in_path(source: Source) -> datetime | None:

@@ -4,11 +4,12 @@ import posixpath
 import re
 from urllib.parse import unquote
 
-from notetui.note import Aside, Inline
+from notetui.note import Aside, Inline, InlineKind, Span
 from notetui.sources.decoding import PLACEHOLDER, label, readable
 from notetui.sources.draft import Draft
 
 WIKI_LINK = re.compile(r"\[\[(?<!\\\[\[)((?:[^\[\]\n\0]|\[[^\[\]\n\0]{0,100}+\]){1,500}+)\]\]")
+_VARIABLE = re.compile(r"\{\{|<%|\$\{")
 _AFTER_FILE = re.compile(r"[#?]")
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z\d+.-]*:|//|www\.")
 _ADDRESS = re.compile(r"[a-zA-Z][a-zA-Z\d+.-]*://|(?:file|mailto|tel|doi|data|urn):|//|www\.|#")
@@ -28,7 +29,7 @@ _ATTACHMENT = re.compile(
 def wiki_target(inner: str, path: str) -> str:
     """The note that `[[inner]]` names. Empty for a picture, a placeholder or a place in the same note."""
     name = inner.partition("|")[0].removesuffix("\\").partition("#")[0].strip()
-    if _is_shell_test(inner) or re.search(r"\{\{|<%|\$\{", name) or name.startswith("^") or _ATTACHMENT.search(name):
+    if _is_shell_test(inner) or _VARIABLE.search(name) or name.startswith("^") or _ATTACHMENT.search(name):
         return ""
     if name.startswith(("./", "../", "/")):
         return file_target(name, path)
@@ -53,19 +54,16 @@ def _is_shell_test(inner: str) -> bool:
     return inner[0] == inner[-1] == " " and ("$" in inner or inner.lstrip().startswith("-"))
 
 
-def add(draft: Draft, link: Inline, path: str) -> None:
-    """Record a link whose target is still as it was written: an address, or `[[a name]]`."""
-    written = link.target
-    is_wiki = is_wiki_link(written)
-    if is_wiki:
+def add(draft: Draft, kind: InlineKind, span: Span, written: str, path: str) -> None:
+    """Record a link that is written as an address, or as `[[a name]]`."""
+    if is_wiki := is_wiki_link(written):
         written = written[2:-2].partition("|")[0].removesuffix("\\")
-    note = wiki_target(written or " ", path) if is_wiki else address_target(written, path)
-    place = unquote(written).partition("#")[2]
-    # What leads to no note is marked as an address, so that it is never taken for one.
-    target = f"{note}#{place}".removesuffix("#") if note else written if _ADDRESS.match(written) else f"file:{written}"
-    link = link._replace(target=target)
-    draft.inlines.append(link)
-    draft.literal.append((link.start, link.end))
+    if note := wiki_target(written or " ", path) if is_wiki else address_target(written, path):
+        target = f"{note}#{unquote(written).partition('#')[2]}".removesuffix("#")
+    else:  # What leads to no note is marked as an address, so that it is never taken for one.
+        target = written if _ADDRESS.match(written) else f"file:{written}"
+    draft.inlines.append(link := Inline(kind, *span, target))
+    draft.literal.append(span)
     draft.asides.append(Aside(link.start, written if _SCHEME.match(written) else unquote(written)))
     if is_wiki and note:
         draft.wiki_links.append(link)

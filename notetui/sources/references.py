@@ -24,7 +24,8 @@ _T = TypeVar("_T")
 
 _ID = r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
 _REFERENCE = re.compile(rf"(\{{\{{+embed )?\(\(({_ID})\)\)(?(1) ?\}}\}}+)")
-_DECLARATION = re.compile(rf"(?:id::|:id:|:ID:) ++({_ID})")
+# From the last colon, since a pattern that opens with one sign is many times as quick, and every page is searched.
+_DECLARATION = re.compile(rf":(?:(?<=id::)|(?<=:id:)|(?<=:ID:)) ++({_ID})")
 _JOPLIN_JOIN = rb"note_id: ([\da-f]{32})"
 _PAGES = (".md", ".markdown", ".org")
 _MAX_DEPTH = 3
@@ -135,6 +136,6 @@ def _blocks(text: str, path: str) -> Iterator[tuple[str, str]]:
         line, at = line + text.count("\n", at, match.start()), match.start()
         # An id follows its block's first words, but stands on the bullet of a block that is code or a table.
         above = bisect_right(draft.blocks, line_starts[line], key=lambda block: block.start) - 1
-        block = draft.blocks[min(max(above + text.endswith("- ", 0, at), 0), len(draft.blocks) - 1)]
+        block = draft.blocks[min(max(above + text.endswith("- ", 0, at - len("id:")), 0), len(draft.blocks) - 1)]
         words = draft.prose[block.start : min(block.end, block.start + 2000)]
         yield match[1], label(re.split(r"\n\s*+[\w-]++:: ", words, maxsplit=1)[0])

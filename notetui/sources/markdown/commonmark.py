@@ -95,101 +95,103 @@ def _open_fence(block: str, events: deque[Any]) -> str:
     return f"{opening}\n" if is_open else ""
 
 
+def _named(event: Any) -> tuple[str, Any]:
+    """The parser gives a name alone, or a dict of one name and its value."""
+    return (event, event) if isinstance(event, str) else event.popitem()
+
+
 class _BlockReader(InlineReader):
     def __init__(self, out: Builder, text: str, line: int, nesting: int = 0) -> None:
         super().__init__(out, text, line)
         self._nesting = nesting
+        self._events: Iterator[tuple[Any, Any]] = _PARSER.events_with_range(text)
         self._count = 0
-        self._lines: list[str] | None = None
-        """Of the code or HTML block that is open."""
-        self._first = 0
-        self._language: str | None = None
-        self._cells = 0
+        self._cells = self._cell_end = 0
+        """Of the table's row that is open."""
 
     def read(self) -> int:
         """Returns how many events there were, with those of the blocks that were parsed again."""
-        event: Any
-        for event, span in _PARSER.events_with_range(self.text):
+        # A stack of its own, since elements may be nested deeper than calls can be.
+        opened: list[Iterator[None]] = []
+        for event, span in self._events:
             self._count += 1
-            if "Text" in event and self._lines is None:
+            if "Text" in event:
                 self.words(event["Text"], span["start"], span["end"])
-                continue
-            name, value = (event, event) if isinstance(event, str) else event.popitem()
-            handle = self._start if name == "Start" else self._end if name == "End" else self._leaf
-            if name in ("Start", "End"):
-                name, value = value.popitem() if isinstance(value, dict) else (value, value)
-            handle(name, value, span["start"], span["end"])
+            elif "End" in event:
+                next(opened.pop(), None)
+            elif "Start" in event:
+                name, value = _named(event["Start"])
+                if name in ("CodeBlock", "HtmlBlock"):
+                    self._raw_block(name, value, span["start"])
+                else:
+                    opened.append(element := self._element(name, value, span["start"], span["end"]))
+                    next(element)
+            else:
+                self._leaf(*_named(event), span["start"], span["end"])
         if "]:" in self.text:
             self._definitions()
         return self._count
 
-    def _start(self, name: str, value: Any, start: int, end: int) -> None:
+    def _element(self, name: str, value: Any, start: int, end: int) -> Iterator[None]:
+        """What it holds is read at the `yield`."""
         out = self.out
         match name:
-            case "Item":
-                marker = found[1].decode() if (found := _MARKER.search(self.data, start)) else "-"
-                self._open_item(marker, start)
-                out.aside(marker if len(marker) > 3 else "")  # more likely a year that opens a sentence
-            case "FootnoteDefinition":
-                self._open_item(f"[{value}]", start)
-            case "Link" | "Image":
-                self.open_link(value, start, end)
-            case "Emphasis" | "Strong" | "Strikethrough":
-                self.open_style(start, end)
+            case "Paragraph":
+                yield
+                out.close()
             case "Heading":
                 out.close()
                 if _ATX.match(self.data, start) or _UNDERLINED.match(self.data, start, end):
                     self.go_to(start)
                     out.open("heading", out.marker[1] if out.marker else "", int(value["level"][1]))
-            case "CodeBlock" | "HtmlBlock":
-                self._open_raw(value, start)
-            case "BlockQuote":
-                out.close()
-                out.quoted, out.marker = out.quoted + 1, None
-            case "Table":
-                self.go_to(start)
-                out.open("table")
-            case "TableHead" | "TableRow":
-                self.go_to(start)
-                self._cells = 0
-            case "TableCell":
-                out.write("\t" if self._cells else "")
-                self._cells, self._first = self._cells + 1, end
-
-    def _end(self, name: str, _: object, __: int, end: int) -> None:
-        out = self.out
-        match name:
-            case "Paragraph" | "Heading" | "Table":
+                yield
                 out.close()
             case "Item" | "FootnoteDefinition":
                 out.close()
+                self.go_to(start)
+                marker = self._marker(start) if name == "Item" else f"[{value}]"
+                out.level, out.marker = out.level + 1, ("item", marker)
+                yield
+                out.close()
                 out.level, out.marker = out.level - 1, None
             case "Link" | "Image":
-                self.close_link(name, end)
+                yield from self.link("embed" if name == "Image" else "link", value, start, end)
             case "Emphasis" | "Strong" | "Strikethrough":
-                self.close_style(name)
-            case "CodeBlock":
-                self._close_code(self._raw())
-            case "HtmlBlock":
-                self._close_html(self._raw())
+                yield from self.styled(name, start, end)
             case "BlockQuote":
                 out.close()
+                out.quoted, out.marker = out.quoted + 1, None
+                yield
+                out.close()
                 out.quoted -= 1
-            # The parser drops the cells that the head has no column for.
-            case "TableHead" | "TableRow" if extra := self.source(self._first, end).strip("| \t\n"):
-                out.write("".join(f"\t{cell.strip()}" for cell in extra.split("|")))
+            case "Table":
+                self.go_to(start)
+                out.open("table")
+                yield
+                out.close()
+            case "TableHead" | "TableRow":
+                self.go_to(start)
+                self._cells = 0
+                yield
+                # The parser drops the cells that the head has no column for.
+                if extra := self.source(self._cell_end, end).strip("| \t\n"):
+                    out.write("".join(f"\t{cell.strip()}" for cell in extra.split("|")))
+            case "TableCell":
+                out.write("\t" if self._cells else "")
+                self._cells, self._cell_end = self._cells + 1, end
+                yield
+            case _:
+                yield
 
     def _leaf(self, name: str, value: Any, start: int, end: int) -> None:
         out = self.out
         match name:
-            case "Text" | "Html" if self._lines is not None:
-                self._first = self._first if self._lines else start
-                self._lines.append(value)
-            # An outline's child that is indented too far is, to CommonMark, more of its parent's words.
-            case "SoftBreak" | "HardBreak" if bullet := _BULLET.match(self.data, end):
-                self.go_to(end)
-                out.open("item", bullet[1].decode(), out.level + 1)
-                self.done = bullet.end()
+            case "SoftBreak" | "HardBreak":
+                # An outline's child that is indented too far is, to CommonMark, more of its parent's words.
+                if bullet := _BULLET.match(self.data, end):
+                    self.go_to(end)
+                    out.open("item", bullet[1].decode(), out.level + 1)
+                    self.done = bullet.end()
             case "Code":
                 self.code(value, start, end)
             case "InlineMath" | "DisplayMath":
@@ -217,44 +219,49 @@ class _BlockReader(InlineReader):
                 draft.asides.append(Aside(at, words))
                 draft.inlines.append(Inline("link", at, at, links.address_target(definition["dest"], self.out.path)))
 
-    def _open_item(self, marker: str, start: int) -> None:
-        self.out.close()
-        self.go_to(start)
-        self.out.level += 1
-        self.out.marker = "item", marker
+    def _marker(self, start: int) -> str:
+        marker = found[1].decode() if (found := _MARKER.search(self.data, start)) else "-"
+        self.out.aside(marker if len(marker) > 3 else "")  # more likely a year that opens a sentence
+        return marker
 
-    def _open_raw(self, kind: str | dict[str, str], start: int) -> None:
+    def _raw_block(self, name: str, kind: str | dict[str, str], start: int) -> None:
         self.out.close()
         self.go_to(start)
-        self._lines, self._language = [], None
         if isinstance(kind, dict):
             words = kind["Fenced"].split()
-            self._language = words[0][:40].strip("{},.") if words else ""
             self.out.aside(kind["Fenced"] if len(words) > 1 else "")
-
-    def _raw(self) -> str:
-        lines, self._lines = self._lines, None
-        self.go_to(self._first)
-        return "".join(lines or ())
-
-    def _close_code(self, code: str) -> None:
-        if self._language is None and _OUTLINE.match(code) and self._nesting < _MAX_NESTING:
+            self._write_code(self._raw_text(), words[0][:40].strip("{},.") if words else "")
+        elif name == "HtmlBlock":
+            self._html(self._raw_text())
+        elif _OUTLINE.match(code := self._raw_text()) and self._nesting < _MAX_NESTING:
             self._read_again(code)
         else:
-            self._write_code(code, self._language or "")
+            self._write_code(code)
 
-    def _write_code(self, code: str, language: str) -> None:
+    def _raw_text(self) -> str:
+        """Take the events of the block that has just begun, and go to its first line."""
+        lines: list[str] = []
+        for event, span in self._events:
+            self._count += 1
+            if "End" in event:
+                break
+            if not lines:
+                self.go_to(span["start"])
+            lines += event.values()
+        return "".join(lines)
+
+    def _write_code(self, code: str, language: str = "") -> None:
         self.out.open("code", language)
         self.out.write_literal(code.removesuffix("\n").replace(SHIELD, ""))
         self.out.close()
 
-    def _close_html(self, block: str) -> None:
+    def _html(self, block: str) -> None:
         if (comment := html.comment_of(block)) is not None:
             self.out.open("paragraph", "comment")
             self.out.write_literal(comment.rstrip())
             self.out.close()
         elif (code := html.code_of(block)) is not None or self._nesting >= _MAX_NESTING:
-            self._write_code(block if code is None else code, "")
+            self._write_code(block if code is None else code)
         else:
             # People write Markdown between tags, and indent it as they would HTML.
             unindented = block if "\n\n" in block else _INDENT.sub("", block)

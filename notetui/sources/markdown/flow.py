@@ -17,8 +17,16 @@ _HIGHLIGHT = re.compile(
     r"(?:(?<![a-zA-Z\d]..)|(?=[^\W\d]{1,100}+(?:\1|[ ,][^\n=^]{0,200}+\1(?![^\s.,;:!?]))))"
     r"((?:[^\n=^]|\n(?!\n)|(?!\1)[=^]){1,2000}+)(?<!\s)\1"
 )
-_COMMENT = re.compile(r"(%% ?)(?:[^%]++|%(?!%))*+(%%)")
-_BLOCK_ID = re.compile(r"\^(?<!\S\^)[a-zA-Z\d-]{3,40}+[ \t]*+(?![^\n])")
+# Only the marks go: what a person wrote for themselves is what they search for.
+_COMMENT = re.compile(r"(%% ?)(?:[^% ]++|%(?!%)| (?!%%))*+( ?%%)")
+_BLOCK_ID = re.compile(r"( ?\^(?<!\S\^)[a-zA-Z\d-]{3,40}+[ \t]*+)(?![^\n])")
+_HIDDEN = {
+    logseq.BOOKKEEPING: ("::", ":LOGBOOK:", "#+"),
+    logseq.EMBED: ("{{embed",),
+    _COMMENT: ("%%",),
+    _BLOCK_ID: ("^",),
+}
+"""Patterns whose groups are no part of the prose, each with the signs without which it is not looked for."""
 _HEADING_ID = re.compile(r" \{#[\w-]+\}$")
 # CommonMark allows no space in an address, but people type one.
 _SPACED_LINK = re.compile(r"(!?)\[([^\[\]\n]{0,300}+)\]\(([^()\n\0 ]{1,300}+ [^()\n\0]{1,300}+)\)")
@@ -49,7 +57,11 @@ def draft_of(text: str, path: str, line: int = 0) -> Draft:
     draft = commonmark.parsed(markdown, path, line)
     if "#+" in draft.prose and (fenced := logseq.with_fences(markdown, draft, line)):
         draft = commonmark.parsed(fenced, path, line)
-    _read_dialect(draft, path)
+    edits = _read_openings(draft)
+    if any(map(draft.prose.__contains__, _SIGNS)):
+        edits += islice(_read_signs(draft, path), MAX_MARKS)
+    if edits:
+        draft.edit(edits)
     links.drop_repeated_addresses(draft)
     return draft
 
@@ -70,80 +82,57 @@ def dialogue_draft(text: str, turns: int) -> Draft:
     return joined(parts, "")
 
 
-def _read_dialect(draft: Draft, path: str) -> None:
-    edits: list[Edit] = []
-    if any(block.level or block.quoted for block in draft.blocks):
-        draft.blocks = [each for block in draft.blocks for each in _marked(block, draft, edits)]
-    # Most signs are in code.
-    if any(map(draft.prose.__contains__, _SIGNS)) and any(map((masked := draft.masked()).__contains__, _SIGNS)):
-        edits += _read_signs(draft, masked, path)
-        del masked  # a copy of the whole note
-    if edits:
-        draft.edit(edits)
-
-
-def _read_signs(draft: Draft, masked: str, path: str) -> Iterator[Edit]:
+def _read_signs(draft: Draft, path: str) -> Iterator[Edit]:
+    """Add the inlines that CommonMark does not know. Gives the edits that take out their marks."""
+    masked = draft.masked()
     draft.inlines += logseq.bracketed_tags(draft, masked)
     # Basic Memory's address of a note is a link without any brackets.
     bare = (Inline("link", *each.span(), links.address_target(each[0], path)) for each in _MEMORY_LINK.finditer(masked))
     draft.inlines += islice(chain(_tags(masked), bare), MAX_MARKS)
-    marks = _highlights(draft, masked), _comments(masked), _block_ids(masked), _broken_links(draft, masked, path)
-    return islice(chain(logseq.bookkeeping(masked), *marks), MAX_MARKS)
+    for pattern, signs in _HIDDEN.items():
+        for match in pattern.finditer(masked) if any(map(masked.__contains__, signs)) else ():
+            yield from ((*match.span(group + 1), "") for group in range(pattern.groups))
+    for match in _HIGHLIGHT.finditer(masked) if "==" in masked or "^^" in masked else ():
+        draft.inlines.append(Inline("highlight", *match.span(2)))
+        yield from marks_round(match, 2)
+    for match in _SPACED_LINK.finditer(masked) if "](" in masked else ():
+        if _FILE.search(match[3]):
+            links.add(draft, "embed" if match[1] else "link", match.span(2), match[3].strip(), path)
+            yield from marks_round(match, 2)
+    for match in _PARTED_LINK.finditer(masked):
+        links.add(draft, "link", match.span(2), f"[[{match[1]}]]", path)
+        yield from marks_round(match, 2)
 
 
-def _marked(block: Block, draft: Draft, edits: list[Edit]) -> Iterator[Block]:
-    """The block as what its first words make it: a task, or a callout's title and its first paragraph."""
-    prose, (kind, start, end) = draft.prose, block[:3]
-    if kind == "item" and (box := flows.CHECKBOX.match(prose, start, end)):
-        edits.append((start, box.end(), ""))
-        yield block._replace(kind="task", start=box.end(), detail=flows.mark_of(box))
-    elif kind == "item" and (keyword := _KEYWORD.match(prose, start, end)):
-        yield block._replace(kind="task", start=keyword.end(), detail=keyword[1])
-    elif kind == "quote" and (callout := _CALLOUT.match(prose, start, end)):
-        edits.append((start, callout.end(), ""))
-        draft.asides.append(Aside(start, callout[1]))
-        title_end = prose.find("\n", start, end)
-        name = callout[1].partition("|")[0].lower()
-        yield block._replace(kind="callout", end=end if title_end < 0 else title_end, detail=name)
-        if title_end >= 0:
-            yield block._replace(start=title_end + 1)
-    else:
-        if kind == "heading" and prose[end - 1] == "}" and (anchor := _HEADING_ID.search(prose, start, end)):
+def _read_openings(draft: Draft) -> list[Edit]:
+    """Make of each block what its first words say: a task, or a callout's title and its first paragraph."""
+    prose, blocks, edits = draft.prose, [], []
+    for block in draft.blocks:
+        kind, start, end = block[:3]
+        if kind == "item" and (box := flows.CHECKBOX.match(prose, start, end)):
+            edits.append((start, box.end(), ""))
+            block = block._replace(kind="task", start=box.end(), detail=flows.mark_of(box))
+        elif kind == "item" and (keyword := _KEYWORD.match(prose, start, end)):
+            block = block._replace(kind="task", start=keyword.end(), detail=keyword[1])
+        elif kind == "quote" and (callout := _CALLOUT.match(prose, start, end)):
+            edits.append((start, callout.end(), ""))
+            draft.asides.append(Aside(start, callout[1]))
+            title = block._replace(kind="callout", detail=callout[1].partition("|")[0].lower())
+            if (title_end := prose.find("\n", start, end)) < 0:
+                block = title
+            else:
+                blocks.append(title._replace(end=title_end))
+                block = block._replace(start=title_end + 1)
+        elif kind == "heading" and prose[end - 1] == "}" and (anchor := _HEADING_ID.search(prose, start, end)):
             edits.append((*anchor.span(), ""))
-        yield block
+        blocks.append(block)
+    draft.blocks = blocks
+    return edits
 
 
 def _tags(masked: str) -> Iterator[Inline]:
     """The tags of a prose whose code and links are masked."""
-    for match in _TAG.finditer(masked) if "#" in masked else ():
+    for match in _TAG.finditer(masked):
         word = match[1].rstrip("/-")
         if word.strip("/_-") and not word.isdigit() and not _COLOUR.fullmatch(word):
             yield Inline("tag", match.start(), match.start(1) + len(word), word)
-
-
-def _highlights(draft: Draft, masked: str) -> Iterator[Edit]:
-    for match in _HIGHLIGHT.finditer(masked) if "==" in masked or "^^" in masked else ():
-        draft.inlines.append(Inline("highlight", *match.span(2)))
-        yield from marks_round(match, 2)
-
-
-def _comments(masked: str) -> Iterator[Edit]:
-    """Only the marks go: what a person wrote for themselves is what they search for."""
-    for match in _COMMENT.finditer(masked) if "%%" in masked else ():
-        yield *match.span(1), ""
-        yield max(match.start(2) - (masked[match.start(2) - 1] == " "), match.end(1)), match.end(), ""
-
-
-def _block_ids(masked: str) -> Iterator[Edit]:
-    for match in _BLOCK_ID.finditer(masked) if "^" in masked else ():
-        yield match.start() - masked.endswith(" ", 0, match.start()), match.end(), ""
-
-
-def _broken_links(draft: Draft, masked: str, path: str) -> Iterator[Edit]:
-    for match in _SPACED_LINK.finditer(masked) if "](" in masked else ():
-        if _FILE.search(match[3]):
-            links.add(draft, Inline("embed" if match[1] else "link", *match.span(2), match[3].strip()), path)
-            yield from marks_round(match, 2)
-    for match in _PARTED_LINK.finditer(masked):
-        links.add(draft, Inline("link", *match.span(2), f"[[{match[1]}]]"), path)
-        yield from marks_round(match, 2)

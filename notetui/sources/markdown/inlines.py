@@ -1,6 +1,7 @@
 """The parser's events within a block: words, emphasis, code, links and HTML tags."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from notetui.note import Inline, InlineKind
@@ -29,16 +30,14 @@ class InlineReader:
         out.go_to(line)
         self.done = 0
         """Text before this place has been dealt with."""
-        self._counted = 0
-        self._open: list[tuple[int, str]] = []
+        self._line_end = 0
         self._elements: dict[str, tuple[int, str]] = {}
 
     def go_to(self, place: int) -> None:
-        if place > self._counted:
-            if lines := self.data.count(b"\n", self._counted, place):
-                self.line += lines
-                self.out.go_to(self.line)
-            self._counted = place
+        if place > self._line_end:
+            self.line += self.data.count(b"\n", self._line_end, place)
+            self._line_end = end if (end := self.data.find(b"\n", place)) >= 0 else len(self.data)
+            self.out.go_to(self.line)
 
     def source(self, start: int, end: int) -> str:
         """As written, without the indentation and quote marks of its later lines."""
@@ -67,47 +66,40 @@ class InlineReader:
         self.out.write_literal(self.source(start, end).replace(SHIELD, ""))
         self.done = end
 
-    def open_style(self, start: int, end: int) -> None:
+    def styled(self, name: str, start: int, end: int) -> Iterator[None]:
         self.go_to(start)
-        sign = ""
         if _NOT_EMPHASIS.match(self.data, start, end + 2):
-            sign = "__" if self.data[start] == ord("_") else chr(self.data[start])
-        self._open.append((self.out.write(sign), sign))
-
-    def close_style(self, name: str) -> None:
-        start, sign = self._open.pop()
-        if sign:
+            self.out.write(sign := "__" if self.data[start] == ord("_") else chr(self.data[start]))
+            yield
             self.out.write(sign)
         else:
-            self._mark(_KINDS[name], start)
+            at = self.out.size
+            yield
+            self._mark(_KINDS[name], at)
 
-    def open_link(self, link: dict[str, Any], start: int, end: int) -> None:
+    def link(self, kind: InlineKind, link: dict[str, Any], start: int, end: int) -> Iterator[None]:
         self.go_to(start)
-        if self.data[start] == ord("!") and self.data[start - 1 : start].strip(b" \t\n([|*_>"):
+        is_embed = self.data[start] == ord("!")
+        if is_embed and self.data[start - 1 : start].strip(b" \t\n([|*_>"):
             self.out.write(" ")
-        at, address = self.out.write(""), link["dest_url"]
-        if link["link_type"] == "Email":
-            address = ""
-        elif isinstance(link["link_type"], dict):
+        at, address = self.out.size, "" if link["link_type"] == "Email" else link["dest_url"]
+        if isinstance(link["link_type"], dict):
             written = self.source(start, end).removeprefix("!")
             address = written if links.is_wiki_link(written) else ""
             if not address:
                 self.words(self.source(start, end), start, end)
-            elif size := _PICTURE_SIZE.search(address[2:-2]) if self.data[start] == ord("!") else None:
+            elif is_embed and (size := _PICTURE_SIZE.search(address[2:-2])):
                 self.words(address[2 : 2 + size.start()], start, end)
         self.out.aside(link["title"])
-        self._open.append((at, address))
-
-    def close_link(self, name: str, end: int) -> None:
-        start, address = self._open.pop()
-        self._link("embed" if name == "Image" else "link", start, address)
+        yield
+        self._link(kind, at, address)
         # A picture stands apart from its caption, though no space is typed between them.
-        if name == "Image" and not _AFTER_PICTURE.match(self.data, end):
+        if kind == "embed" and not _AFTER_PICTURE.match(self.data, end):
             self.out.part_words()
 
     def _link(self, kind: InlineKind, start: int, address: str) -> None:
         if address:
-            links.add(self.out.draft, Inline(kind, start, self.out.size, address), self.out.path)
+            links.add(self.out.draft, kind, (start, self.out.size), address, self.out.path)
 
     def tag(self, start: int, end: int) -> None:
         self.go_to(start)
@@ -122,7 +114,7 @@ class InlineReader:
             self.out.part_words()
             self.out.aside(" ".join(html.attributes_of(written).values()))
         elif name in html.STYLES and not written.startswith("</"):
-            self._elements[name] = self.out.write(""), html.attributes_of(written).get("href", "")
+            self._elements[name] = self.out.size, html.attributes_of(written).get("href", "")
         elif (style := html.STYLES.get(name)) and name in self._elements:
             at, address = self._elements.pop(name)
             if style == "link":

@@ -1,17 +1,14 @@
 """What Logseq adds to Markdown: properties, bookkeeping and encoded file names."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from urllib.parse import unquote
 
 from notetui.note import Inline, is_logseq_page
 from notetui.query.dates import MONTH_NAMES, ordinal
 from notetui.sources.decoding import label
-from notetui.sources.draft import Draft, Edit
+from notetui.sources.draft import Draft
 from notetui.sources.markdown.front_matter import MAX_CHARACTERS, MAX_PROPERTIES, ListedValue, Properties
 from notetui.sources.metadata import at_commas
-from notetui.sources.source import Source
 
 _FIRST_BULLET = re.compile(r"\s*+(?:-\s++)?")
 _PROPERTY = re.compile(r"[ \t]*+([\w./?-]{1,100}+)::(?![^ \t\n])([^\n]*+)\n?")
@@ -21,12 +18,13 @@ _OWN_KEYS = (
 )
 _LISTS = ("tags", "tag", "alias", "aliases", "type")
 _IS_OWN_KEY = re.compile(_OWN_KEYS)
-_BOOKKEEPING = re.compile(
-    rf"^[ \t]*+(?:(?:{_OWN_KEYS})::(?![^ \t\n])|:LOGBOOK:|CLOCK: \[|:END:|State \"[A-Z]+\" |#\+(?i:begin|end)_\w+$).*+",
+BOOKKEEPING = re.compile(
+    rf"^([ \t]*+(?:(?:{_OWN_KEYS})::(?![^ \t\n])"
+    r"|:LOGBOOK:|CLOCK: \[|:END:|State \"[A-Z]+\" |#\+(?i:begin|end)_\w+$).*+)",
     re.MULTILINE,
 )
 _JOURNAL = re.compile(r"(\d{4})([-_])(0[1-9]|1[0-2])\2([0-3]\d)")
-_EMBED = re.compile(r"(\{\{+embed )\0++( ?\}\}+)")
+EMBED = re.compile(r"(\{\{+embed )\0++( ?\}\}+)")
 _CODE_EDGE = re.compile(r"#\+(BEGIN|END)_(SRC|QUERY|EXAMPLE|EXPORT)\b", re.IGNORECASE)
 
 
@@ -42,15 +40,6 @@ def page_properties(text: str, start: int) -> tuple[Properties, int]:
             properties += [(key, ListedValue(each)) for each in values]
         at = end = line.end()
     return properties, end
-
-
-def bookkeeping(masked: str) -> Iterator[Edit]:
-    if "::" in masked or ":LOGBOOK:" in masked or "#+" in masked:
-        for match in _BOOKKEEPING.finditer(masked):
-            yield *match.span(), ""
-    for match in _EMBED.finditer(masked) if "{{embed" in masked else ():
-        yield *match.span(1), ""
-        yield *match.span(2), ""
 
 
 def bracketed_tags(draft: Draft, masked: str) -> list[Inline]:
@@ -77,17 +66,17 @@ def with_fences(markdown: str, draft: Draft, first_line: int) -> str | None:
     return "\n".join(lines) if found else None
 
 
-def other_names(source: Source) -> list[str]:
-    """What links call a journal, such as `Mar 4th, 2025`, or a page whose name is encoded."""
-    if match := _JOURNAL.fullmatch(stem := source.stem):
-        month = MONTH_NAMES[int(match[3]) - 1].title()
-        return [f"{month[:3]} {ordinal(int(match[4]))}, {match[1]}"] if is_logseq_page(source.path) else []
-    return [label(name)] if (name := page_name(stem)) != stem else []
+def journal_name(stem: str, path: str) -> str:
+    """What links call a journal, such as `Mar 4th, 2025`. Empty for any other file."""
+    if not ((match := _JOURNAL.fullmatch(stem)) and is_logseq_page(path)):
+        return ""
+    return f"{MONTH_NAMES[int(match[3]) - 1].title()[:3]} {ordinal(int(match[4]))}, {match[1]}"
 
 
 def page_name(stem: str) -> str:
     if "___" in stem and all(parts := stem.split("___")):
         stem = "/".join(parts)
-    with suppress(UnicodeError):  # Then the sign was only a sign, as in `50%fee`.
-        stem = unquote(stem, errors="strict")
-    return stem
+    try:
+        return unquote(stem, errors="strict")
+    except UnicodeError:  # Then the sign was only a sign, as in `50%fee`.
+        return stem
