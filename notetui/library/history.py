@@ -7,7 +7,6 @@ A line that is damaged, or of another format, is passed over and kept.
 
 import json
 import math
-import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date, datetime
@@ -156,13 +155,10 @@ def _openings(data: bytes) -> list[OpenedNote]:
     return found
 
 
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
-
-
 def _append(file: Path, line: bytes) -> int:
     """The file's size afterwards."""
-    with open(file, "a+b", opener=_private) as stream:
+    file.touch(0o600)
+    with file.open("a+b") as stream:
         stream.seek(max(stream.tell() - 1, 0))
         # A line that a crash cut short must not swallow this one.
         opening = b"" if stream.read(1) in (b"", b"\n") else b"\n"

@@ -1,7 +1,7 @@
 """What an index holds, and what its folders hold besides."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict
 
 from notetui.indexing.scan import ending_of
@@ -76,14 +76,13 @@ def status(indexer: TextIndexer, snapshot: Snapshot | None) -> Status:
     notes, index, model = indexer.folders, indexer.reader.folder.path, indexer.settings.model.name
     counts = Counter(map(notes.top, snapshot.text.catalogue.paths) if snapshot and notes.names else ())
     named = [Folder(name=top[:-1], path=str(root), notes=counts[top]) for top, root in notes if top]
+    empty = Status(str(notes), str(index), model, folders=named)
     if snapshot is None:
-        return Status(str(notes), str(index), model, folders=named)
+        return empty
     manifest, text = snapshot
     kinds = dict(of_rows(text, "kind"))
-    return Status(
-        str(notes),
-        str(index),
-        model,
+    return replace(
+        empty,
         notes=len(text.catalogue),
         observations=kinds.get("observation", 0),
         relations=kinds.get("relation", 0),
@@ -92,5 +91,4 @@ def status(indexer: TextIndexer, snapshot: Snapshot | None) -> Status:
         text_bytes=sum(file.size for file in manifest.text),
         vector_bytes=sum(file.size for file in manifest.vector_files()),
         problems=text.catalogue.problems(),
-        folders=named,
     )
