@@ -83,7 +83,7 @@ class Backlog:
 
 class Embedding:
     def __init__(self, reader: Reader, embedder: Embedder, job: Job, found: Found = tuple) -> None:
-        self._folder = reader.folder
+        self._reader = reader
         self._embedder = embedder
         self._job = job
         self._found = found
@@ -105,7 +105,7 @@ class Embedding:
                 return
         except DamageError:
             sound = False
-        with self._folder.locked("embedder", self._job.waiting()):
+        with self._reader.folder.locked("embedder", self._job.waiting()):
             if not sound:
                 self._writer.mend()
             self._deadline = time.monotonic() + BUDGET if self._job.hurried else np.inf
@@ -114,14 +114,14 @@ class Embedding:
                 self._writer.tidy()
 
     def rebuild(self, *, reembed: bool) -> None:
-        with self._folder.locked("embedder", self._job.waiting()):
+        with self._reader.folder.locked("embedder", self._job.waiting()):
             if reembed:
                 self._reembed()
             else:
                 self._embedder.wake()
                 self._writer.mend()
-                self._complete(openings=False)
-                self._writer.tidy(wholly=True)
+            self._complete(openings=False)
+            self._writer.tidy(wholly=True)
 
     def borrow(self, other: Path) -> None:
         """Whatever can't be borrowed is embedded."""
@@ -137,7 +137,7 @@ class Embedding:
                 return
         except NotetuiError:
             return
-        with self._folder.locked("embedder", self._job.waiting()):
+        with self._reader.folder.locked("embedder", self._job.waiting()):
             self._writer.add(shard)
 
     def _may_tidy(self, note_vectors: NoteVectors) -> bool:
@@ -185,7 +185,7 @@ class Embedding:
                     if time.monotonic() > due:
                         self._keep(batch)
                         due = time.monotonic() + _BATCH_SECONDS
-                        if self._writer.snapshot().text is not snapshot.text or made >= _BETWEEN_GRAPHS:
+                        if self._reader.required().text is not snapshot.text or made >= _BETWEEN_GRAPHS:
                             break
         finally:
             self._keep(batch)
@@ -200,7 +200,7 @@ class Embedding:
 
     def _reembed(self) -> None:
         """The old vectors serve until all the new ones are ready."""
-        snapshot = self._writer.snapshot()
+        snapshot = self._reader.required()
         needed = snapshot.text.catalogue.needed_keys()
         keys: list[int] = []
         codes = bytearray()
@@ -211,8 +211,6 @@ class Embedding:
                 keys.append(key)
                 codes += Shard.of([key], vector[None]).codes.tobytes()
                 self._job.progress("passages", len(keys), total)
-        shard = Shard(np.array(keys, np.int64), np.frombuffer(codes, np.int8).reshape(len(keys), -1 if keys else 0))
-        shard = self._writer.still_needed(shard)
-        self._writer.replace(shard, self._writer.graph_of(Vectors([shard]), np.sort(shard.keys)), alone=True)
+        matrix = np.frombuffer(codes, np.int8).reshape(len(keys), -1 if keys else 0)
+        self._writer.start_over(Shard(np.array(keys, np.int64), matrix))
         self._job.changes.embedded += len(keys)
-        self._complete(openings=False)

@@ -19,7 +19,7 @@ from unicodedata import normalize
 from notetui import locations
 from notetui.errors import NotetuiError, reason
 from notetui.folders import Folders
-from notetui.indexing.globs import Patterns, Rule
+from notetui.indexing.globs import Patterns, Rule, patterns_of
 from notetui.notices import Notice
 from notetui.operating_system import true_path
 from notetui.settings import Settings
@@ -237,7 +237,7 @@ class Exclusions:
         return scope._replace(patterns=(*scope.patterns, self._patterns(scope.folder, lines)))
 
     def _patterns(self, folder: str, lines: tuple[tuple[str, str], ...]) -> Patterns:
-        patterns = Patterns.of(folder, lines)
+        patterns = patterns_of(folder, lines)
         self.warnings += patterns.warnings
         return patterns
 

@@ -64,12 +64,6 @@ class Patterns:
                     meant.append(_expression(glob))
             self._rules.append(Rule(origin, line, exact, f"(?i:{'|'.join(dict.fromkeys(meant)) or '(?!)'})"))
 
-    @classmethod
-    @lru_cache(256)
-    def of(cls, folder: str, lines: tuple[tuple[str, str], ...]) -> "Patterns":
-        """Each scan meets the same files again."""
-        return cls(folder, lines)
-
     @cached_property
     def _any(self) -> re.Pattern[str]:
         """Most paths match no pattern, and this tells so in one call."""
@@ -82,6 +76,10 @@ class Patterns:
             return []
         found = ((rule, bool(re.fullmatch(rule.exact, _as_bytes(path)))) for rule in self._rules)
         return [(rule, is_exact) for rule, is_exact in found if is_exact or re.fullmatch(rule.meant, path)]
+
+
+patterns_of = lru_cache(256)(Patterns)
+"""Each scan meets the same files again."""
 
 
 def _as_bytes(text: str) -> str:

@@ -31,19 +31,12 @@ class VectorWriter:
     embedder: Embedder
     job: Job
 
-    def snapshot(self) -> Snapshot:
-        return self.reader.required()
-
     def opened(self) -> tuple[Snapshot, NoteVectors]:
         return self.reader.with_vectors(self.embedder.fingerprint)
 
-    def still_needed(self, shard: Shard) -> Shard:
-        """A note may have been excluded while it was embedded."""
-        return Shard.joined([shard], only=np.array(self.snapshot().text.catalogue.keys, np.int64))
-
     def add(self, shard: Shard) -> None:
         def added(old: VectorSet) -> VectorSet:
-            if not len(fresh := self.still_needed(shard)):
+            if not len(fresh := self._still_needed(shard)):
                 return old
             # Merging each shard with its like keeps them few, and rewrites each vector only a few times.
             kept, parts = list(old.shards), [fresh]
@@ -54,42 +47,25 @@ class VectorWriter:
 
         self._commit(added)
 
-    def replace(
-        self, shard: Shard | None, graph: Graph | None, *, alone: bool = False, of: VectorSet | None = None
-    ) -> None:
-        """Put a new graph in place of the old one, and if one is given, one shard in place of all.
-
-        If they were made `of` vectors from which an exclusion has since taken some, they are not used.
-        """
-        folder, fingerprint = self.reader.folder, self.embedder.fingerprint
-
-        def replaced(old: VectorSet) -> VectorSet:
-            if of and of.shards != old.shards:
-                return old
-            if shard is not None:
-                old = old._replace(shards=(shard.save(folder, fingerprint),) if len(shard) else ())
-            return old._replace(graph=graph.save(folder, fingerprint) if graph else None)
-
-        self._commit(replaced, alone=alone)
+    def start_over(self, shard: Shard) -> None:
+        """Put these in place of all vectors, those of other models too. The graph is left for `tidy`."""
+        self._commit(lambda old: self._saved(old, self._still_needed(shard), None), alone=True)
 
     def mend(self) -> None:
         """Drop each file that is damaged or holds wrong vectors, so that it is made again."""
-        snapshot = self.snapshot()
+        snapshot = self.reader.required()
         listed = snapshot.vectors(self.embedder.fingerprint)
-        kept, graph = [], listed.graph
+        kept = []
         for file in listed.shards:
             try:
                 files.verify(self.reader.folder.path, file, again=True)
-                shard = self.reader.shard(file)
-                if not probe.check_vectors(snapshot, self.embedder, Vectors([shard]), _SAMPLES):
-                    continue
-                kept.append(file)
+                if probe.check_vectors(snapshot, self.embedder, Vectors([self.reader.shard(file)]), _SAMPLES):
+                    kept.append(file)
             except DamageError as error:
                 self._mending(error)
-                graph = None
         try:
-            if graph and tuple(kept) == listed.shards:
-                files.verify(self.reader.folder.path, graph, again=True)
+            if listed.graph and tuple(kept) == listed.shards:
+                files.verify(self.reader.folder.path, listed.graph, again=True)
                 probe.check(*self.opened(), self.embedder)
                 return
         except DamageError as error:
@@ -109,19 +85,29 @@ class VectorWriter:
             return
         vectors, graph, wanted = note_vectors.vectors, None, note_vectors.needed
         new = np.setdiff1d(note_vectors.needed, note_vectors.missing, assume_unique=True)
-        old = snapshot.vectors(self.embedder.fingerprint).graph
-        if old and note_vectors.graph and not wholly and _is_worth_growing(note_vectors.graph, vectors, new):
+        listed = snapshot.vectors(self.embedder.fingerprint)
+        if listed.graph and note_vectors.graph and not wholly and _is_worth_growing(note_vectors.graph, vectors, new):
             new = np.setdiff1d(new, note_vectors.graph.keys)
             # A copy, since a graph can't be searched while it grows.
-            graph = Graph.load(self.reader.folder.path, old, vectors, room=len(new))
+            graph = Graph.load(self.reader.folder.path, listed.graph, vectors, room=len(new))
             wanted = np.union1d(wanted, graph.keys)  # its file has no vectors of its own
         clears = vectors.shards and (wholly or self._has_spares(note_vectors))
         shard = Shard.joined(vectors.shards, only=wanted) if clears else None
-        self.replace(
-            shard, self.graph_of(vectors, new, graph), alone=wholly, of=snapshot.vectors(self.embedder.fingerprint)
-        )
+        graph = self._graph_of(vectors, new, graph)
+        # They are not used if an exclusion has since taken some of the vectors that they were made of.
+        self._commit(lambda old: self._saved(old, shard, graph) if old.shards == listed.shards else old, alone=wholly)
 
-    def graph_of(self, vectors: Vectors, keys: Ints, graph: Graph | None = None) -> Graph | None:
+    def _saved(self, old: VectorSet, shard: Shard | None, graph: Graph | None) -> VectorSet:
+        """With a new graph in place of the old one, and if one is given, one shard in place of all."""
+        place = self.reader.folder, self.embedder.fingerprint
+        shards = old.shards if shard is None else (shard.save(*place),) if len(shard) else ()
+        return old._replace(shards=shards, graph=graph.save(*place) if graph else None)
+
+    def _still_needed(self, shard: Shard) -> Shard:
+        """A note may have been excluded while it was embedded."""
+        return Shard.joined([shard], only=np.array(self.reader.required().text.catalogue.keys, np.int64))
+
+    def _graph_of(self, vectors: Vectors, keys: Ints, graph: Graph | None) -> Graph | None:
         if hnsw.absence():
             return None
         done = 0
@@ -149,7 +135,7 @@ class VectorWriter:
     def _commit(self, change: Callable[[VectorSet], VectorSet], *, alone: bool = False) -> None:
         folder, fingerprint = self.reader.folder, self.embedder.fingerprint
         with folder.locked("writer", self.job.waiting()):
-            snapshot = self.snapshot()
+            snapshot = self.reader.required()
             new = change(snapshot.vectors(fingerprint))
             covered = len(folder.covered(new.shards, snapshot.text.catalogue.needed_keys()))
             others = {} if alone else snapshot.manifest.vectors

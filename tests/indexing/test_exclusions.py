@@ -299,11 +299,12 @@ def test_an_index_that_cannot_give_up_an_excluded_note_does_not_answer(make_libr
         library.refresh(vectors=False)
 
 
-def test_a_note_that_is_excluded_while_all_are_embedded_again_leaves_no_vector(make_library, write, one_model):
+@pytest.mark.parametrize("moment", [Progress("passages", 2, 2), Progress("graph", 0, 2)])
+def test_a_note_that_is_excluded_while_all_are_embedded_again_leaves_no_vector(make_library, write, one_model, moment):
     library = make_library({"a.md": "heron", "Private/b.md": "egret"}, True)
 
     def exclude(event):
-        if event == Progress("passages", 2, 2):
+        if event == moment:
             write(library.notes, {".notetuiignore": "Private/"})
             Library(index=library.index).obey_exclusions()
 
