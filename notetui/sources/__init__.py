@@ -45,7 +45,7 @@ def _notes(file: Source, source: Source, ids: dict[str, int]) -> Iterator[Note]:
 
     module, _, function = name.rpartition(".")
     try:
-        if is_password_export(file):
+        if is_password_export(file, name):
             raise Unreadable(PASSWORDS)
         for found in getattr(import_module(f"{__name__}.{module}"), function)(file):
             if isinstance(found, Source):

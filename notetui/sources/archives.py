@@ -16,9 +16,9 @@ from itertools import islice, product
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from notetui.sources.formats import ARCHIVE, EXPORT_NAME, PASSWORD_MANAGER, reader_of
+from notetui.sources.formats import ARCHIVE, EXPORT_NAME, reader_of
 from notetui.sources.references import MemberIds
-from notetui.sources.source import BLOCK, MAX_EXPORT_BYTES, MB, PASSWORDS, Source, Unreadable, too_large
+from notetui.sources.source import BLOCK, MAX_EXPORT_BYTES, MB, Source, Unreadable, too_large
 
 MAX_MEMBERS = 200_000
 MAX_GROWTH = 100
@@ -44,6 +44,9 @@ class Member(Source):
     others: dict[str, "Member"] = field(default_factory=dict, repr=False)
     is_in_export: bool = False
     """Whether it lies beside an export of chats."""
+    outermost: Source
+    room: dict[bool, int] | None
+    """The bytes that are left to unpack, for archives and for other files. None in an archive inside another."""
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -54,22 +57,20 @@ class Member(Source):
         return self.others.get(path)
 
 
-def read(source: Source) -> Iterator[Member]:
-    room = min(64 * MB + MAX_GROWTH * source.size, MAX_EXPORT_BYTES)
-    yield from _members(source, source, {True: room, False: room})
-
-
-def _members(archive: Source, source: Source, room: dict[bool, int]) -> Iterator[Member]:
-    """`archive` is `source`, or lies in it. `room` has the bytes that are left for archives, and for other files."""
-    if re.search(PASSWORD_MANAGER, archive.name):  # Its attachments and secure notes look like any others.
-        raise Unreadable(PASSWORDS)
-    top = "" if archive is source else f"{archive.path}/"
+def read(archive: Source) -> Iterator[Member]:
+    if isinstance(archive, Member):
+        source, room, top = archive.outermost, archive.room, f"{archive.path}/"
+    else:
+        most = min(64 * MB + MAX_GROWTH * archive.size, MAX_EXPORT_BYTES)
+        source, room, top = archive, {True: most, False: most}, ""
+    if room is None:
+        raise Unreadable("past the limit of one archive inside another; unzip it")
     with archive.open() as file, damage_named(_DAMAGED):
         listing = _in_tar(file, archive) if archive.path.lower().endswith(".jex") else _in_zip(file)
         listed = list(islice(listing, MAX_MEMBERS + 1))
         if len(listed) > MAX_MEMBERS:
             raise Unreadable(f"has more than the limit of {MAX_MEMBERS:,} files; unzip it")
-        members = _admitted(listed, top, source)
+        members = _admitted(listed, top, source, None if top else room)
         readers = {path: reader_of(member) for path, member in members.items()}
         wanted = [member for path, member in members.items() if readers[path]]
         if _is_backup([each.path.removeprefix(top) for each in wanted], source):
@@ -87,24 +88,15 @@ def _members(archive: Source, source: Source, room: dict[bool, int]) -> Iterator
                 raise Unreadable(f"unpacks to more than the limit of {MAX_GROWTH} times its size; unzip it")
             room[is_archive] -= size
         # A large inner archive can only be read from its start to its end.
-        for member in wanted if top else sorted(wanted, key=lambda each: each.path):
-            if readers[member.path] != ARCHIVE:
-                yield member
-            elif top:
-                source.warn(f"{member.path}: past the limit of one archive inside another; unzip it")
-            else:
-                try:
-                    yield from _members(member, source, room)
-                except Unreadable as error:
-                    member.warn(str(error))
-                source.take_report(member)
+        yield from wanted if top else sorted(wanted, key=lambda each: each.path)
 
 
-def _admitted(listed: list[_Listed], top: str, source: Source) -> dict[str, Member]:
+def _admitted(listed: list[_Listed], top: str, source: Source, room: dict[bool, int] | None) -> dict[str, Member]:
     every = {}
+    new = partial(Member, source.root, gate=source.gate, outermost=source, room=room)
     for name, size, modified, opener in listed:
         path = top + posixpath.normpath(name.replace("\\", "/")).lstrip("/")
-        every[path] = Member(source.root, path, size, modified or source.modified, gate=source.gate, opener=opener)
+        every[path] = new(path, size, modified or source.modified, opener=opener)
     members = {path: every[path] for path in source.admitted(every, lambda path: every[path].note_bytes())}
     is_export = any(re.search(EXPORT_NAME, path) for path in members)
     ids = None if top else MemberIds(members)

@@ -36,7 +36,7 @@ READERS = {
 # Left uncompiled, since a search that reads no file needs none of them.
 JOPLIN_ITEM = r"[\da-f]{32}\.md"
 EXPORT_NAME = r"(?i)(?:^|/)(?:conversations(?:[-_ ]\(?\d+\)?)?|(?:projects|memories|design_chats)/[\da-f-]{36})\.json$"
-PASSWORD_MANAGER = r"(?i)(?<![a-z])(?:passwords|1password|bitwarden|dashlane|keepass|lastpass|nordpass|proton.?pass)"
+_PASSWORD_MANAGER = r"(?i)(?<![a-z])(?:passwords|1password|bitwarden|dashlane|keepass|lastpass|nordpass|proton.?pass)"
 _NOTION_PAGE = r".* [\da-f]{32}\.md"
 _NO_NOTE = (
     # What coding assistants keep beside their transcripts, which may hold secrets.
@@ -64,7 +64,11 @@ def reader_of(source: Source) -> str | None:
     return "exports.apps.bundle" if ".textbundle/text." in source.path else reader
 
 
-def is_password_export(source: Source) -> bool:
-    """By its name, since as text, a page or a PDF it has no shape of its own. A note about exporting is none."""
+def is_password_export(source: Source, reader: str) -> bool:
+    """By its name, since its text, its tables and its attachments look like any others.
+
+    A note about a password manager, or about exporting from one, is none.
+    """
     name = source.name.lower()
-    return "export" in name and not name.endswith((".md", ".org")) and bool(re.search(PASSWORD_MANAGER, name))
+    may_be = reader in (ARCHIVE, READERS[".csv"]) or ("export" in name and not name.endswith((".md", ".org")))
+    return may_be and bool(re.search(_PASSWORD_MANAGER, name))

@@ -34,6 +34,12 @@ def as_text(value: object) -> str:
     return str(value) if isinstance(value, str | int | float) and not isinstance(value, bool) else ""
 
 
+def as_number(value: object) -> float:
+    with suppress(ValueError):
+        return float(as_text(value))
+    return 0.0
+
+
 def as_dict(value: object) -> Fields:
     return value if isinstance(value, dict) else {}
 
@@ -102,6 +108,13 @@ def _lowered(fields: Fields) -> Fields:
 
 # Not strict, since people who edit these files leave line breaks inside strings.
 DECODER = json.JSONDecoder(strict=False, object_hook=_lowered)
+
+
+def parsed(text: str) -> object:
+    """None if it is not whole JSON."""
+    with suppress(ValueError, RecursionError):
+        return DECODER.decode(text)
+    return None
 
 
 class _JsonText:

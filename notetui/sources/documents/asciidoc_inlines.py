@@ -54,9 +54,8 @@ def _meaning(match: re.Match[str], attributes: Mapping[str, str], outer: TextRun
             return TextRun(words, styles, link), False
         if mark[0] == "`":
             return TextRun(words[1:-1] if words[0] == words[-1] == "+" else words, styles | {"code"}, link), False
-        return TextRun(
-            words, styles | {"strike" if "line-through" in (match["role"] or "") else _STYLES[mark[0]]}, link
-        ), True
+        style = "strike" if "line-through" in (match["role"] or "") else _STYLES[mark[0]]
+        return TextRun(words, styles | {style}, link), True
     if match["url"]:
         if match["label"]:
             return TextRun(match["label"].removesuffix("^"), styles, match["url"]), True
@@ -69,17 +68,14 @@ def _meaning(match: re.Match[str], attributes: Mapping[str, str], outer: TextRun
     if match["attribute"]:
         value = attributes.get(match["attribute"].lower(), match[0])
         return TextRun(value if len(value) <= _MAX_VALUE else match[0], styles, link), False
-    return TextRun(
-        match["escaped"] or match["shifted"] or unescape(match["entity"] or "").replace("\n", " "), styles
-    ), False
+    sign = match["escaped"] or match["shifted"] or unescape(match["entity"] or "").replace("\n", " ")
+    return TextRun(sign, styles), False
 
 
 def _macro(name: str, target: str, words: str, outer: TextRun) -> tuple[TextRun, bool]:
     if name in ("link", "xref", "mailto"):
-        address = (
-            f"mailto:{target}" if name == "mailto" else target if name == "link" or "." in target else f"#{target}"
-        )
-        return TextRun(words.removesuffix("^") or target, outer.styles, address), bool(words)
+        prefix = "mailto:" if name == "mailto" else "#" if name == "xref" and "." not in target else ""
+        return TextRun(words.removesuffix("^") or target, outer.styles, prefix + target), bool(words)
     if name == "footnote":
         return TextRun(f" ({words})" if words else ""), True
     return outer._replace(text=f"{target} > {words}" if name == "menu" else words), False

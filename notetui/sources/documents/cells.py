@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from notetui.sources.builder import TextRun
@@ -12,7 +11,7 @@ from notetui.sources.documents.runs import fenced, markdown_of, plain
 from notetui.sources.metadata import name_title
 from notetui.sources.records import Record
 from notetui.sources.source import MAX_NOTE_BYTES, MB, Source, Unreadable
-from notetui.sources.streams import Fields, as_dict, as_dicts, as_list, as_text, file_object
+from notetui.sources.streams import Fields, as_dict, as_dicts, as_list, as_number, as_text, file_object
 
 MAX_NOTEBOOK_BYTES = 200 * MB  # Most of a large notebook is pictures, which are not kept.
 _STAND_IN = re.compile(r"\[?<[^\n]*>\]?")
@@ -81,18 +80,17 @@ def read_canvas(source: Source) -> Iterator[Record]:
     cards = [card for card in map(_card, as_dicts(canvas.get("nodes"))) if card.markdown]
     groups = sorted((card for card in cards if card.is_group), key=lambda card: card.right - card.left)[:_MAX_GROUPS]
 
-    def group_of(card: _Card) -> _Card | None:
-        return card if card.is_group else next((group for group in groups if group.holds(card)), None)
-
-    placed = [(group_of(card) or (), card) for card in sorted(cards, key=lambda card: (not card.is_group, *card[:2]))]
-    loose = [card.markdown for group, card in placed if not group]
-    grouped = [card.markdown for group, card in sorted(placed, key=lambda each: each[0]) if group]
+    within: dict[_Card | None, list[str]] = {}
+    for card in sorted(cards, key=lambda card: (not card.is_group, card.top, card.left)):
+        group = card if card.is_group else next((group for group in groups if group.holds(card)), None)
+        within.setdefault(group, []).append(card.markdown)
+    grouped = [markdown for group in sorted(filter(None, within)) for markdown in within[group]]
     labels = [f"- {label}" for edge in as_dicts(canvas.get("edges")) if (label := _line(edge.get("label")))]
-    yield Record([*loose, "\n".join(labels), *grouped], name_title(source.stem))
+    yield Record([*within.get(None, ()), "\n".join(labels), *grouped], name_title(source.stem))
 
 
 def _card(node: Fields) -> _Card:
-    left, top, width, height = (_number(node.get(key)) for key in ("x", "y", "width", "height"))
+    left, top, width, height = (as_number(node.get(key)) for key in ("x", "y", "width", "height"))
     return _Card(top, left, top + height, left + width, node.get("type") == "group", _markdown(node))
 
 
@@ -108,9 +106,3 @@ def _markdown(node: Fields) -> str:
 
 def _line(label: object) -> str:
     return plain(" ".join(as_text(label).split()))
-
-
-def _number(value: object) -> float:
-    with suppress(ValueError):
-        return float(as_text(value))
-    return 0.0

@@ -9,7 +9,6 @@ from notetui.note import Block
 from notetui.sources.decoding import text_of
 from notetui.sources.draft import Draft
 from notetui.sources.exports.apps import without_id
-from notetui.sources.formats import PASSWORD_MANAGER
 from notetui.sources.records import Record
 from notetui.sources.source import MAX_NOTE_BYTES, PASSWORDS, Source, Unreadable
 
@@ -23,7 +22,7 @@ _SECRET_COLUMN = re.compile(
     re.IGNORECASE,
 )
 # Keeper's has no head, and Dashlane puts cards and secure notes in files of their own.
-_SECRET_NAME = re.compile(rf"{PASSWORD_MANAGER}|^(?:keeper|securenotes)")
+_SECRET_NAME = re.compile("keeper|securenotes", re.IGNORECASE)
 _BESIDE_CREDENTIALS = ("payments", "ids", "personalinfo")
 
 csv.field_size_limit(MAX_NOTE_BYTES)
@@ -50,6 +49,6 @@ def _holds_secrets(text: str, source: Source) -> bool:
     head = [line for line in text[:_OPENING].split("\n") if line.strip(",;\t ")][:_HEAD_LINES]
     return bool(
         any(map(_SECRET_COLUMN.search, head))
-        or _SECRET_NAME.search(source.stem)
+        or _SECRET_NAME.match(source.stem)
         or (source.stem.lower() in _BESIDE_CREDENTIALS and source.beside("credentials.csv"))
     )

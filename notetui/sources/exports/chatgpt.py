@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from notetui.sources.documents.runs import fenced, titled
 from notetui.sources.records import Record, Turn, conversation, is_user, thread
 from notetui.sources.source import Source
-from notetui.sources.streams import DECODER, Fields, as_dict, as_dicts, as_list, as_text
+from notetui.sources.streams import Fields, as_dict, as_dicts, as_list, as_number, as_text, parsed
 
 _UNSPOKEN = ("thoughts", "reasoning_recap", "user_editable_context", "model_editable_context")
 _CREATE, _UPDATE = "canmore.create_textdoc", "canmore.update_textdoc"
@@ -21,11 +21,15 @@ def chat(entry: Fields, source: Source) -> Iterator[Record]:
     nodes = {id: as_dict(node) for id, node in as_dict(entry["mapping"]).items()}
     parents = {id: as_text(node.get("parent")).lower() for id, node in nodes.items()}
     last = as_text(entry.get("current_node")).lower()
-    ids = thread(parents, last if last in nodes else _newest_leaf(nodes, set(parents.values())))
+    if last not in nodes:
+        # The newest leaf. Reversed, so that where there are no times the last one written wins.
+        inner = set(parents.values())
+        leaves = (id for id in reversed(nodes) if id not in inner)
+        last = max(leaves, key=lambda id: as_number(as_dict(nodes[id].get("message")).get("create_time")), default="")
+    ids = thread(parents, last)
     messages = list(filter(None, (nodes[id].get("message") for id in ids)))
-    if len(as_dicts(messages)) < len(messages) or (
-        ids and parents[ids[0]] not in ("", *nodes) and len(ids) < len(nodes)
-    ):
+    is_cut_off = ids and parents[ids[0]] not in ("", *nodes) and len(ids) < len(nodes)
+    if is_cut_off or len(as_dicts(messages)) < len(messages):
         source.pass_over("messages that are cut off from their thread, or in no known form")
     if not nodes:
         source.pass_over("conversations whose messages are in no known form")
@@ -48,7 +52,7 @@ def _turns(messages: Iterable[Fields], source: Source) -> Iterator[Turn]:
         if recipient == "all":
             yield Turn(by_user, _as_shown(_written(message, source)), time)
         elif recipient in (_CREATE, _UPDATE):
-            if not (call := as_dict(_parsed(_written(message, source)))):
+            if not (call := as_dict(parsed(_written(message, source)))):
                 source.pass_over("documents that were cut off")
             if recipient == _CREATE:
                 kind, _, name = as_text(call.get("type")).partition("/")
@@ -57,17 +61,6 @@ def _turns(messages: Iterable[Fields], source: Source) -> Iterator[Turn]:
             if text := _as_shown("\n\n".join(filter(None, map(as_text, parts)))):
                 text = text if language is None else fenced(text, language)
                 yield Turn(False, titled(as_text(call.get("name")), text), time)
-
-
-def _newest_leaf(nodes: dict[str, Fields], parents: set[str]) -> str:
-    def time(id: str) -> float:
-        try:
-            return float(nodes[id]["message"]["create_time"])
-        except (LookupError, TypeError, ValueError, OverflowError):
-            return 0.0
-
-    # Reversed, so that where there are no times the last one written wins.
-    return max((id for id in reversed(nodes) if id not in parents), key=time, default="")
 
 
 def _is_shown(message: Fields) -> bool:
@@ -82,7 +75,7 @@ def _report(message: Fields, source: Source) -> str:
     """Deep research shows its report in a widget, whose state a tool's message holds."""
     app = as_dict(as_dict(message.get("metadata")).get("chatgpt_sdk"))
     state = app.get("widget_state") or as_dict(app.get("tool_response_metadata")).get("venus_widget_state")
-    report = as_dict(as_dict(_parsed(state) if isinstance(state, str) else state).get("report_message"))
+    report = as_dict(as_dict(parsed(state) if isinstance(state, str) else state).get("report_message"))
     return _as_shown(_written(report, source)) if report else ""
 
 
@@ -109,12 +102,5 @@ def _visible(marker: re.Match[str]) -> str:
     kind, _, parts = (marker[1] or "").partition("\ue202")
     first = parts.partition("\ue202")[0]
     if kind.endswith("entity"):
-        return "".join(map(as_text, as_list(_parsed(first))[1:2]))
+        return "".join(map(as_text, as_list(parsed(first))[1:2]))
     return first if kind in ("url", "video", "link_title") else ""
-
-
-def _parsed(text: str) -> object:
-    try:
-        return DECODER.decode(text)
-    except (ValueError, RecursionError):
-        return None  # The model was cut off, and the app showed nothing either.

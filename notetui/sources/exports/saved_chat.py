@@ -9,7 +9,7 @@ from notetui.sources.decoding import decode, label
 from notetui.sources.metadata import at_commas
 from notetui.sources.records import Record
 from notetui.sources.source import Source, Unreadable
-from notetui.sources.streams import DECODER, Fields, as_dict, as_dicts, as_list, as_text
+from notetui.sources.streams import Fields, as_dict, as_dicts, as_list, as_text, parsed
 
 _INDEXES = ("index.json", "../index.json", "../../index.json")  # In its own folder, its year's, or `conversations`.
 _FIELD = re.compile(r'\{\s*+"(?:id|title|content|date|topics|created_at|tags|platform)"', re.IGNORECASE)
@@ -50,7 +50,7 @@ def _names(value: object) -> list[str]:
 
 def _listed(id: str, source: Source) -> Fields:
     """What the nearest index says of this conversation, which is still worth having without it."""
-    with suppress(OSError, ValueError, RecursionError, Unreadable):
+    with suppress(OSError, Unreadable):
         if file := next(filter(None, map(source.beside, _INDEXES)), None):
             index = _index(file.note_bytes())
             return index.get(source.name) or index.get(id) or {}
@@ -61,7 +61,7 @@ def _listed(id: str, source: Source) -> Fields:
 def _index(data: bytes) -> dict[str, Fields]:
     """By id and by file name."""
     index = {}
-    for entry in as_dicts(as_dict(DECODER.decode(decode(data).lstrip("\ufeff"))).get("conversations")):
+    for entry in as_dicts(as_dict(parsed(decode(data).lstrip("\ufeff"))).get("conversations")):
         name = as_text(entry.get("file_path")).replace("\\", "/").rpartition("/")[2]
         for key in filter(None, (name, as_text(entry.get("id")))):
             index[key] = {field: entry.get(field) for field in ("title", "date", "topics")}
