@@ -1,6 +1,7 @@
 """What needs seeing to in a vault: orphans, broken links and duplicates."""
 
 import os
+from array import array
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -77,7 +78,7 @@ def twins(text: TextIndex) -> dict[int, list[int]]:
         prompts = [span for span, line in boilerplate.prompts(note).items() if line in text.boilerplate.lines]
         if pairs := likeness.word_pairs(note, boilerplate.blanked(note.prose, prompts)):
             rows.append(row)
-            texts.append(pairs)
+            texts.append(array("I", pairs))
     groups = {row: [row] for row in rows}
     for one, other in dict.fromkeys(likeness.alike(list(map(likeness.sketch, texts)))):
         smaller, larger = sorted((groups[rows[one]], groups[rows[other]]), key=len)

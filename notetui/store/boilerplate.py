@@ -32,7 +32,7 @@ def facets_of(note: Note, searched: Iterable[str]) -> Iterator[str]:
     idle, prompts = boilerplate.idle_spans(note), boilerplate.prompts(note)
     if boilerplate.is_empty(note):
         yield from (_EMPTY, _HOLLOW)
-    elif len(note.prose) < _SHORT and not (boilerplate.worded_properties(note) or Wording(note, idle).of(0, _SHORT)):
+    elif len(note.prose) < _SHORT and not (Wording(note, idle).of(0, _SHORT) or boilerplate.worded_properties(note)):
         yield _HOLLOW
     if idle or prompts:
         counts = Counter(" ".join(searched).split())

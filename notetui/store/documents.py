@@ -1,7 +1,7 @@
 """The terms of a note and of its items, by field. They are plain data, so that any process can make them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, permutations
+from itertools import chain, compress, permutations
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ _BIG = 500_000
 _FOR_HEADINGS = 4
 _MOST_HEADINGS = 500
 """Of those whose initials are kept."""
+_OF_ALL: tuple[TextField, ...] = ("all", "all", "words", "joints", "symbols", "foreign")
 _SAID_ELSEWHERE = frozenset(("title", "tag", "tags", "alias", "aliases", "filetags"))
 
 
@@ -134,13 +135,6 @@ def _add(
 
 def _add_all(document: Terms, analyses: list[Analysis], language: str) -> None:
     """As values of their own, since joining them would copy a big note's terms."""
-    for each in analyses:
-        values: Terms = [
-            ("all", each.terms),
-            ("all", each.parts),
-            ("words", each.words),
-            ("joints", each.joints),
-            ("symbols", each.symbols),
-            ("foreign", each.accented if language == ENGLISH else each.words),
-        ]
-        document += [(field, value) for field, value in values if value]
+    for terms, parts, words, joints, symbols, accented in analyses:
+        values = terms, parts, words, joints, symbols, accented if language == ENGLISH else words
+        document += compress(zip(_OF_ALL, values, strict=True), values)

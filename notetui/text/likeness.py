@@ -1,7 +1,6 @@
 """Whether two notes have nearly the same text, and a sketch of each by which to find those that may."""
 
 import re
-from array import array
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from zlib import crc32
@@ -23,13 +22,13 @@ _NEIGHBOURS = 4
 """With how many of the next in that order a sketch is compared. It keeps the work in step with the notes."""
 
 
-def word_pairs(note: Note, prose: str) -> "array[int]":
+def word_pairs(note: Note, prose: str) -> list[int]:
     """The hashes of neighbouring words, in ascending order. `prose` is the note's, or a part of it."""
     words = _words(prose[:_LONGEST])
     if 0 < len(words) < _FEW_WORDS:
         # So few words are a label, and the properties say what the note is about.
         words += _words(" ".join(value for key, value in note.properties if key != "title"))
-    return array("I", sorted(set(map(crc32, [*words[1:], b""], map(crc32, words)))))
+    return sorted(map(crc32, [*words[1:], b""], map(crc32, words)))
 
 
 def _words(text: str) -> list[bytes]:
@@ -37,8 +36,7 @@ def _words(text: str) -> list[bytes]:
 
 
 def are_twins(one: Sequence[int], other: Sequence[int]) -> bool:
-    shared = len(set(one).intersection(other))
-    return shared >= _ALIKE * (len(one) + len(other) - shared)
+    return len(set(one).intersection(other)) >= _ALIKE * len({*one, *other})
 
 
 def sketch(pairs: Sequence[int]) -> str:

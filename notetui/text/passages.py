@@ -11,7 +11,9 @@ from functools import cached_property
 from heapq import merge
 from itertools import accumulate, chain, pairwise
 from operator import attrgetter
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from notetui.note import LINKS_TO, Note
 from notetui.text import boilerplate
@@ -50,7 +52,7 @@ _SENTENCES = 1
 _DENSE = (string.punctuation + string.digits).encode()
 
 
-class Splitting(NamedTuple):
+class Splitting(Struct, frozen=True, gc=False):
     """How notes are cut."""
 
     size: int
@@ -59,7 +61,7 @@ class Splitting(NamedTuple):
     """Whether each passage begins with the note's title and its heading."""
 
 
-class Chunk(NamedTuple):
+class Chunk(Struct, frozen=True, gc=False):
     start: int
     end: int
     text: str
@@ -74,7 +76,7 @@ class Chunk(NamedTuple):
         return int.from_bytes(digest, "little") >> 1
 
 
-class Split(NamedTuple):
+class Split(Struct, frozen=True, gc=False):
     opening: Chunk
     """The first few words, which stand in for the note until its passages are embedded."""
     passages: list[Chunk]
@@ -88,7 +90,7 @@ class Split(NamedTuple):
         return [self.opening, *self.passages, *self.items]
 
 
-class _Group(NamedTuple):
+class _Group(Struct, frozen=True, gc=False):
     start: int
     end: int
     heading: str
@@ -97,7 +99,7 @@ class _Group(NamedTuple):
     properties: str = ""
 
 
-class _Stretch(NamedTuple):
+class _Stretch(Struct, frozen=True, gc=False):
     start: int
     end: int
     text: str
@@ -125,12 +127,13 @@ def split(note: Note, how: Splitting, templated: Collection[str] = ()) -> Split:
     is_hollow = not any(group.body or group.properties for group in own)
     if is_hollow:
         own = groups or [_Group(0, len(note.prose), "", Wording(note).of(0, len(note.prose))[: how.size * 4])]
-    passages = [
-        Chunk(start, end, _joined(title, heading, text) if text and how.context else text)
-        for start, end, heading, body, properties in own
-        for text in [_joined(properties, body)]
-    ]
-    passages[0] = passages[0]._replace(text=passages[0].text or name * is_hollow)
+    passages = []
+    for group in own:
+        text = _joined(group.properties, group.body)
+        passages.append(
+            Chunk(group.start, group.end, _joined(title, group.heading, text) if text and how.context else text)
+        )
+    passages[0] = replace(passages[0], text=passages[0].text or name * is_hollow)
     items = []
     for item in note.items:
         if item.relation == LINKS_TO or any(start < item.end and item.start < end for start, end in theirs):
@@ -138,7 +141,7 @@ def split(note: Note, how: Splitting, templated: Collection[str] = ()) -> Split:
             items.append(around if around.text else next((each for each in passages if each.text), around))
         else:
             items.append(Chunk(item.start, item.end, _joined(title, wording.of_item(item), item.context or "") or name))
-    return Split(passages[0]._replace(text=opening(note)), passages, items, is_hollow)
+    return Split(replace(passages[0], text=opening(note)), passages, items, is_hollow)
 
 
 def opening(note: Note, size: int = _OPENING_BYTES) -> str:
@@ -164,7 +167,7 @@ def _merged(groups: Iterable[_Group], how: Splitting) -> list[_Group]:
     for group in groups:
         cost = estimate_tokens(group.body)
         if min(before, cost) < _LEAST and before < how.size:
-            found[-1] = found[-1]._replace(end=group.end, body=f"{found[-1].body} {group.body}")
+            found[-1] = replace(found[-1], end=group.end, body=f"{found[-1].body} {group.body}")
             before += cost
         else:
             found.append(group)
@@ -178,7 +181,7 @@ def _with_properties(note: Note, groups: list[_Group], how: Splitting) -> list[_
         return groups
     own = estimate_tokens(properties)
     if groups and (own < 2 * _LEAST or own + estimate_tokens(groups[0].body) < how.size / 2):
-        return [groups[0]._replace(properties=properties), *groups[1:]]
+        return [replace(groups[0], properties=properties), *groups[1:]]
     return [_Group(0, 0, "", "", properties), *groups]
 
 
@@ -187,7 +190,7 @@ def _without(group: _Group, own: Wording, title: str) -> _Group:
     body = own.of(group.start, group.end)
     if len(body) >= (1 - _TEMPLATED) * len(group.body) or (title and 0 < estimate_tokens(body) < _LEAST):
         return group
-    return group._replace(body=body)
+    return replace(group, body=body)
 
 
 class _Cutter:

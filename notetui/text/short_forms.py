@@ -17,7 +17,9 @@ _CLAUSE_ENDS = "\n.,;:()"
 
 def initials_of(words: Sequence[str]) -> list[list[tuple[int, str]]]:
     """A name's first letters, each after the place of its word: with the small words, and without them."""
-    every = [(at, word[0]) for at, word in enumerate(words)] if len(words) <= _LONGEST_NAME else []
+    if not 1 < len(words) <= _LONGEST_NAME:
+        return []
+    every = [(at, word[0]) for at, word in enumerate(words)]
     large = [each for each in every if words[each[0]] not in STOP_WORDS]
     return [each for each in ([every] if large == every else [every, large]) if len(each) > 1]
 
@@ -51,7 +53,7 @@ def _spelling_out(short: str, words: Sequence[str]) -> Sequence[str]:
     letters = [each for each in short if each.isalpha()]
     begun = [words[at:] for at in reversed(range(len(words))) if letters and words[at][0] == letters[0]]
     for run in begun:
-        if any([letter for _, letter in each] == letters for each in initials_of(run)):
+        if len(run) >= len(letters) and any([first for _, first in each] == letters for each in initials_of(run)):
             return run
     for run in begun:
         rest = iter(" ".join(run))

@@ -35,7 +35,7 @@ _HUMP = r"\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+"
 _ASCII_HUMP = re.compile(_HUMP.replace(r"\p{Lu}", "[A-Z]").replace(r"\p{Ll}", "[a-z]").replace(r"\p{N}", "[0-9]"))
 _SIGIL = re.compile(r"(?<![-.#])(?:--?|[.$@:%\\#])$|__?$")
 _SUFFIX = re.compile(r"\+\+(?!\w)")
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_ASCII_WORD = re.compile(rf"([a-z0-9]{{1,{LONGEST}}})[a-z0-9]*")
 _NOT_ASCII_WORDS = re.compile(r"['+#]|v\d+\.\d")
 VERSION_NUMBER = re.compile(r"[vV]\d+\.\d")
 _CONTRACTION = re.compile(r"'(?:s|t|d|m|ll|re|ve)$")
@@ -201,9 +201,10 @@ def _compound(run: list[Token], joints: list[str], spelt: list[str]) -> Compound
     return Compound(run, joints, ALONE + whole if 0 < len(whole) <= LONGEST else None)
 
 
-def words_of(name: str) -> list[str]:
-    """A short text's words in order, folded."""
+@lru_cache(64)
+def words_of(name: str) -> tuple[str, ...]:
+    """A short text's words in order, folded. A note's names are asked for several times."""
     lowered = name.lower()
     if name.isascii() and not _NOT_ASCII_WORDS.search(lowered):
-        return [word[:LONGEST] for word in _ASCII_WORD.findall(lowered)]
-    return [token.word for token in tokens(name)]
+        return tuple(_ASCII_WORD.findall(lowered))
+    return tuple(token.word for token in tokens(name))

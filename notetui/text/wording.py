@@ -21,7 +21,7 @@ _SIGNS = ("://", "#", "---", "====", "____", "~~~~", "****")
 class Wording:
     def __init__(self, note: Note, without: Sequence[Span] = ()) -> None:
         self._note = note
-        self.prose = blanked(note.prose, without)
+        self.prose = blanked(note.prose, without) if without else note.prose
         self._is_noisy = _has_sign(self.prose)
 
     def of(self, start: int, end: int) -> str:
@@ -29,7 +29,8 @@ class Wording:
         text = self.prose[start:end]
         if self._is_noisy and _has_sign(text):
             text = _NOISE.sub(lambda match: match[0] if self._is_kept(match, start + match.start()) else " ", text)
-        return " ".join(text.split())
+        text = text.strip()
+        return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
     def of_item(self, item: Item) -> str:
         return " ".join(_NOISE.sub(" ", item.text).split()) if item.kind != "relation" else item.text.replace("_", " ")
