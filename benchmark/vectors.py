@@ -49,10 +49,9 @@ def make_up(index: Path, embedder: Embedder, lenders: Sequence[Path]) -> None:
         if not len(note_vectors.missing):
             return
         real = [block for lender in lenders for block in blocks(stored(lender, embedder))]
-        if sum(map(len, real)) < _FEWEST_REAL:
-            real += [
-                each.vector[None] for each in probe.samples(snapshot, embedder, note_vectors.missing, _FEWEST_REAL)
-            ]
+        # A small set would otherwise be embedded whole, only to have its vectors made up.
+        if sum(map(len, real)) < (count := min(_FEWEST_REAL, len(note_vectors.missing) // 10 + 2)):
+            real += [each.vector[None] for each in probe.samples(snapshot, embedder, note_vectors.missing, count)]
         writer.add(Shard.joined(list(_blends(note_vectors.missing, np.concatenate(real)))))
 
 

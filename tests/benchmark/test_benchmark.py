@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from importlib.util import cache_from_source
 from pathlib import Path
 
 import pytest
@@ -42,7 +43,7 @@ def test_every_row_is_reported_and_the_notes_are_left_alone(notes, write):
 
 
 def test_synthetic_vectors_are_declared(notes):
-    report = benchmark(notes, "--set", "generated-70", "--row", "hybrid")
+    report = benchmark(notes, "--set", "generated-20", "--row", "hybrid")
     assert report["vectors"].startswith("synthetic")
     assert [figure["what"] for figure in report["figures"]][1::2] == ["hybrid query", "hybrid query, filtered"]
 
@@ -52,7 +53,7 @@ def test_an_earlier_commit_runs_beside_the_checkout_with_an_index_of_its_own(not
     _, ours, theirs = benchmark(notes, "--against", "HEAD", "--row", "text")["figures"]
     commit, _, what = theirs["what"].partition(": ")
     assert (what, theirs["against"], theirs["samples"]) == (ours["what"], "FTS5", 2)
-    assert (notes.parent / "work" / f"code-{commit}" / "notetui" / "__pycache__").is_dir()
+    assert Path(cache_from_source(notes.parent / "work" / f"code-{commit}" / "notetui" / "api.py")).is_file()
     assert len(list(notes.parent.glob("work/notes-*/real-index*"))) == 2
 
 

@@ -14,26 +14,35 @@ import shutil
 import signal
 import sys
 import traceback
+from functools import cache
 from pathlib import Path
 
-import bs4  # noqa: F401 (these are imported before the forks, to save each the time)
-import filelock  # noqa: F401
-
-import notetui.indexing.drafts
-import notetui.indexing.embedding
-import notetui.indexing.revision
-import notetui.sources.markdown.reader  # noqa: F401
 from notetui.errors import NotetuiError
 from notetui.library import Library
 from notetui.models.loader import Models
+from notetui.models.network import Network
 from notetui.settings import ModelSettings
-from notetui.store import hnsw
 
 how, command, notes, base, out = sys.argv[1:]
-embedder = Models(ModelSettings(), print).embedder()
-Models.embedder = lambda self, download=False: embedder
-hnsw.absence()
 CHANGES = {"os.rename", "os.mkdir", "os.rmdir", "os.chmod", "shutil.rmtree"}
+
+
+def run(library):
+    if command in ("text", "sync"):
+        library.sync(vectors=command == "sync")
+    else:
+        library.rebuild(reembed=command == "reembed")
+
+
+def rehearse():
+    """One whole run before the forks, so that none of them has to import code, load the model or run it."""
+    load, compute = Models.embedder, Network.run
+    embedder = cache(lambda: load(Models(ModelSettings(), print)))
+    output = cache(lambda network, sequences: compute(network, list(map(list, sequences))))
+    Models.embedder = lambda self, download=False: embedder()
+    Network.run = lambda self, sequences: output(self, tuple(map(tuple, sequences)))
+    with Library(notes, shutil.copytree(base, Path(out, "rehearsal"))) as library:
+        run(library)
 
 
 def sabotage(step):
@@ -60,15 +69,13 @@ def attempt(index, step):
     library = Library(notes, index)
     steps = sabotage(step)
     try:
-        if command in ("text", "sync"):
-            library.sync(vectors=command == "sync")
-        else:
-            library.rebuild(reembed=command == "reembed")
+        run(library)
     except NotetuiError as error:
         return 1 if "Free some space" in str(error) else 2
     return int(how != "full" and next(steps) > step)
 
 
+rehearse()
 for step in itertools.count():
     index = Path(out, str(step))
     shutil.copytree(base, index)

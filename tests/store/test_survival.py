@@ -1,9 +1,12 @@
 """Whatever befalls the writer or the files, the index answers rightly or names the fault, and then recovers."""
 
+import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +14,7 @@ import pytest
 
 from notetui.errors import DamageError, NotetuiError
 from notetui.library import Library
+from notetui.models.network import Network
 from notetui.notices import Notice
 from notetui.search.results import MODES, Request
 from notetui.store.folder import IndexFolder
@@ -31,6 +35,23 @@ def answers(library, modes=MODES):
     return [
         library.order(Request(query, mode), 20) for mode in modes for query in ("note fruit", "kind:observation chess")
     ]
+
+
+@pytest.fixture
+def tmp_path():
+    """In memory where that can be had. These tests commit thousands of times, and no kill of a process tests a disk."""
+    with tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None) as folder:
+        yield Path(folder).resolve()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _each_text_once():
+    """Hundreds of copies of an index are probed and mended with the same few texts, so the model's answers are kept."""
+    compute = Network.run
+    output = cache(lambda network, sequences: compute(network, list(map(list, sequences))))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Network, "run", lambda self, sequences: output(self, tuple(map(tuple, sequences))))
+        yield
 
 
 @pytest.fixture(scope="module")
