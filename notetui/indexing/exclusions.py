@@ -8,7 +8,7 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
@@ -137,6 +137,12 @@ class Scope(NamedTuple):
     """Obsidian's, each with its vault. They decide where no pattern does."""
     is_closed: bool = False
     """Some can't be read, so nothing new may be let in."""
+
+    def in_doubt(self, names: Collection[str]) -> Iterable[str]:
+        """The folder's other files are let in, without a closer look at each."""
+        if self.is_closed or self.filters:
+            return names
+        return (name for each in (*self.configured, *self.patterns) for name in each.may_match(self.folder, names))
 
 
 class Exclusions:

@@ -6,7 +6,7 @@ differ from git over classes, ranges and trailing blanks, and `tests/indexing/te
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -68,6 +68,11 @@ class Patterns:
     def _any(self) -> re.Pattern[str]:
         """Most paths match no pattern, and this tells so in one call."""
         return re.compile("|".join(each for rule in self._rules for each in (rule.exact, rule.meant)))
+
+    def may_match(self, folder: str, names: Iterable[str]) -> list[str]:
+        """Of the names of some files in one folder."""
+        start, matches = normalize("NFC", folder)[self._start :], self._any.fullmatch
+        return [name for name in names if not (path := start + name).isascii() or matches(path)]
 
     def matching(self, path: str) -> list[tuple[Rule, bool]]:
         """The rules that match, each with whether it does so as it is written."""

@@ -117,7 +117,7 @@ class _Walk:
 
     def _look(self, folder: str, entries: dict[str, os.DirEntry[str]], scopes: _Scopes) -> None:
         """Every search waits for this loop, so a plain note takes as few calls as it can."""
-        is_free = all(each == Scope(each.folder) for each in scopes)
+        in_doubt = {name for each in scopes for name in each.in_doubt(entries)}
         for name, entry in entries.items():
             path = folder + name
             try:
@@ -130,9 +130,9 @@ class _Walk:
                     if inner := self._below(path, name, scopes):
                         self._folders.append((f"{path}/", inner))
                 elif not name.lower().endswith(self._endings):
-                    if is_free or not self._excludes(name, scopes):
+                    if name not in in_doubt or not self._excludes(name, scopes):
                         self.found.passed_over[ending_of(name)] += 1
-                elif is_free or self._admits(path, name, scopes):
+                elif name not in in_doubt or self._admits(path, name, scopes):
                     self._take(path, entry)
             except FileNotFoundError:
                 continue
