@@ -2,9 +2,11 @@
 
 import csv
 import hashlib
+import json
 import re
 from collections.abc import Container, Iterator
 from pathlib import Path
+from typing import Any
 
 from notetui.errors import NotetuiError
 from notetui.evaluation import files
@@ -15,7 +17,33 @@ _COLUMNS = (r"(query|q)([-_ ]?id)?", r"(corpus|doc|document)([-_ ]?id)?", r"scor
 
 
 def queries(folder: Path) -> dict[str, str]:
-    return {id: record["text"] for id, record in files.records(folder / QUERIES)}
+    return {id: record["text"] for id, record in _records(folder / QUERIES)}
+
+
+def _records(file: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """(id, object) of each line."""
+    seen: set[str] = set()
+    for number, line in enumerate(files.lines(file), 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            raise files.at(file, number, "this is not JSON. Write one object on each line.") from error
+        if not (
+            isinstance(record, dict)
+            and type(record.get("_id")) in (str, int)
+            and record["_id"] != ""
+            and isinstance(record.get("text"), str)
+            and isinstance(record.get("title"), str | None)
+        ):
+            example = '{"_id": "...", "text": "..."}'
+            raise files.at(file, number, f"this is not a BEIR record. Write {example}, with strings.")
+        id = str(record["_id"])
+        if id in seen:
+            raise files.at(file, number, f"the id {id!r} is used twice. Give each line its own.")
+        seen.add(id)
+        yield id, record
 
 
 def qrels(folder: Path, known_queries: Container[str]) -> dict[str, dict[str, int]]:
@@ -56,7 +84,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def documents(corpus: Path) -> Iterator[tuple[str, str]]:
     """(id, the document as a Markdown note)."""
-    for id, record in files.records(corpus):
+    for id, record in _records(corpus):
         title = " ".join((record.get("title") or "").split())
         yield id, (f"# {title}\n\n" if title else "") + record["text"] + "\n"
 
@@ -65,7 +93,7 @@ def write_notes(corpus: Path, folder: Path) -> dict[str, str]:
     """Makes `folder` hold the corpus as notes, touching only what changed. Returns each file's document id."""
     ids: dict[str, str] = {}
     taken: set[str] = set()
-    try:
+    with files.writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         for id, text in documents(corpus):
             file, data = folder / _file_name(id, taken), text.encode("utf-8", "replace")
@@ -75,8 +103,6 @@ def write_notes(corpus: Path, folder: Path) -> dict[str, str]:
         for file in folder.glob("*.md"):
             if file.name not in ids:
                 file.unlink()
-    except OSError as error:
-        raise files.cannot_write(folder, error) from error
     if not ids:
         raise NotetuiError(f"{corpus} has no documents. Write one JSON object on each line.")
     return ids

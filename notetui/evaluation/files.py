@@ -2,12 +2,11 @@
 
 import codecs
 import io
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from notetui.errors import NotetuiError, reason
 from notetui.library import user_files
@@ -35,31 +34,6 @@ def queries_in(file: Path) -> list[str]:
     return found
 
 
-def records(file: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    """(id, object) of each line of a BEIR file."""
-    seen: set[str] = set()
-    for number, line in enumerate(lines(file), 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise at(file, number, "this is not JSON. Write one object on each line.") from error
-        if not (
-            isinstance(record, dict)
-            and type(record.get("_id")) in (str, int)
-            and record["_id"] != ""
-            and isinstance(record.get("text"), str)
-            and isinstance(record.get("title"), str | None)
-        ):
-            raise at(file, number, 'this is not a BEIR record. Write {"_id": "...", "text": "..."}, with strings.')
-        id = str(record["_id"])
-        if id in seen:
-            raise at(file, number, f"the id {id!r} is used twice. Give each line its own.")
-        seen.add(id)
-        yield id, record
-
-
 def heading(file: Path, columns: Sequence[str]) -> tuple[int, str, list[int]] | None:
     """The line that names a table's columns, what parts them, and where each stands. `columns` are patterns."""
     for number, line in enumerate(islice(lines(file), _LINES_ABOVE_TABLE), 1):
@@ -83,14 +57,15 @@ def at(file: Path, line: int, message: str) -> NotetuiError:
 
 def write(file: Path, text: Iterable[str]) -> None:
     """Whole or not at all, and for the owner alone, since these files tell what is in the notes."""
-    try:
+    with writing(file):
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         user_files.rewrite(file, "".join(text).encode("utf-8", "replace"))
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        raise cannot_write(file, error) from error
-
-
-def cannot_write(path: Path, error: OSError) -> NotetuiError:
-    return NotetuiError(
-        f"Can't write {path} ({reason(error)}). Check permissions and free space, or name another place."
-    )
+        remedy = "Check permissions and free space, or name another place."
+        raise NotetuiError(f"Can't write {path} ({reason(error)}). {remedy}") from error

@@ -24,10 +24,8 @@ class Workspace:
         self.data = data
         self._listener = listener
         self.folder = root / locations.label(data.folder)
-        try:
+        with files.writing(self.folder):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise files.cannot_write(self.folder, error) from error
         written = self.folder / "notes"
         self._notes = data.notes.plain() if data.notes else written if data.is_corpus else data.folder
         self._documents = beir.write_notes(data.folder / beir.CORPUS, written) if data.is_corpus else {}

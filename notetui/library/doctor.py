@@ -1,6 +1,6 @@
 """Proof that each ranking works, by using it. Nothing is changed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from notetui.query.parser import MAX_LENGTH
 from notetui.search.results import Mode, Request
 from notetui.search.search import Search
 from notetui.store import files, hnsw
+from notetui.store.manifest import Manifest
 from notetui.store.reader import Snapshot
 
 _SAMPLES = 12
@@ -44,14 +45,14 @@ class Checkup:
         return all(check.ok for check in self.checks)
 
     def to_dict(self) -> dict[str, Any]:
-        checks = [check._asdict() for check in self.checks]
-        found = {
+        return {
+            "ok": self.ok,
+            **self.status.to_dict(),
             "stale": self.stale,
             "recall": self.recall,
-            "checks": checks,
+            "checks": [check._asdict() for check in self.checks],
             "warnings": list(map(str, self.warnings)),
         }
-        return {"ok": self.ok, **self.status.to_dict(), **found}
 
 
 class Doctor:
@@ -65,7 +66,7 @@ class Doctor:
         if self._check("text index", self._text_files):
             self._check("freshness", self._freshness)
             self._check("text ranking", lambda: self._round_trip("text"))
-            intact = self._check("vector files", self._vector_files)
+            intact = self._check("vector files", lambda: self._verified(Manifest.vector_files))
             if self._check("model", self._model) and intact and self._check("vectors", self._vectors):
                 self._check("coverage", self._coverage)
                 self._check("graph", self._graph)
@@ -82,9 +83,9 @@ class Doctor:
             self._found.checks.append(Check(name, False, str(error)))
         return self._found.checks[-1].ok
 
-    def _verified(self, listed: Callable[[Snapshot], list[files.File]]) -> str:
+    def _verified(self, listed: Callable[[Manifest], Sequence[files.File]]) -> str:
         def verify() -> int:
-            found = listed(self._snapshot())
+            found = listed(self._snapshot().manifest)
             for file in found:
                 files.verify(self._gate.reader.folder.path, file, again=True)
             return len(found)
@@ -92,12 +93,9 @@ class Doctor:
         return f"{self._gate.reader.retrying(verify)} files match their checksums"
 
     def _text_files(self) -> str:
-        detail = self._verified(lambda snapshot: list(snapshot.manifest.text))
+        detail = self._verified(lambda manifest: manifest.text)
         self._found.status = status(self._indexer, self._snapshot())
         return detail
-
-    def _vector_files(self) -> str:
-        return self._verified(lambda snapshot: snapshot.manifest.vector_files())
 
     def _freshness(self) -> str:
         found = census(self._indexer, self._snapshot())

@@ -40,7 +40,9 @@ class Judgements:
             document = self._read()
             for query, id, grade in judged:
                 _apply(document["queries"], _tidy(query), id, grade)
-            self._write(document)
+            # A file name that is not UTF-8 holds lone surrogates, whose backslash form is a JSON escape too.
+            data = json.dumps(document, ensure_ascii=False, indent=1).encode("utf-8", "backslashreplace")
+            user_files.rewrite(self.file, data + b"\n")
 
     def _read(self) -> dict[str, Any]:
         if not (data := user_files.read(self.file)) and not self.file.exists():
@@ -62,11 +64,6 @@ class Judgements:
 
     def _damaged(self, why: str) -> NotetuiError:
         return NotetuiError(f"{self.file} is damaged ({why}) and was left as it is. Correct it, or move it away.")
-
-    def _write(self, document: dict[str, Any]) -> None:
-        # A file name that is not UTF-8 holds lone surrogates, whose backslash form is a JSON escape too.
-        data = json.dumps(document, ensure_ascii=False, indent=1).encode("utf-8", "backslashreplace")
-        user_files.rewrite(self.file, data + b"\n")
 
 
 def _tidy(query: str) -> str:

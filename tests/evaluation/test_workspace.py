@@ -49,6 +49,7 @@ def test_no_copy_of_the_notes_is_left_behind(notes, cli, write, monkeypatch, fai
 
 
 def test_vectors_are_taken_from_the_users_index(notes):
+    Judgements(notes).set("tea", "tea.md", 2)  # or else it runs all the checks
     with Library(notes) as library:
         library.sync()
     assert embedding_jobs(datasets.locate(None, str(notes), None, Settings()), "vector") == 0

@@ -8,7 +8,7 @@ from notetui.indexing.embedding import Backlog
 from notetui.indexing.events import Progress
 from notetui.note import Note
 from notetui.search.results import Request
-from notetui.sources.flows import plain_flow
+from notetui.sources.flows import plain_draft
 from notetui.text.passages import opening
 
 NOTES = {
@@ -75,4 +75,5 @@ def test_meaning_counts_for_less_while_notes_have_only_their_openings(make_libra
     ],
 )
 def test_an_opening_is_the_first_words_that_say_something(title, text, expected):
-    assert opening(Note("a.md", "a.md", title, text, datetime(2025, 1, 1), flow=plain_flow(text)), 30) == expected
+    note = Note("a.md", "a.md", title, text, datetime(2025, 1, 1), flow=plain_draft(text).flow())
+    assert opening(note, 30) == expected
