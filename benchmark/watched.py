@@ -44,10 +44,9 @@ class WatchedApp(NotesApp):
             self._on_text_painted(self.state.terms.query, seconds)
 
     def _is_painted(self) -> bool:
-        """A canvas drops the strip of each line that changes, and makes it again as it is painted."""
-        panes = (self._search_screen._views[name] for name in ("text", "vector", "hybrid"))
-        is_drawn = not (self._redrawing or self._echo)
-        return is_drawn and all(len(each._strips) >= each._place.height for each in panes if each._place)
+        """The screen drops the strip of each line that changes, and makes it again as it is painted."""
+        screen = self._search_screen
+        return not (self._redrawing or self._echo) and all(y in screen._strips for y in range(screen.size.height))
 
     async def settled(self) -> None:
         """Returns when every key so far has been handled and every search answered. Indexing may go on."""

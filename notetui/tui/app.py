@@ -18,7 +18,6 @@ from notetui.tui.model.panes import TEXT
 from notetui.tui.model.state import State
 from notetui.tui.system.editor import Editor
 from notetui.tui.system.process import has_colour
-from notetui.tui.views.canvas import Clicked, Wheeled
 from notetui.tui.views.screen import SearchScreen
 from notetui.tui.workers.index import Follower
 from notetui.tui.workers.scheduler import Scheduler
@@ -85,12 +84,18 @@ class NotesApp(App[list[Hit]]):
                 return
         self._update()
 
-    def on_clicked(self, message: Clicked) -> None:
-        self._controls.click(message.target, double=message.double)
+    def on_click(self, event: events.Click) -> None:
+        self._controls.click(self._search_screen.target_at(*event.screen_offset), double=event.chain == 2)
         self._update()
 
-    def on_wheeled(self, message: Wheeled) -> None:
-        self._controls.wheel(message.over, message.by)
+    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
+        self._wheel(event, 1)
+
+    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
+        self._wheel(event, -1)
+
+    def _wheel(self, event: events.MouseEvent, by: int) -> None:
+        self._controls.wheel(by, over_preview=self._search_screen.preview_region.contains(*event.screen_offset))
         self._update()
 
     def _update(self) -> None:

@@ -208,10 +208,10 @@ class Controls:
                 if double:
                     self.run(ACTIONS["open"])
 
-    def wheel(self, over: str | None, by: int) -> None:
+    def wheel(self, by: int, *, over_preview: bool) -> None:
         if self._state.picker:
             self._state.picker.move(by)
-        elif over == "preview":
+        elif over_preview:
             self._state.scroll(3 * by)
         elif self._state.panes.is_current:
             self._state.panes.step(by)

@@ -1,10 +1,12 @@
 """Lines of styled text. Nothing here reads markup, and `fit` makes every character harmless."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
 
 from notetui.note import Span
 from notetui.rendering.rows import wrapped
@@ -41,29 +43,41 @@ def _width(text: str) -> int:
 def fit(line: Line, width: int, fill: str = " ") -> Line:
     """Exactly that wide: padded, or cut with an ellipsis."""
     whole = "".join([cell.text for cell in line])
-    if not _NARROW.fullmatch(whole):
-        fitted, room = _cut([cell._replace(text=printable(cell.text[: 8 * width])) for cell in line], width, cell_len)
-    elif len(whole) > width:
-        fitted, room = _cut(line, width, len)
-    else:
+    if len(whole) <= width and _NARROW.fullmatch(whole):
         fitted, room = [cell for cell in line if cell.text], width - len(whole)
+    else:
+        fitted, room = _cut(line, width)
     return [*fitted, Cell(fill * room, "" if fill == " " else "rule")] if room > 0 else fitted
 
 
-def _cut(line: Line, room: int, measure: Callable[[str], int]) -> tuple[Line, int]:
+def _cut(line: Line, width: int) -> tuple[Line, int]:
     """What fits, and the room that is left."""
-    fitted, cells = [], [cell for cell in line if cell.text]
-    for index, (text, ink, target) in enumerate(cells, 1):
+    fitted: Line = []
+    room, cells = width, [cell for cell in line if cell.text]
+    for index, (whole, ink, target) in enumerate(cells, 1):
         if room <= 0:
             break
-        size = measure(text)
+        size = _width(text := printable(whole[: 8 * width]))
         if size > room or (size == room and index < len(cells)):
             text = set_cell_size(text, room - 1).rstrip(" …·") + "…"
-            fitted.append(Cell(text, ink, target))
-            return fitted, room - measure(text)
+            return [*fitted, Cell(text, ink, target)], room - _width(text)
         fitted.append(Cell(text, ink, target))
         room -= size
     return fitted, room
+
+
+def split(line: Line, column: int) -> tuple[Line, Line]:
+    """Each half of a wide character becomes a space."""
+    for index, cell in enumerate(line):
+        if (size := _width(cell.text)) > column:
+            left, right = (cell._replace(text=each.text) for each in Segment(cell.text).split_cells(max(column, 0)))
+            return [*line[:index], left], [right, *line[index + 1 :]]
+        column -= size
+    return line, []
+
+
+def beside(*blocks: list[Line]) -> list[Line]:
+    return [list(chain(*lines)) for lines in zip_longest(*blocks, fillvalue=())]
 
 
 def spread(left: Line, right: Line, width: int, fill: str = " ") -> Line:

@@ -1,26 +1,25 @@
-"""A pane: its heading, its hits and its foot."""
+"""The panes, each with its heading, its hits and its foot."""
 
 from notetui.evaluation.metrics import ndcg
 from notetui.tui.model.layout import PANE_FRAME, MouseTarget
 from notetui.tui.model.panes import TEXT, VECTOR, Listing
 from notetui.tui.model.state import State
 from notetui.tui.views import figures, hits
-from notetui.tui.views.cells import Cell, Line, fit, inked, paragraph, spread, width_of
+from notetui.tui.views.cells import Cell, Line, beside, fit, inked, paragraph, spread, width_of
 from notetui.tui.views.headings import heading
 
 _ROOM_FOR_RANKS = 60
 
 
-def widths(state: State, width: int) -> dict[int, int]:
-    """Of each pane that shows, with the line at its right."""
-    panes = state.panes
-    if state.layout.one_pane or panes.kind == "list":
-        return {panes.pane: width}
-    others = (width + 1) // 4
-    return {pane: width - 2 * others if pane == panes.pane else others for pane in range(3)}
+def draw(state: State, width: int) -> list[Line]:
+    """The active pane has half of the width, or all."""
+    active, other = state.panes.pane, (width + 1) // 4
+    if state.layout.one_pane or state.panes.kind == "list":
+        return _pane(state, active, width, last=True)
+    return beside(*(_pane(state, n, width - 2 * other if n == active else other, last=n == 2) for n in range(3)))
 
 
-def draw(state: State, pane: int, width: int, *, last: bool) -> list[Line]:
+def _pane(state: State, pane: int, width: int, *, last: bool) -> list[Line]:
     listing, height = state.panes.listings[pane], state.layout.pane_height - PANE_FRAME
     has_edge = state.layout.beside or not last
     width -= has_edge

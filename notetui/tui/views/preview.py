@@ -7,7 +7,7 @@ from notetui.rendering.rows import Styled, TextRow
 from notetui.tui.model.layout import MouseTarget
 from notetui.tui.model.state import State
 from notetui.tui.model.viewport import Shown, Size, Viewport, last_offset
-from notetui.tui.views.cells import Cell, Line, paragraph, spread, width_of
+from notetui.tui.views.cells import Cell, Line, fit, paragraph, spread, width_of
 
 
 def basis(state: State) -> object:
@@ -20,11 +20,11 @@ def draw(state: State) -> list[Line]:
     viewport, size = state.preview.viewport, state.layout.preview_size
     if not viewport:
         first = state.panes.listings[0]
-        return [spread([], [], size[0], "─"), *paragraph((first and first.error) or "", size[0], "error")]
+        return [spread([], [], size[0], "─"), *paragraph((first and first.error) or "", size[0], "error")[: size[1]]]
     rows = viewport.rows(size)
     position = _position(viewport, rows)
     title = [Cell("─ ", "rule"), *_title(state, viewport, size[0] - width_of(position) - 3), Cell(" ")]
-    return [spread(title, position, size[0], "─"), *_lines(viewport, rows, size)]
+    return [spread(title, position, size[0], "─"), *(fit(line, size[0]) for line in _lines(viewport, rows, size))]
 
 
 def _title(state: State, viewport: Viewport, room: int) -> Line:

@@ -52,14 +52,10 @@ def _status(state: State) -> Line:
     return inked([Cell(" "), *joined(parts), Cell(" ")], target=MouseTarget("action", "status"))
 
 
-def picker_size(picker: Picker, window: Size) -> tuple[int, int]:
+def picker_box(picker: Picker, window: Size) -> list[Line]:
     """It doesn't shrink as the list is narrowed, which would make the screen jump."""
-    rows = len(picker.options or ()) + (picker.typed is not None)
-    return window.width if window.width < 120 else 84, _FRAME + max(min(rows, window.height * 3 // 5 - _FRAME), 1)
-
-
-def picker_box(picker: Picker, width: int, height: int) -> list[Line]:
-    inner, room = width - 2, height - _FRAME
+    inner = (window.width if window.width < 120 else 84) - 2
+    room = max(min(len(picker.options or ()) + (picker.typed is not None), window.height * 3 // 5 - _FRAME), 1)
     first = picker.row - picker.row % room
     rows = [_option(picker, row, inner) for row in range(first, min(first + room, len(picker.shown)))]
     rows = rows or [[Cell(" …" if picker.options is None else f" {picker.empty}", "dim")]]

@@ -1,25 +1,32 @@
-"""The screen: where each view goes, and the inks that they draw with."""
+"""The one widget: it puts the views' lines together, and paints those that have changed."""
 
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from typing import ClassVar
 
 import textual.screen
+from rich.segment import Segment
 from rich.style import Style
-from textual.app import ComposeResult
 from textual.geometry import Offset, Region, Size
 from textual.screen import Screen
+from textual.strip import Strip
 
-from notetui.tui.model.layout import layout_of
+from notetui.tui.model.layout import MouseTarget, layout_of
 from notetui.tui.model.state import State
 from notetui.tui.views import footer, panes, preview, prompt, status_lines
-from notetui.tui.views.canvas import Canvas
-from notetui.tui.views.cells import Line, width_of
+from notetui.tui.views.cells import Line, beside, fit, split, width_of
 
 # At Textual's 60 frames a second, hits would wait out the frame that echoed their key. An idle screen draws none.
 textual.screen.UPDATE_PERIOD = 1 / 250  # type: ignore[misc]
 
-_PANES = ("text", "vector", "hybrid")
-_VIEWS = ("prompt", "scope", *_PANES, "summary", "preview", "footer", "picker")
+
+class _Strip(Strip):
+    def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
+        """A plain strip would cache itself, and that cycle leaves every old line to the garbage collector."""
+        cuts = list(cuts)
+        return [self] if cuts == [self.cell_length] else super().divide(cuts)
 
 
 class SearchScreen(Screen[None]):
@@ -34,21 +41,17 @@ class SearchScreen(Screen[None]):
 
     def __init__(self, state: State) -> None:
         super().__init__()
+        self.auto_links = False
         self._state = state
-        style_of = cache(self._style_of)
-        self._views = {name: Canvas(name, style_of) for name in _VIEWS}
-        self._previewed: object = None
-
-    def compose(self) -> ComposeResult:
-        yield from self._views.values()
+        self._style = cache(self._style_of)
+        self._lines: list[Line] = []
+        self._strips: dict[int, Strip] = {}
+        self._preview: list[Line] = []
+        self._preview_basis: object = None
+        self.preview_region = Region()
 
     def on_mount(self) -> None:
         self.redraw(self.app.size)
-
-    def _style_of(self, ink: str) -> Style:
-        return Style.chain(
-            self.rich_style, *(self.get_component_rich_style(name, partial=True) for name in ink.split())
-        )
 
     def measure(self, size: Size) -> list[Line]:
         """Settles the layout, and returns the filter row, whose height it depends on."""
@@ -58,48 +61,53 @@ class SearchScreen(Screen[None]):
         return toggles
 
     def redraw(self, size: Size) -> None:
-        toggles = self.measure(size)
-        state, regions = self._state, self._regions(size, len(toggles))
-        line, cursor = prompt.draw(state, size.width)
-        self.app.cursor_position = Offset(cursor, 0)  # where an input method shows its window
-        drawn = {
-            "prompt": [line],
-            "scope": [*toggles[:-1], [*toggles[-1], *status_lines.notice(state, size.width - width_of(toggles[-1]))]],
-            "footer": [footer.draw(state, size.width)],
-        }
-        if "summary" in regions:
-            drawn["summary"] = [status_lines.summary(state, regions["summary"].width)]
-        shown = [name for name in _PANES if name in regions]
-        for name in shown:
-            drawn[name] = panes.draw(state, _PANES.index(name), regions[name].width, last=name == shown[-1])
-        if (basis := preview.basis(state)) != self._previewed:
-            self._previewed, drawn["preview"] = basis, preview.draw(state)
-        if state.picker:
-            drawn["picker"] = prompt.picker_box(state.picker, *regions["picker"].size)
-        for name, view in self._views.items():
-            view.place(regions.get(name, Region()).intersection(size.region))
-            if name in drawn:
-                view.show(drawn[name])
+        old, self._lines = self._lines, self._draw(size)
+        changed = [y for y, line in enumerate(self._lines) if old[y : y + 1] != [line]]
+        for y in changed:
+            self._strips.pop(y, None)
+        if changed:
+            self.refresh(*(Region(0, y, size.width, 1) for y in changed))
 
-    def _regions(self, size: Size, notice: int) -> dict[str, Region]:
-        """Of the views that show. `notice` is the last line of the filter row."""
-        state, layout, (width, height), top = self._state, self._state.layout, size, notice + 1
-        regions = {
-            "prompt": Region(0, 0, width, 1),
-            "scope": Region(0, 1, width, notice),
-            "preview": Region(0, top, layout.preview_width, layout.preview_height),
-            "footer": Region(0, height - 1, width, 1),
-        }
-        if not state.preview.fills_window:
-            room, x = width - layout.preview_width * layout.beside, 0
-            for pane, pane_width in panes.widths(state, room).items():
-                regions[_PANES[pane]] = Region(x, top, pane_width, layout.pane_height)
-                x += pane_width
-            regions["summary"] = Region(0, top + layout.pane_height, room, 1)
-            regions["preview"] = regions["preview"].translate(
-                (room, 0) if layout.beside else (0, layout.pane_height + 1)
-            )
-        if state.picker:
-            box = prompt.picker_size(state.picker, size)
-            regions["picker"] = Region((width - box[0]) // 2, notice, *box)
-        return regions
+    def _draw(self, size: Size) -> list[Line]:
+        *toggles, last = self.measure(size)
+        state, layout, (width, height) = self._state, self._state.layout, size
+        typed, cursor = prompt.draw(state, width)
+        self.app.cursor_position = Offset(cursor, 0)  # where an input method shows its window
+        head = [typed, *toggles, [*last, *status_lines.notice(state, width - width_of(last))]]
+        if (basis := preview.basis(state)) != self._preview_basis:
+            self._preview_basis, self._preview = basis, preview.draw(state)
+        room = width - layout.preview_width * layout.beside
+        hits = [] if state.preview.fills_window else [*panes.draw(state, room), status_lines.summary(state, room)]
+        if hits and layout.beside:
+            body, corner = beside(hits, self._preview), (room, len(head))
+        else:
+            body, corner = hits + self._preview, (0, len(head) + len(hits))
+        self.preview_region = Region(*corner, layout.preview_width, layout.preview_height)
+        lines = [*(head + body + [[]] * height)[: height - 1], footer.draw(state, width)]
+        box = prompt.picker_box(state.picker, size) if state.picker else []
+        for y, line in zip(range(len(head) - 1, height), box, strict=False):
+            left, rest = split(fit(lines[y], width), (width - width_of(line)) // 2)
+            lines[y] = [*left, *line, *split(rest, width_of(line))[1]]
+        return lines
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Without Textual's borders and padding, which the screen doesn't have and which cost as much as the rest."""
+        width, filters, background = self.size.width, self.get_line_filters(), self.background_colors[1]
+        for y in crop.line_range:
+            if y not in self._strips or self._strips[y].cell_length != width:
+                runs = groupby(self._line(y), itemgetter(1))
+                segments = [Segment("".join([each.text for each in cells]), self._style(ink)) for ink, cells in runs]
+                for each in filters:
+                    segments = each.apply(segments, background)
+                self._strips[y] = _Strip(segments, width)
+        return [self._strips[y].crop(crop.x, crop.right) for y in crop.line_range]
+
+    def _line(self, y: int) -> Line:
+        return fit(self._lines[y] if y < len(self._lines) else [], self.size.width)
+
+    def _style_of(self, ink: str) -> Style:
+        own = (self.get_component_rich_style(name, partial=True) for name in ink.split())
+        return Style.chain(self.rich_style, *own)
+
+    def target_at(self, x: int, y: int) -> MouseTarget | None:
+        return next((cell.target for cell in split(self._line(y), x)[1]), None)
