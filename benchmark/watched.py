@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Callable
-from importlib.resources import files
 from typing import Any
 
 from textual import events
@@ -17,9 +16,6 @@ class WatchedApp(NotesApp):
     """`on_text_painted(query, seconds)` is called when the frame that holds a query's text hits has been made, with the
     time since the last key of that query came. A query that is typed over before then is not reported.
     """
-
-    CSS_PATH = None  # type: ignore[assignment]
-    CSS = files("notetui.tui").joinpath("notetui.tcss").read_text(encoding="utf-8")
 
     def __init__(
         self, library: Library, on_text_painted: Callable[[str, float], None] | None = None, **options: Any

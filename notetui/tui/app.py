@@ -18,7 +18,7 @@ from notetui.tui.model.panes import TEXT
 from notetui.tui.model.state import State
 from notetui.tui.system.editor import Editor
 from notetui.tui.system.process import has_colour
-from notetui.tui.views.screen import SearchScreen
+from notetui.tui.views.screen import STYLESHEET, SearchScreen
 from notetui.tui.workers.index import Follower
 from notetui.tui.workers.scheduler import Scheduler
 
@@ -31,7 +31,7 @@ _ECHO_SECONDS = 0.03
 class NotesApp(App[list[Hit]]):
     """A wrong key, theme or editor in the settings raises NotetuiError here. Without `follow`, nothing is indexed."""
 
-    CSS_PATH = "notetui.tcss"
+    CSS = STYLESHEET
     TITLE = "notetui"
     ENABLE_COMMAND_PALETTE = False  # ours is made from the table of actions
     ALLOW_SELECT = False

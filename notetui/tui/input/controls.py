@@ -14,7 +14,6 @@ from notetui.tui.model.filters import SORT, TOGGLES, Toggle
 from notetui.tui.model.layout import MouseTarget
 from notetui.tui.model.picker import Picker
 from notetui.tui.model.state import State
-from notetui.tui.model.text_field import TextField
 from notetui.tui.workers.scheduler import Scheduler
 
 # Escape is part of a burst of keys until this long has passed, and then it cancels the wait.
@@ -121,7 +120,7 @@ class Controls:
         if stroke.key == "right" and state.ghost:
             state.prompt.set(state.completions[0].query)
         else:
-            _edit(state.prompt, stroke)
+            state.prompt.press(stroke.key, stroke.text)
         if state.prompt.text != state.terms.query:
             if not state.prompt.text and len(state.terms.query) > 1:
                 state.remember()
@@ -141,10 +140,7 @@ class Controls:
         elif id == "back":
             self._state.picker = None
         elif id is None:
-            if picker.just_ticked and stroke.text:
-                picker.prompt.set("")
-            picker.just_ticked &= not stroke.text
-            _edit(picker.prompt, stroke)
+            picker.press(stroke.key, stroke.text)
 
     def _in_filter_row(self, toggle: Toggle, stroke: Stroke) -> bool:
         """Whether the row had a use for the key. If not, the key leaves the row and does what it always does."""
@@ -215,10 +211,3 @@ class Controls:
             self._state.scroll(3 * by)
         elif self._state.panes.is_current:
             self._state.panes.step(by)
-
-
-def _edit(field: TextField, stroke: Stroke) -> None:
-    if stroke.text:
-        field.insert(stroke.text)
-    else:
-        field.press(stroke.key)

@@ -36,25 +36,31 @@ class Picker:
     """Until something is typed, it stays as it was given."""
     just_ticked: bool = False
     """Nothing has been typed since a tick, so Enter only closes, and typing starts afresh."""
-    _narrowed: str | None = None
 
     @property
     def option(self) -> Option | None:
         return self.shown[self.row] if self.shown else None
 
-    def advance(self) -> None:
-        text = self.prompt.text
-        if self.options is None or text == self._narrowed:
-            return
-        shown = self.options
+    def fill(self, options: list[Option]) -> None:
+        """Shows those that the typed text leaves."""
+        self.options, shown, text = options, options, self.prompt.text
         for word in text.casefold().split():
             shown = [option for option in shown if word in option.words]
         if wanted := text.casefold().strip():
             shown = sorted(shown, key=lambda option: _distance(option.label.strip().casefold(), wanted))
         is_listed = any(option.label == text for option in shown)
         self.shown = [*shown, *(self.typed(text) if self.typed and not is_listed else [])]
-        self.move(-self.row if self._narrowed is not None or text else 0)
-        self._narrowed = text
+        self.move(0)
+
+    def press(self, key: str, text: str) -> None:
+        before = self.prompt.text
+        if self.just_ticked and text:
+            self.prompt, self.just_ticked = TextField(), False
+        self.prompt.press(key, text)
+        if self.prompt.text != before:
+            self.row = 0
+            if self.options is not None:
+                self.fill(self.options)
 
     def move(self, by: int) -> None:
         self.row = max(min(self.row + by, len(self.shown) - 1), 0)
@@ -72,10 +78,7 @@ class Picker:
     def forget(self) -> None:
         if self.option and self.option.forget:
             self.option.forget()
-            row, self._narrowed = self.row, None
-            self.options = [each for each in self.options or () if each is not self.option]
-            self.advance()
-            self.move(row)
+            self.fill([each for each in self.options or () if each is not self.option])
 
 
 def _distance(label: str, wanted: str) -> int:

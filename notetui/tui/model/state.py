@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from notetui.indexing.events import Event, Progress
+from notetui.indexing.events import Event
 from notetui.library import Library, user_files
 from notetui.library.history import Filters, History, SearchTerms
 from notetui.note import Note
-from notetui.notices import Notice
 from notetui.search.results import Hit
 from notetui.tui.model.actions import Keymap
 from notetui.tui.model.completion import Completion, completions
@@ -146,17 +145,10 @@ class State:
                 self.history.record(self.terms, ms=panes.took_ms, found=found)
 
     def hear(self, event: Event) -> None:
-        self.messages.stop_waiting()
-        if isinstance(event, Progress):
-            self.index.advance(event)
-        elif isinstance(event, Notice):
-            self.index.interrupt()
-            self.messages.announce(event)
+        self.index.hear(event)
+        self.messages.hear(event)
 
     def settle(self) -> None:
         """Brings the parts into line with each other after any change."""
-        self.panes.resize(self.layout.page_size)
         self.panes.keep_within_pages()
         self.preview.keep_up_with(self.panes)
-        if self.picker:
-            self.picker.advance()

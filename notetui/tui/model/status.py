@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from notetui.errors import NotetuiError
-from notetui.indexing.events import STAGE_NAMES, Progress, Stage
+from notetui.indexing.events import STAGE_NAMES, Event, Progress, Stage
 from notetui.library.status import Status
 from notetui.notices import Notice
 from notetui.tui.model.filters import Facets
@@ -39,13 +39,12 @@ class Messages:
         except NotetuiError as error:
             self.complain(str(error))
 
-    def announce(self, notice: Notice) -> None:
+    def hear(self, event: Event) -> None:
         """What indexing tells of itself is seldom a fault, so it does not look like one."""
-        self.complain(notice.text, "dim")
-        self._said_until, self._is_about_waiting = time.monotonic() + _NOTICE_SECONDS, notice.kind == "waiting"
-
-    def stop_waiting(self) -> None:
-        if self._is_about_waiting:
+        if isinstance(event, Notice):
+            self.complain(event.text, "dim")
+            self._said_until, self._is_about_waiting = time.monotonic() + _NOTICE_SECONDS, event.kind == "waiting"
+        elif self._is_about_waiting:
             self.said = None
 
     def hush(self) -> None:
@@ -60,14 +59,13 @@ class IndexState:
         """Both are empty until the index has been surveyed."""
         self._progress: dict[Stage, Progress] = {}
 
-    def advance(self, progress: Progress) -> None:
-        self._progress.pop(progress.stage, None)
-        if progress.done < progress.total:
-            self._progress[progress.stage] = progress
-
-    def interrupt(self) -> None:
-        """Work that has failed reports no end, and work that goes on reports again."""
-        self._progress.clear()
+    def hear(self, event: Event) -> None:
+        if isinstance(event, Notice):
+            self._progress.clear()  # work that has failed reports no end, and work that goes on reports again
+        elif isinstance(event, Progress):
+            self._progress.pop(event.stage, None)
+            if event.done < event.total:
+                self._progress[event.stage] = event
 
     @property
     def progress(self) -> str | None:

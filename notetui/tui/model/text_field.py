@@ -20,13 +20,12 @@ class TextField:
     def is_at_end(self) -> bool:
         return self.cursor == len(self.text)
 
-    def insert(self, text: str) -> None:
-        self._replace(self.cursor, self.cursor, printable(text[: _MAX_LENGTH - len(self.text)]))
-
-    def press(self, key: str) -> None:
-        """Readline's keys. Any other does nothing."""
+    def press(self, key: str, text: str = "") -> None:
+        """What types a text, and readline's keys. Any other does nothing."""
         at, end = self.cursor, len(self.text)
         match key:
+            case _ if text:
+                self._replace(at, at, printable(text[: _MAX_LENGTH - end]))
             case "left":
                 self.cursor = max(at - 1, 0)
             case "right":

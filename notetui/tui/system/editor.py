@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 from notetui import locations, operating_system
@@ -32,7 +31,7 @@ _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish", "cmd", "powershell", "pws
 class Editor:
     def __init__(self, configured: str | None) -> None:
         self._configured = _words(configured, f"{locations.config_file()}: ui.editor") if configured else None
-        self._copies: Path | None = None
+        self._copies: tempfile.TemporaryDirectory[str] | None = None
 
     def command(self, file: Path, note: Note | None, line: int) -> list[str]:
         """Without a note, the file is one for the editor to make."""
@@ -55,17 +54,14 @@ class Editor:
     def close(self) -> None:
         """Only now are the copies removed, as an editor with a window of its own returns before it reads."""
         if self._copies:
-            for copy in self._copies.glob("*/*"):
-                with suppress(OSError):
-                    copy.chmod(0o600)  # Windows deletes no file that is read-only
-            shutil.rmtree(self._copies, ignore_errors=True)
+            self._copies.cleanup()
 
     def _copy(self, note: Note) -> Path:
         """A conversation or a PDF as readable text. It is read-only, since changes to it would be lost."""
         name = re.sub(r"\W+", "-", note.title).strip("-")[:40] or "note"
         try:
-            self._copies = self._copies or Path(tempfile.mkdtemp(prefix="notetui-"))
-            file = Path(tempfile.mkdtemp(dir=self._copies)) / f"{name}.{'txt' if note.format == 'pdf' else 'md'}"
+            self._copies = self._copies or tempfile.TemporaryDirectory(prefix="notetui-", ignore_cleanup_errors=True)
+            file = Path(tempfile.mkdtemp(dir=self._copies.name)) / f"{name}.{'txt' if note.format == 'pdf' else 'md'}"
             file.write_text(printable_lines(note.text), encoding="utf-8")
             file.chmod(0o400)
         except OSError as error:

@@ -1,6 +1,7 @@
 """One hit in a pane, on one to three lines. Only the active pane has snippets, marks and all the figures."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ SELECTED, ECHO = "▌", "▸"
 _ROOMY = 44
 _ALL_FIGURES = 16
 """The columns that a score, a bar and a move take."""
+# No more frames are kept than show, since each holds its search and so a whole snapshot of the index.
+_PANES = 3
 
 
 class Frame(NamedTuple):
@@ -31,9 +34,14 @@ class Frame(NamedTuple):
     """The other panes, where they are shown as columns."""
 
 
-@lru_cache(256)
-def lines(frame: Frame, row: int, height: int, edge: str, signs: tuple[Cell, ...]) -> list[Line]:
-    """Most rows are as they were after a key, so they are kept. `edge` is the mark of a selection, or a space."""
+@lru_cache(_PANES)
+def rows_of(frame: Frame) -> Callable[[int, int, str, tuple[Cell, ...]], list[Line]]:
+    """Draws a hit. Most are as they were after a key, so they are kept for as long as their frame is."""
+    return cache(partial(_lines, frame))
+
+
+def _lines(frame: Frame, row: int, height: int, edge: str, signs: tuple[Cell, ...]) -> list[Line]:
+    """`edge` is the mark of a selection, or a space."""
     hit, digits = frame.listing.hits[row], _digits(frame.listing)
     head, *rest = _body(frame, row, height, list(signs), is_full=hit.is_match or edge == SELECTED)
     margin = Cell(edge if edge == SELECTED else " ", "accent"), Cell(" " * (digits + 1))
@@ -100,7 +108,7 @@ def _with_folder(frame: Frame, row: int, title: Line, room: int) -> tuple[Line, 
     return [*fit(title, max(room - len(needed) - 1, room // 2)), Cell(f" {needed}", "folder")], []
 
 
-@lru_cache(16)
+@lru_cache(_PANES)
 def own_figures(frame: Frame) -> list[Line]:
     """For each hit of the page, its figures in columns. Titles come first, but what made an order is never hidden."""
     listing, room = frame.listing, _room(frame) - figures.RANK_WIDTH * len(frame.ranks)

@@ -53,7 +53,7 @@ def _rows(state: State, frame: hits.Frame) -> list[Line]:
         height = max(frame.height, 1 + (edge == hits.SELECTED and layout.has_spare_lines))
         signs = [Cell("● ", "accent")] * (hit.id in state.marked)
         signs += [Cell("✓ ", "good") if grades[hit.id] else Cell("✗ ", "error")] if hit.id in grades else []
-        lines += hits.lines(frame, row, height, edge, tuple(signs))
+        lines += hits.rows_of(frame)(row, height, edge, tuple(signs))
     return lines
 
 

@@ -1,7 +1,9 @@
 """The one widget: it puts the views' lines together, and paints those that have changed."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
+from importlib.resources import files
 from itertools import groupby
 from operator import itemgetter
 from typing import ClassVar
@@ -20,6 +22,7 @@ from notetui.tui.views.cells import Line, beside, fit, split, width_of
 
 # At Textual's 60 frames a second, hits would wait out the frame that echoed their key. An idle screen draws none.
 textual.screen.UPDATE_PERIOD = 1 / 250  # type: ignore[misc]
+STYLESHEET = files("notetui.tui").joinpath("notetui.tcss").read_text(encoding="utf-8")
 
 
 class _Strip(Strip):
@@ -30,14 +33,7 @@ class _Strip(Strip):
 
 
 class SearchScreen(Screen[None]):
-    COMPONENT_CLASSES: ClassVar[set[str]] = {
-        *("dim", "bold", "italic", "rule", "cursor", "accent", "key", "folder"),
-        *("selected", "selected-mark", "selected-text", "selected-vector"),
-        *("mark", "faint-mark", "current"),
-        *("text", "vector", "good", "warning", "error"),
-        *("title", "heading", "subheading", "quote", "link", "strike", "highlight"),
-        *("code", "keyword", "string", "number", "name", "comment"),
-    }
+    COMPONENT_CLASSES: ClassVar[set[str]] = set(re.findall(r"> \.([\w-]+)", STYLESHEET))  # the inks
 
     def __init__(self, state: State) -> None:
         super().__init__()

@@ -138,9 +138,9 @@ class Scheduler:
 
     async def _list_options(self, picker: Picker) -> None:
         try:
-            picker.options = await self.jobs.on("options", picker.source)
+            picker.fill(await self.jobs.on("options", picker.source))
         except NotetuiError as error:
-            picker.options = []
+            picker.fill([])
             self._state.hear(error.notice())
 
     async def _load_model(self) -> None:

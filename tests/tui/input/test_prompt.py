@@ -30,13 +30,13 @@ def test_readline_keys(keys, left):
     entry = TextField("one two three")
     for key in keys.split():
         entry.press(key)
-    entry.insert("|")
+    entry.press("", "|")
     assert entry.text == left
 
 
 def test_pasted_text_is_harmless_and_bounded():
     entry = TextField()
-    entry.insert("a\tb\x1b[2J" + "x" * 100_000)
+    entry.press("", "a\tb\x1b[2J" + "x" * 100_000)
     assert entry.text.startswith("a b\ufffd[2J")
     assert 4000 < len(entry.text) < 10_000
 

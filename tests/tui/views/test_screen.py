@@ -4,6 +4,8 @@ import re
 import pytest
 from textual.strip import Strip
 
+from notetui.tui.model.panes import Listing
+
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 35), (200, 50)])
 async def test_snapshots_of_a_search(ui, size):
@@ -129,6 +131,17 @@ async def test_searching_leaves_no_old_lines_to_the_garbage_collector(ui):
             assert strips() - before < 24
         finally:
             gc.enable()
+
+
+async def test_only_the_searches_that_show_are_kept(ui):
+    def listings():
+        return {each for each in gc.get_objects() if isinstance(each, Listing)}
+
+    earlier = listings()
+    async with ui("token") as user:
+        for word in ("dog", "bread", "valve", "rain", "cookie"):
+            await user.press("ctrl+w", *word, "down")
+        assert [each.ask.terms.query for each in listings() - earlier] == ["cookie"] * 3
 
 
 def colours(user):
