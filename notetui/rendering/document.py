@@ -2,7 +2,6 @@
 
 import re
 import weakref
-from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -27,10 +26,10 @@ class RowPosition(NamedTuple):
     row: int = 0
 
 
-class Document(ABC):
-    """Blocks of one text, in order. A kind of document says where they lie and how each is laid out."""
+class Document:
+    """Blocks of one text, in order. Each line is one, unless a subclass says where they lie and how they look."""
 
-    def __init__(self, text: str, note: Note | None) -> None:
+    def __init__(self, text: str, note: Note | None = None) -> None:
         self.text, self.note = text, note
         # Without a cycle, a long note is freed as soon as the next is selected.
         own = weakref.proxy(self)
@@ -42,15 +41,16 @@ class Document(ABC):
         )
 
     @property
-    @abstractmethod
-    def block_count(self) -> int: ...
+    def block_count(self) -> int:
+        return len(self.line_starts) - self.text.endswith("\n")
 
-    @abstractmethod
-    def _span(self, block: int) -> Span: ...
+    def _span(self, block: int) -> Span:
+        starts = self.line_starts
+        return starts[block], starts[block + 1] - 1 if block + 1 < len(starts) else len(self.text)
 
-    @abstractmethod
     def _lay_out(self, block: int, piece: Span, width: int) -> list[TextRow]:
         """At least one row."""
+        return [TextRow(parts) for parts in wrapped(self.text, piece, width, indentation(self.text, piece))]
 
     @property
     def links(self) -> Sequence[Styled]:
@@ -131,25 +131,7 @@ def pieces(text: str, span: Span, most: int) -> Iterator[Span]:
     yield start, end
 
 
-class PlainText(Document):
-    """Each line is a block."""
-
-    def __init__(self, text: str, note: Note | None = None) -> None:
-        super().__init__(text.removesuffix("\n"), note)
-
-    @property
-    def block_count(self) -> int:
-        return len(self.line_starts)
-
-    def _span(self, block: int) -> Span:
-        starts = self.line_starts
-        return starts[block], starts[block + 1] - 1 if block + 1 < len(starts) else len(self.text)
-
-    def _lay_out(self, block: int, piece: Span, width: int) -> list[TextRow]:
-        return [TextRow(parts) for parts in wrapped(self.text, piece, width, indentation(self.text, piece))]
-
-
-class HeadedText(PlainText):
+class HeadedText(Document):
     """Headed lists of lines. Two spaces part columns: the first stands out, and the last wraps within itself."""
 
     def __init__(self, *parts: tuple[str, list[str]]) -> None:

@@ -57,9 +57,8 @@ class NotesApp(App[list[Hit]]):
 
     def on_ready(self) -> None:
         """The first frame is on the screen, and only now is anything loaded."""
-        self._follower = Follower(
-            self.state.library, partial(self.call_later, self._scheduler.hear), follow=self._follow
-        )
+        post = partial(self.call_later, self._scheduler.hear)
+        self._follower = Follower(self.state.library, post, follow=self._follow)
         self._update()
 
     def on_unmount(self) -> None:

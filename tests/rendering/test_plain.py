@@ -1,6 +1,6 @@
 import pytest
 
-from notetui.rendering.document import HeadedText, PlainText, RowPosition
+from notetui.rendering.document import Document, HeadedText, RowPosition
 
 
 def drawn(document, width):
@@ -9,14 +9,14 @@ def drawn(document, width):
 
 @pytest.mark.parametrize("length", [3999, 4000, 4001, 8000])
 def test_an_enormous_line_is_whole_in_both_directions(length):
-    document = PlainText("x" * length + "\nend")
+    document = Document("x" * length + "\nend")
     assert "".join(drawn(document, 100)) == "x" * length + "end"
     places = [place for place, _ in document.rows_from(RowPosition(), 100)]
     assert document.back(places[-1], 41, 100) == places[max(len(places) - 42, 0)]
 
 
 def test_source_wraps_under_its_indentation():
-    assert drawn(PlainText("\t**one** two three\n"), 12) == ["  **one**", "  two three"]
+    assert drawn(Document("\t**one** two three\n"), 12) == ["  **one**", "  two three"]
 
 
 def test_a_report_s_last_column_wraps_within_itself():

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from notetui.note import Note, Span
-from notetui.rendering.document import Document, PlainText, RowPosition
+from notetui.rendering.document import Document, RowPosition
 from notetui.rendering.note import RenderedNote
 from notetui.rendering.rows import Styled, TextRow
 
@@ -162,7 +162,7 @@ class Viewport:
 
 
 def document_of(note: Note, *, source: bool) -> Document:
-    return PlainText(note.text, note) if source else RenderedNote(note)
+    return Document(note.text, note) if source else RenderedNote(note)
 
 
 def last_offset(rows: list[Shown]) -> int:

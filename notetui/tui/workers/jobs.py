@@ -46,12 +46,16 @@ class Jobs:
 
     async def on(self, thread: str, step: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
         """Each name is a thread of its own, so that a quick kind of step never waits for a slow one."""
-        try:
-            return await asyncio.wrap_future(self._threads[thread].submit(step, *arguments))
-        except (NotetuiError, asyncio.CancelledError):
-            raise
-        except BaseException as failure:  # a panic in tantivy is no Exception, and would leave the UI waiting for ever
-            raise RuntimeError(f"notetui-{thread} failed with {failure!r}") from failure
+
+        def guarded() -> _Result:
+            try:
+                return step(*arguments)
+            except NotetuiError:
+                raise
+            except BaseException as failure:  # a panic in tantivy is no Exception, and would leave the UI waiting
+                raise RuntimeError(f"notetui-{thread} failed with {failure!r}") from failure
+
+        return await asyncio.wrap_future(self._threads[thread].submit(guarded))
 
     def close(self) -> None:
         """It waits for no step."""

@@ -5,7 +5,7 @@ from operator import attrgetter
 from notetui.errors import NotetuiError
 from notetui.library import Library
 from notetui.note import Note, Span
-from notetui.rendering.document import Document, HeadedText, PlainText, RowPosition, pieces
+from notetui.rendering.document import Document, HeadedText, RowPosition, pieces
 from notetui.search.results import Hit
 from notetui.search.search import Search
 from notetui.tui.model.panes import Listing
@@ -22,7 +22,7 @@ def note(library: Library, listing: Listing, hit: Hit, shown: Viewport | None, s
     try:
         found = listing.note(hit, library)
     except NotetuiError as error:
-        return Viewport(PlainText(str(error)), subject=subject)
+        return Viewport(Document(str(error)), subject=subject)
     document = shown.document if shown and shown.document.note is found else document_of(found, source=source)
     top = RowPosition() if _is_top(listing, hit, found) else None
     viewport = Viewport(document, _anchor(document, hit), top=top, subject=subject)
@@ -75,4 +75,4 @@ def explanation(library: Library, listing: Listing, id: str) -> Viewport:
             return Viewport(HeadedText(*parts), title=found.title, subject=id)
         except NotetuiError as error:
             why = str(error)
-    return Viewport(PlainText(why), title=id, subject=id)
+    return Viewport(Document(why), title=id, subject=id)

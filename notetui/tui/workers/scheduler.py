@@ -57,7 +57,7 @@ class Scheduler:
         want(self._explain, listing, preview.to_explain(panes))
         want(self._list_options, state.picker)
         want(self._load_model)
-        # A survey is let finish, as a large index may change again before it is done.
+        # A survey runs to its end, as a large index may change again before it is done.
         if self._survey not in self.jobs.running:
             want(self._survey, self._refreshes)
 
@@ -116,12 +116,10 @@ class Scheduler:
         self._state.slow = ask
 
     async def _load_note(self, listing: Listing, hit: Hit) -> None:
-        preview = self._state.preview
-        viewport = await self.jobs.on(
-            "preview", previews.note, self._library, listing, hit, preview.note, preview.source
-        )
+        preview, on = self._state.preview, self.jobs.on
+        viewport = await on("preview", previews.note, self._library, listing, hit, preview.note, preview.source)
         # Laid out there, since colouring code takes time that the next key should not wait for.
-        await self.jobs.on("preview", viewport.rows, self._state.layout.preview_size)
+        await on("preview", viewport.rows, self._state.layout.preview_size)
         preview.receive_note(viewport)
 
     async def _mark_all(self, viewport: Viewport) -> None:
