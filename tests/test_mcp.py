@@ -35,8 +35,8 @@ async def call(client, tool, **arguments):
 
 
 @asynccontextmanager
-async def connected(library):
-    with ours.server(Library(library.notes, library.index)) as server:
+async def connected(library, settings=None):
+    with ours.server(Library(library.notes, library.index, settings=settings)) as server:
         async with Client(server) as client:
             yield client
 
@@ -199,7 +199,7 @@ async def test_several_queries_share_one_budget_and_no_passage_comes_twice(sampl
         assert "Give a query" in await call(client, "find_passages", queries=[" "])
 
 
-async def test_a_reply_in_any_script_has_no_more_bytes_than_a_client_takes_tokens(make_library, one_model):
+async def test_a_reply_in_any_script_has_no_more_bytes_than_a_client_takes_tokens(make_library, tmp_path):
     chance = random.Random(1)
     lines = ["鹭 " + "".join(chr(chance.randrange(0x4E00, 0x9000)) for _ in range(150)) + "。" for _ in range(300)]
     notes = {"all.md": "\n\n".join(lines), **{f"{line[2:40]}.md": line * 2 for line in lines[:60]}}
@@ -208,7 +208,9 @@ async def test_a_reply_in_any_script_has_no_more_bytes_than_a_client_takes_token
         "search_notes": {"query": "鹭", "mode": "text", "page_size": 50},
         "find_passages": {"query": "鹭", "budget": 40_000},
     }
-    async with connected(make_library(notes)) as client:
+    (tmp_path / "no-model").mkdir()
+    library = make_library(notes, model={"name": str(tmp_path / "no-model")})
+    async with connected(library, library.settings) as client:
         for tool, arguments in asked.items():
             reply = (await client.call_tool(tool, arguments)).content[0].text
             assert 15_000 < len(reply.encode()) - len(re.findall("[a-z ]", reply)) <= 25_000
