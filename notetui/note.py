@@ -191,6 +191,10 @@ class Note:
     def line_at(self, offset: int) -> int:
         return self.prose.count("\n", 0, offset) + 1
 
+    def in_prose(self, offset: int) -> int:
+        """Where the line of an offset into the text begins in the prose."""
+        return len(self.prose) - len(self.prose.split("\n", self.text.count("\n", 0, offset))[-1])
+
     def heading_at(self, offset: int) -> str | None:
         index = bisect_right(self.sections, offset, key=lambda section: section.start)
         return self.sections[index - 1].heading if index else None

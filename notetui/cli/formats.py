@@ -14,7 +14,6 @@ import click
 
 from notetui.cli.options import json_flag
 from notetui.cli.terminal import linked, say, styled, tell, write
-from notetui.search.operators.advice import on_names
 from notetui.search.results import Hit
 from notetui.search.search import Search
 from notetui.text.display import printable
@@ -64,7 +63,10 @@ class Format(NamedTuple):
 
     def unknown_columns(self, search: Search) -> list[str]:
         """A warning for each that no note has."""
-        names = [name for name in self.columns if name.lower() not in _OF_ANY_HIT]
+        if not (names := [name for name in self.columns if name.lower() not in _OF_ANY_HIT]):
+            return []
+        from notetui.search.operators.advice import on_names
+
         return list(map(str, on_names(names, search.text)))
 
     def pretty(self, hit: Hit) -> None:

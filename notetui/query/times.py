@@ -9,13 +9,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from notetui.query import dates
 from notetui.query.dates import MONTHS, WEEKDAYS, Period, Time, around, units_ago
 
 
-class SaidTime(NamedTuple):
+class SaidTime(Struct, frozen=True):
     time: Time
     start: int
     stop: int

@@ -18,7 +18,8 @@ from notetui.errors import NotetuiError
 from notetui.note import Block, Inline, Note
 from notetui.notices import Notice
 from notetui.search.links import Links
-from notetui.search.operators.places import Place, at_link, at_span
+from notetui.search.operators.places import at_link, at_span
+from notetui.search.present.excerpts import Place
 from notetui.search.present.hits import hit
 from notetui.search.results import Hit, Related
 from notetui.search.rows import Row, untied

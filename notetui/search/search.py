@@ -18,15 +18,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from notetui.errors import DamageError, ModelError
 from notetui.note import Note, Span
 from notetui.notices import Notice
-from notetui.search import advice, filler, orders
+from notetui.search import advice, filler
 from notetui.search.hybrid.near_miss import likely_to_embed
 from notetui.search.lexical.flags import parsed
-from notetui.search.lexical.ranking import POOL, TextRanker
+from notetui.search.lexical.ranking import POOL, Chosen, TextRanker
 from notetui.search.lexical.words import QueryWords, are_all_known
 from notetui.search.lifts.search_lifts import Lifts
 from notetui.search.lifts.time_words import with_time
-from notetui.search.operators.advice import on_sort
-from notetui.search.operators.places import Place, Places
+from notetui.search.present.excerpts import Place
 from notetui.search.present.hits import hit
 from notetui.search.present.word_finder import WordFinder
 from notetui.search.results import Hit, Page, Request, View
@@ -37,6 +36,8 @@ from notetui.store.reader import Snapshot
 
 if TYPE_CHECKING:
     from notetui.search.hybrid.ranking import HybridRanker
+    from notetui.search.operators.matching import Matcher
+    from notetui.search.operators.places import Places
     from notetui.search.present.explanation import Explanation
     from notetui.search.semantic.ranking import VectorRanker
     from notetui.store.vectors import Floats
@@ -71,6 +72,8 @@ class Search:
         self._meanings = meanings
         self._rankings: dict[View, Ranking] = {}
         self._matches: dict[View, filler.Matches] = {}
+        self._matchers: list[Matcher] = []
+        self._places: Places | None = None
         self._by_meaning: VectorRanker | None = None
         self._meaning_lock = threading.Lock()
         self.query = parsed(request, self.text.notes)
@@ -84,9 +87,19 @@ class Search:
             meanings.prefetch(self.words.meaning)
         # The UI asks for text first, and then for the other rankings.
         depth = min(request.page * request.page_size, POOL) if request.mode == "text" and not request.typing else POOL
-        self.by_words = TextRanker(self.text, self.query, self.words, self.settings, abandoned, depth)
-        self._places = Places(self.text, self.query, self.by_words)
+        chosen = self._chosen(abandoned) if self.query.required or self.query.time else [Chosen(self.text.notes)]
+        self.by_words = TextRanker(self.text, self.words, chosen, self.settings, depth)
         self._lifts = Lifts(request, self.query, self.text, self.by_words, settings)
+
+    def _chosen(self, abandoned: Callable[[], bool] | None) -> Iterable[Chosen]:
+        """Plain words need none of the operators' code, which takes as long to load as they take to answer."""
+        from notetui.search.operators.matching import chosen_by
+        from notetui.search.operators.places import Places
+
+        chosen = chosen_by(self.query, self.text, self.words, abandoned)
+        self._matchers = list(chosen)
+        self._places = Places(self.text, self.words, self._matchers[0])
+        return chosen.values()
 
     # Ranking
 
@@ -132,6 +145,8 @@ class Search:
         if view.sort != "relevance" or view.only_matches:
             ranking = self.matches(view).alone() if view.only_matches else self.ranking(view.by_score)
             if view.sort != "relevance":
+                from notetui.search import orders
+
                 if by_meaning and not view.only_matches:
                     ranking = filler.worth_sorting(ranking, self.by_words, by_meaning)
                 ranking = orders.by(view.sort, ranking, self.text)
@@ -160,9 +175,12 @@ class Search:
         return max(ranks, default=0) if depth is None or len(ranks) == matches.count else ranking.total
 
     def _text_ranking(self) -> Ranking:
-        ranking = orders.last_changed(self.by_words, self.text) if self.query.by_change else self._lifts.of_text()
-        are_twins = not self.query.ranked and "duplicate" in self.query.states
-        return orders.twins_together(ranking, self.text) if are_twins else ranking
+        if self.query.ranked:
+            return self._lifts.of_text()
+        from notetui.search import orders
+
+        listing = orders.last_changed(self.by_words, self.text) if self.query.by_change else self.by_words.ranking
+        return orders.twins_together(listing, self.text) if "duplicate" in self.query.states else listing
 
     def _vector_ranking(self, by_meaning: "VectorRanker") -> Ranking:
         nearest = by_meaning.nearest
@@ -222,7 +240,7 @@ class Search:
         notices = [
             *(self.words.notices() if is_bound else ()),
             *self._advice_on_query,
-            *on_sort(view.sort, self.text),
+            *advice.on_view(view, self.text),
             *self._lifts.notices(),
         ]
         if view.rerank and view.mode != "hybrid" and not self.request.typing:
@@ -231,7 +249,7 @@ class Search:
 
     @cached_property
     def _advice_on_query(self) -> list[Notice]:
-        return advice.on_query(self.request.query, self.query, self._snapshot, self.by_words.branches[0].matcher)
+        return advice.on_query(self.request.query, self.query, self._snapshot, self._matchers)
 
     @property
     def depth(self) -> int:
@@ -310,12 +328,12 @@ class Search:
 
     def place(self, address: int) -> Place | None:
         """Where in a row its operators matched."""
-        return self._places.of(address, self.finder)
+        return self._places.of(address, self.finder) if self._places else None
 
     def highlights(self, text: str) -> list[Span]:
         """Where the query's words and patterns are in any text."""
-        marks = self.finder.exactly(text) if self.finder else []
-        return self._places.marks(text, [(mark.start, mark.end) for mark in marks])
+        marks = [(mark.start, mark.end) for mark in self.finder.exactly(text)] if self.finder else []
+        return self._places.marks(text, marks) if self._places else marks
 
     def explain(self, address: int, view: View, word: Callable[[Notice], str] = str) -> "Explanation":
         """Where a row stands in each ranking, and why."""
@@ -324,7 +342,7 @@ class Search:
         _, given, notices, _ = self.answer(view._replace(mode="hybrid"))
         off = next((word(notice) for notice in notices if notice.kind == "text_only"), None)
         fused = self.fused if given.mode == "hybrid" else None
-        found = explain(address, self.query, self.text, self.by_words, fused or off, self.ranking, given)
+        found = explain(address, self._matchers, self.text, self.by_words, fused or off, self.ranking, given)
         found.sums |= self._lifts.reasons(address)
         shown = given._replace(mode=view.mode, rerank=False) if fused and view.mode != "hybrid" else given
         if rank := found.ranks[shown.mode]:

@@ -20,7 +20,7 @@ from notetui.store.addresses import ITEM_BITS, ITEM_MASK
 from notetui.store.boilerplate import Boilerplate
 from notetui.store.clauses import Clause
 from notetui.store.manifest import Manifest
-from notetui.store.schema import TextField
+from notetui.store.schema import TextField, facet
 from notetui.store.stored import Stored, decoded, unpack
 
 _T = TypeVar("_T")
@@ -128,6 +128,10 @@ class TermTable:
     def has(self, field: TextField, term: str) -> bool:
         frequency = self.frequency(field, term)
         return frequency > self.dead or (frequency > 0 and self.count(clauses.term(field, term)) > 0)
+
+    def has_property(self, key: str) -> bool:
+        """In a note, or in one of its tasks."""
+        return self.has("facets", facet("key", key))
 
     def may_have_all(self, terms: Iterable[str]) -> bool:
         """False if no row has them all. Asking for the rarest costs a fraction of a search for them in a row."""

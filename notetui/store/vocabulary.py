@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-from notetui.store.schema import TextField
 from notetui.store.text import TermTable
 
 
@@ -11,10 +10,10 @@ def alphabets(word: str) -> set[int]:
     return {ord(letter) >> 8 for letter in word}
 
 
-def by_shape(notes: TermTable, field: TextField) -> dict[tuple[int, int], str]:
+def by_shape(notes: TermTable) -> dict[tuple[int, int], str]:
     """By alphabet and length, with spaces between: as a string each they would take ten times the memory."""
     found: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
-    for word, _ in notes.terms(field, ""):
+    for word, _ in notes.terms("words", ""):
         if word.isalpha():
             found[ord(word[0]) >> 8, len(word)].append(word)
     return {shape: " ".join(found[shape]) for shape in sorted(found)}

@@ -41,7 +41,9 @@ def test_a_search_is_freed_without_waiting_for_the_collector(make_library):
         search = library.search(Request("cool apples tag:fruit", "text"))
         assert search.page(View("text"), 1, 10).total == 1
         [branch] = search.by_words.branches
-        parts = list(map(weakref.ref, (search, search.words, branch, branch.matcher.filters, search.finder._matcher)))
+        parts = list(
+            map(weakref.ref, (search, search.words, branch, search._matchers[0].filters, search.finder._matcher))
+        )
         del search, branch
         library.forget()
         assert [part() for part in parts] == [None] * len(parts)

@@ -149,7 +149,7 @@ def test_the_lines_of_a_template_change_the_texts_and_no_span(cut):
     lines = {analyze(line).terms for line in written.splitlines()[:-1]}
     plain, templated = (cut(written, each, "2024-03-07.md") for each in ((), lines))
     assert texts(templated) == ["", TRAP]
-    assert [each[:2] for each in templated.passages] == [each[:2] for each in plain.passages]
+    assert [(one.start, one.end) for one in templated.passages] == [(one.start, one.end) for one in plain.passages]
     assert not templated.is_hollow
     assert cut(written.replace(TRAP, ""), lines).is_hollow
 

@@ -3,7 +3,9 @@
 import math
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from notetui.query.tree import Query
 from notetui.search.hybrid.near_miss import is_near_miss, signs
@@ -32,7 +34,7 @@ _IDENTIFIERS = {1: f"{_SERIAL}|{_NUMBER}|{_CODE}", 2: f"{_SERIAL}|{_NUMBER}"}
 """By the query's number of words. In a longer one only a serial number counts: the rest are mostly examples."""
 
 
-class Evidence(NamedTuple):
+class Evidence(Struct, frozen=True):
     relatedness: float | None
     """Of the row's best passage, from 0 for unrelated to 1; None if it has no vector yet."""
     words_held: float

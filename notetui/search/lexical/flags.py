@@ -3,19 +3,17 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from functools import partial
 
 from notetui.query import dates, parse
 from notetui.query.parser import MAX_LENGTH
 from notetui.query.tree import Query
 from notetui.search.lexical.alternatives import in_a_row
-from notetui.search.operators.properties import is_property
 from notetui.search.results import Request
 from notetui.store import clauses
 from notetui.store.text import TermTable
 from notetui.text.tokens import Token, tokens
 
-_PHRASE_OR_DASH = re.compile(r'["“”„][^"“”„]*["“”„]|(?<!\S)(-)(?=[^\W_])')
+_PHRASE_OR_DASH = r'["“”„][^"“”„]*["“”„]|(?<!\S)(-)(?=[^\W_])'
 _MOST_DASHES = 32
 
 
@@ -26,13 +24,14 @@ def parsed(request: Request, notes: TermTable) -> Query:
     then text too.
     """
     typed = request.query
-    found = () if request.literal or len(typed) > MAX_LENGTH else _PHRASE_OR_DASH.finditer(typed)
+    may_have = not request.literal and len(typed) <= MAX_LENGTH and "-" in typed
+    found = re.finditer(_PHRASE_OR_DASH, typed) if may_have else ()
     dashes = [match.start() for match in found if match[1]]
     words = list(tokens(typed)) if dashes else []
     flags = set(_flags(dashes[:_MOST_DASHES], words, notes))
     is_pasted = bool(flags) and len(flags) == len(dashes) and stand_together(words, notes)
     flags.update(_no_dates(typed, notes))
-    literal, known = request.literal or is_pasted, partial(is_property, notes)
+    literal, known = request.literal or is_pasted, notes.has_property
     return parse(typed, request.filters, literal=literal, typing=request.typing, flags=flags, is_property=known)
 
 

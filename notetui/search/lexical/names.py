@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from notetui.search.lexical.alternatives import Alternative, QueryWord
 from notetui.search.lexical.guesses import Asked, slips
-from notetui.search.links import Links
 from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.facets import label_prefix
@@ -102,7 +101,7 @@ def _as_name_words(word: QueryWord, asked: Asked) -> list[Typed]:
         may_go_on = is_being_typed or (token.word.isalpha() and len(token.word) >= (3 if is_alone else 2))
         near: list[str] = []
         if word.is_plain and notes.frequency("words", token.word) <= _RARE and not asked.is_real(word):
-            near = [other for _, other in slips.within_reach(token.word, notes, "names")]
+            near = [other for _, other in slips.within_reach(token.word, notes) if notes.has("names", other)]
             if is_alone:  # no other word bears the guess out
                 near = [each for each in near if len(token.word) >= _SURE_ALONE and slips.begin_alike(token.word, each)]
             if (is_being_typed or not near) and not notes.terms("names", token.word, 1):
@@ -220,6 +219,8 @@ def labelled(word: QueryWord, asked: Asked) -> tuple[tuple[int, int], ...]:
 
 
 def _notes_labelled(text: TextIndex, term: str) -> Counter[int]:
+    from notetui.search.links import Links
+
     notes, catalogue, prefix, links = text.notes, text.catalogue, label_prefix(term), Links(text)
     found: Counter[int] = Counter()
     for facet, frequency in notes.terms("facets", prefix, _MOST_LINKS + 1):

@@ -2,19 +2,19 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from operator import itemgetter
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from notetui.query.tree import Query, Words
-from notetui.search.lexical.matching import Matcher, tables_of
+from notetui.query.tree import Words
+from notetui.search.lexical.alternatives import any_word
 from notetui.search.lexical.scoring import Scoring, Summand
 from notetui.search.lexical.tiers import Tiers
 from notetui.search.lexical.words import QueryWords
-from notetui.search.operators.confirming import ReadingLimit
 from notetui.search.rows import Ranking, Row, TextScore, untied
 from notetui.settings import RankingSettings
 from notetui.store import clauses
@@ -33,33 +33,30 @@ class TermScore(NamedTuple):
     score: float
 
 
+class Chosen(Struct, frozen=True):
+    """What a query's operators and filters say of the notes, or of the items."""
+
+    table: TermTable
+    allowed: Clause | None = None
+    """None where every row is."""
+    also: Sequence[Clause] = ()
+    """What a row may meet instead of having one of the plain words."""
+
+
 class Branch:
     """The query as it applies to the notes, or to the items."""
 
-    def __init__(
-        self,
-        text: TextIndex,
-        table: TermTable,
-        query: Query,
-        query_words: QueryWords,
-        settings: RankingSettings,
-        limit: ReadingLimit,
-    ) -> None:
-        self.table = table
-        self.matcher = Matcher(text, table, query_words, limit)
-        self.allowed = self.matcher.allowed(query)
-        self.scoring = Scoring(table, query_words, settings, text.boilerplate)
-        self._others = list(map(self.matcher.clause, query.also))
-        """What a row may meet instead of having one of the plain words."""
+    def __init__(self, text: TextIndex, chosen: Chosen, words: QueryWords, settings: RankingSettings) -> None:
+        query, self.table, self.allowed, self._others = words.query, chosen.table, chosen.allowed, [*chosen.also]
+        self.scoring = Scoring(self.table, words, settings, text.boilerplate)
         if query.loose and not settings.stop_words:
-            self._others.append(clauses.one_of("all", {term for word in query_words.ranked for term in word.terms}))
-        if query_words.name.fits:
-            self._others.append(clauses.rows([fit.address for fit in query_words.name.fits]))
+            self._others.append(clauses.one_of("all", {term for word in words.ranked for term in word.terms}))
+        if words.name.fits:
+            self._others.append(clauses.rows([fit.address for fit in words.name.fits]))
         self.is_plain = bool(settings.content and query.loose and len(query.loose.children) == len(query.ranked))
         """Whether plain words are all that is ranked, so that any allowed row with one of them matches."""
-        titles_count = settings.title > 0 and not query.also
-        self._matching = cache(partial(_matching, self.matcher, self.allowed, query, self._others))
-        self.tiers = Tiers(text, table, query_words, self._matching, titles_count=titles_count)
+        self._matching = cache(partial(_matching, words, self.allowed, self._others))
+        self.tiers = Tiers(text, self.table, words, self._matching, titles_count=settings.title > 0 and not query.also)
 
     @property
     def matching(self) -> Clause:
@@ -83,30 +80,20 @@ class Branch:
         return [*self.scoring.summands, *steps]
 
 
-def _matching(matcher: Matcher, allowed: Clause | None, query: Query, others: list[Clause]) -> Clause:
-    loose = [matcher.clause(query.loose), *others] if query.loose else others
+def _matching(words: QueryWords, allowed: Clause | None, others: list[Clause]) -> Clause:
+    loose = [any_word([*map(words.read, words.query.loose.children)]), *others] if words.query.loose else others
     return clauses.all_of(filter(None, [allowed, clauses.any_of(loose) if loose else None]))
 
 
 class TextRanker:
     def __init__(
-        self,
-        text: TextIndex,
-        query: Query,
-        query_words: QueryWords,
-        settings: RankingSettings,
-        abandoned: Callable[[], bool] | None = None,
-        depth: int = POOL,
+        self, text: TextIndex, words: QueryWords, chosen: Iterable[Chosen], settings: RankingSettings, depth: int = POOL
     ) -> None:
         """`depth` is how many rows are likely to be read. To go deeper costs another search."""
         self._text = text
         self._depth = depth
-        self.query_words = query_words
-        limit = ReadingLimit(abandoned)
-        self.branches = [
-            Branch(text, table, query, self.query_words, settings, limit) for table in tables_of(query, text)
-        ]
-        limit.abandoned = None  # others may share the search from here on
+        self.query_words = words
+        self.branches = [Branch(text, each, words, settings) for each in chosen]
         self._best: float | None = None
         self.step = 0.0
         """What each tier adds: more than any row's BM25."""

@@ -1,7 +1,9 @@
 """Lifts: shares of the score that come from a note's date, its folder or its user, not from the query's words."""
 
 from collections.abc import Callable, Collection, Mapping
-from typing import Literal, NamedTuple, Self
+from typing import Literal, Self
+
+from msgspec import Struct
 
 Basis = Literal[
     "own",  # the row's own score
@@ -12,7 +14,7 @@ Basis = Literal[
 """In the order in which they are added."""
 
 
-class Lift(NamedTuple):
+class Lift(Struct, frozen=True):
     name: str
     """Of its share."""
     basis: Basis

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from notetui.errors import QueryError
 from notetui.search.lexical.tiers import Tier
 from notetui.search.lifts import Lift
-from notetui.search.operators import paths
 from notetui.store.addresses import note_of
 from notetui.store.catalogue import Catalogue
 from notetui.store.schema import DAY, seconds
@@ -59,7 +59,7 @@ def recency(text: TextIndex, weight: float, today: date) -> Lift:
     return Lift("recency", "own", gain, most, fresh, reason)
 
 
-class Weights(NamedTuple):
+class Weights(Struct):
     lift: Lift | None
     unused: list[str]
     """The patterns that fit no note."""
@@ -82,6 +82,8 @@ def folder_weights(text: TextIndex, *weighted: tuple[str, float]) -> Weights:
 
 
 def _notes_in(text: TextIndex, pattern: str) -> list[int]:
+    from notetui.search.operators import paths
+
     try:
         return text.notes.rows(paths.path(text.catalogue, pattern))
     except QueryError:

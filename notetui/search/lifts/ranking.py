@@ -2,7 +2,9 @@
 
 import heapq
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple, get_args
+from typing import get_args
+
+from msgspec import Struct
 
 from notetui.search.lifts import Basis, Lift
 from notetui.search.rows import Ranking, Row
@@ -15,7 +17,7 @@ _BEST_OF = 10
 _ROUNDING = 1e-5
 
 
-class Scale(NamedTuple):
+class Scale(Struct, frozen=True):
     """How to read the scores of one ranking."""
 
     lead: Callable[[Row], float] = lambda _: 0.0

@@ -5,10 +5,11 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from notetui.folders import Folders
 from notetui.notices import Notice
 from notetui.query.tree import Or, Query
-from notetui.search.lexical.matching import Matcher
 from notetui.search.lexical.ranking import TextRanker
 from notetui.search.lifts import Lift, preferences, time_words
 from notetui.search.lifts.ranking import Scale, lifted
@@ -46,6 +47,8 @@ class Lifts:
     def _asked_for(self) -> Iterator[Lift | None]:
         text, settings = self._text, self._settings
         if time := self._query.time:
+            from notetui.search.operators.matching import Matcher
+
             saying_it = Matcher(text, text.notes, self._by_words.query_words).clause(Or(time_words.phrases(time)))
             yield time_words.lift(self._query, time, text.catalogue, text.notes.rows(saying_it))
         yield (habit := preferences.habit(text.catalogue, self._request.habits))
@@ -102,7 +105,7 @@ class Lifts:
         return self._lifted(ranking, scale)
 
     def _lifted(self, ranking: Ranking, scale: Scale) -> Ranking:
-        scale = scale if self._rows_are_notes else scale._replace(look_up=None)
+        scale = scale if self._rows_are_notes else replace(scale, look_up=None)
         found = lifted(ranking, self._lifts, scale, self._text.catalogue)
         if time_words.is_all_of(self._query) and found.verdict == "weak" and self._by_words.ranking.total:
             found.verdict = "match"  # no note need be near the words "last week" to be of last week

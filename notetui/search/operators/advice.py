@@ -10,8 +10,8 @@ from notetui.note import KINDS
 from notetui.notices import Notice
 from notetui.query import FILTER_NAMES
 from notetui.query.tree import COMPARISONS, STATES, Filter, Property, Query, Words, quoted
-from notetui.search.lexical.matching import Matcher
 from notetui.search.operators import paths, properties
+from notetui.search.operators.matching import Matcher
 from notetui.search.orders import OWN_ORDERS
 from notetui.search.results import SORTS, Sort, sorted_by
 from notetui.store.schema import caseless
@@ -55,7 +55,7 @@ def on_filters(query: Query, text: TextIndex, matcher: Matcher) -> Iterator[Noti
             singles = (Filter(node.name, (value,)) for value in node.values)
             yield from (_advice(_of_filter(each, text)) for each in singles if not matcher.is_ever_met(each))
         elif isinstance(node, Property):
-            if node.test in COMPARISONS and properties.is_property(text.notes, node.key):
+            if node.test in COMPARISONS and text.notes.has_property(node.key):
                 yield from _on_comparison(node, text)
             elif not matcher.is_ever_met(node):
                 yield _advice(_of_property(node, text))
@@ -64,7 +64,7 @@ def on_filters(query: Query, text: TextIndex, matcher: Matcher) -> Iterator[Noti
 def on_lookalikes(typed: str, query: Query, text: TextIndex) -> Iterator[Notice]:
     """A part such as `folder:x` stays text. Unless it stands so in a note, a filter was more likely meant."""
     as_text = {each.text.partition(":")[0] for each in (*query.ranked, *query.nodes()) if isinstance(each, Words)}
-    for match in _LOOKS_LIKE_A_FILTER.finditer(typed) if ":" in typed else ():
+    for match in _LOOKS_LIKE_A_FILTER.finditer(typed):
         if match[1] in as_text and (real := _real_filter(match[1].lower(), match[2], text)):
             yield _advice(f"{match[1]}:{match[2]} is no filter, so it was read as text. The nearest: {real}.")
 
@@ -76,7 +76,7 @@ def _real_filter(name: str, value: str, text: TextIndex) -> str | None:
         return ", ".join(f"is:{state}" for state in _nearest(value, STATES) or STATES)
     if name in ("has", "property"):
         return f"[{value}]"
-    if properties.is_property(text.notes, name) and name.removesuffix("s") not in FILTER_NAMES:
+    if text.notes.has_property(name) and name.removesuffix("s") not in FILTER_NAMES:
         return f"[{name}:{value}]"
     real = _OTHER_NAMES.get(name) or _OTHER_NAMES.get(name.removesuffix("s")) or name.removesuffix("s")
     if real != name and real in FILTER_NAMES:
@@ -90,11 +90,11 @@ def _real_filter(name: str, value: str, text: TextIndex) -> str | None:
 
 def on_sort(sort: Sort, text: TextIndex) -> Iterator[Notice]:
     """Raises QueryError if it is by nothing that the notes have."""
-    name, _ = sorted_by(sort) or ("title", False)
+    name, _ = sorted_by(sort) or (sort, False)
     if name in OWN_ORDERS:
         return
     # That no task has a date is no slip.
-    if not properties.is_property(text.notes, name) and name not in ("due", "scheduled"):
+    if not text.notes.has_property(name) and name not in ("due", "scheduled"):
         near = _instead(name, [*properties.names(text.notes), *OWN_ORDERS], "{}")
         orders = f"Use {', '.join(SORTS)}, title or a property."
         raise QueryError(f"There is no sort order {name!r}, and no note has that property. {orders}{near}")
@@ -111,7 +111,7 @@ def _on_scale(text: TextIndex, name: str) -> list[Notice]:
 def on_names(names: Iterable[str], text: TextIndex) -> Iterator[Notice]:
     """Of those that are no properties."""
     for name in names:
-        if not properties.is_property(text.notes, name):
+        if not text.notes.has_property(name):
             keys = list(properties.names(text.notes))
             yield _advice(f"No note has the property {name!r}.{_instead(name, keys, '{}')}")
 
@@ -156,7 +156,7 @@ def _of_filter(node: Filter, text: TextIndex) -> str:
 
 
 def _of_property(node: Property, text: TextIndex) -> str:
-    if properties.is_property(text.notes, node.key):
+    if text.notes.has_property(node.key):
         values = [value for value, _ in properties.values_of(text, node.key).most_common() if value]
         return f"Nothing has {node}.{_instead(node.value, values, f'[{node.key}:{{}}]')}"
     keys = list(properties.names(text.notes))

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from notetui.note import Note, Span
-from notetui.query.tree import Cased, Filter, Node, Property, Query, Regex, Within, wanted
+from notetui.query.tree import Cased, Filter, Node, Property, Regex, Within, wanted
 from notetui.search import upkeep
-from notetui.search.lexical.ranking import TextRanker
+from notetui.search.lexical.words import QueryWords
 from notetui.search.operators import properties
 from notetui.search.operators.confirming import lines_of, part_of
 from notetui.search.operators.finding import Finder, cased_spans
 from notetui.search.operators.lines import Lines
+from notetui.search.operators.matching import Matcher
+from notetui.search.present.excerpts import Place
 from notetui.search.present.word_finder import WordFinder
 from notetui.store.addresses import item_of
 from notetui.store.schema import caseless
@@ -25,22 +28,13 @@ _TWINS = 3
 """How many a hit names."""
 
 
-class Place(NamedTuple):
-    text: str
-    marks: list[Span]
-    """What to highlight in it besides the query's words."""
-    start: int
-    """Where it begins in the note's prose."""
-    is_prose: bool = True
-    """If not, the text is a line as the file has it: front matter, or markup that a pattern matched."""
-
-
 class Places:
-    def __init__(self, text: TextIndex, query: Query, by_words: TextRanker) -> None:
+    def __init__(self, text: TextIndex, words: QueryWords, matcher: Matcher) -> None:
         self._text = text
-        self._query = query
-        self._by_words = by_words
-        self._filters, self._states = by_words.branches[0].matcher.filters, query.states
+        self._query = query = words.query
+        self._words = words
+        self._matcher = matcher
+        self._filters, self._states = matcher.filters, query.states
         self._wanted = [each for node in query.required for each in wanted(node)]
 
     def of(self, address: int, words: WordFinder | None) -> Place | None:
@@ -70,12 +64,12 @@ class Places:
         inner = {
             each for node in self._wanted if isinstance(node, Within) and node.child for each in wanted(node.child)
         }
-        finders = self._by_words.branches[0].matcher.finders(_MOST)
+        finders = self._matcher.finders(_MOST)
         return [finders.of(node) for node in self._wanted if _has_place(node) and node not in inner]
 
     @cached_property
     def _markers(self) -> list[Callable[[str], Iterator[Span]]]:
-        found = [cased_spans(self._by_words.query_words.read(n.words)) for n in self._wanted if isinstance(n, Cased)]
+        found = [cased_spans(self._words.read(n.words)) for n in self._wanted if isinstance(n, Cased)]
         if patterns := [node for node in self._wanted if isinstance(node, Regex) and not node.of]:
             from notetui.text.patterns import compiled
 
@@ -116,7 +110,7 @@ def _best(places: list[Place], words: WordFinder) -> Place:
     if place.marks or len(place.text) > _SHORT or "\n" not in place.text:
         return place
     # Where a snippet shows it all, no word outweighs another, and the hit's line is that of the first.
-    return place._replace(marks=[(mark.start, mark.end) for mark in words.exactly(place.text)])
+    return replace(place, marks=[(mark.start, mark.end) for mark in words.exactly(place.text)])
 
 
 def at_link(note: Note, *links: str) -> Place | None:
@@ -147,7 +141,7 @@ def _at_property(note: Note, key: str, passes: Callable[[str], bool | None]) -> 
         return None
     line = f"{named[1]}: {' '.join(value.split())}"
     marks = [(len(named[1]) + 2, len(line)) if value else (0, len(named[1]))]
-    return Place(line, marks, _in_prose(note, max(note.text.find(value, named.end()), named.start(1))), is_prose=False)
+    return Place(line, marks, note.in_prose(max(note.text.find(value, named.end()), named.start(1))), is_prose=False)
 
 
 def _as_written(note: Note, words: str) -> Place | None:
@@ -155,12 +149,7 @@ def _as_written(note: Note, words: str) -> Place | None:
         return None
     low = note.text.rfind("\n", 0, at) + 1
     line = note.text[low:].partition("\n")[0]
-    return Place(line, [(at - low, at - low + len(words))], _in_prose(note, at), is_prose=False)
-
-
-def _in_prose(note: Note, offset: int) -> int:
-    """Where the line of an offset into the text begins in the prose."""
-    return len(note.prose) - len(note.prose.split("\n", note.text.count("\n", 0, offset))[-1])
+    return Place(line, [(at - low, at - low + len(words))], note.in_prose(at), is_prose=False)
 
 
 def _has_place(node: Node) -> bool:

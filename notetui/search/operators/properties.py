@@ -27,11 +27,6 @@ _COMPARED = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operat
 _EMPTY = ("", "null", "~")
 
 
-def is_property(notes: TermTable, key: str) -> bool:
-    """Of a note or of a task."""
-    return notes.has("facets", facet("key", key))
-
-
 def names(notes: TermTable) -> dict[str, int]:
     """With how many notes have each, the commonest first."""
     keys = [(term.removeprefix("key:"), count) for term, count in notes.terms("facets", "key:", live=True)]

@@ -23,6 +23,18 @@ class Snippet(Struct, gc=False):
     highlights: list[Span]
 
 
+class Place(Struct, frozen=True):
+    """Where in a hit an operator matched."""
+
+    text: str
+    marks: list[Span]
+    """What to highlight in it besides the query's words."""
+    start: int
+    """Where it begins in the note's prose."""
+    is_prose: bool = True
+    """If not, the text is a line as the file has it: front matter, or markup that a pattern matched."""
+
+
 class Piece(Struct, gc=False):
     start: int
     end: int

@@ -1,6 +1,6 @@
 """Why a note stands where it does in each ranking, or why it is in none."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -17,6 +17,7 @@ from notetui.text.wording import Wording
 
 if TYPE_CHECKING:
     from notetui.search.hybrid.ranking import HybridRanker
+    from notetui.search.operators.matching import Matcher
 
 _QUOTED = 200
 _SHARES = {
@@ -116,7 +117,7 @@ def _worded(component: str) -> tuple[str, str]:
 
 def explain(
     address: int,
-    query: Query,
+    matchers: "Sequence[Matcher]",
     text: TextIndex,
     by_words: TextRanker,
     fused: "HybridRanker | str | None",
@@ -125,9 +126,9 @@ def explain(
 ) -> Explanation:
     """`fused` is why the vector side is off, if it is; None for a query with no words to embed."""
     text_ranking = ranked(View("text", sort=view.sort))
-    stored = text.cached(address)
+    stored, query = text.cached(address), by_words.query_words.query
     found = Explanation(text.catalogue.id_of(address), stored.note.title, str(query))
-    shut_out = _shut_out(address, query, text, by_words)
+    shut_out = _shut_out(address, query, text, matchers)
 
     def place(mode: Mode, ranking: Ranking, otherwise: str) -> Row | None:
         found.totals[mode] = ranking.total
@@ -183,13 +184,12 @@ def _terms(address: int, by_words: TextRanker) -> list[TermScore]:
     ]
 
 
-def _shut_out(address: int, query: Query, text: TextIndex, by_words: TextRanker) -> str:
-    table = text.table(address)
-    branch = next((branch for branch in by_words.branches if branch.table is table), None)
-    if branch is None:
+def _shut_out(address: int, query: Query, text: TextIndex, matchers: "Sequence[Matcher]") -> str:
+    table, required = text.table(address), query.required
+    if table not in ([each.table for each in matchers] or [text.notes]):
         return "the rows are observations" if item_of(address) is None else "the rows are notes"
-    required = query.required
-    met = table.scores([address], (branch.matcher.clause(node, clauses.rows([address])) for node in required))
+    own = [each for each in matchers if each.table is table]
+    met = table.scores([address], (own[0].clause(node, clauses.rows([address])) for node in required))
     failed = [str(node) for node, rows in zip(required, met, strict=True) if not rows]
     return f"shut out by {', and by '.join(failed)}" if failed else ""
 

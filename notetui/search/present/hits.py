@@ -1,7 +1,7 @@
 """A row as the user sees it."""
 
 from notetui.note import LINKS_TO, Item, Note, Span
-from notetui.search.operators.places import Place
+from notetui.search.present.excerpts import Place
 from notetui.search.present.snippets import excerpt, of_properties, opening, snippet
 from notetui.search.present.word_finder import WordFinder
 from notetui.search.results import Components, Hit

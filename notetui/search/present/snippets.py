@@ -112,13 +112,13 @@ def _touch(prose: str, earlier: Piece, later: Piece) -> bool:
 
 def _without_words(note: Note, finder: WordFinder | None, sentences: Sentences, nearest: Span | None) -> Snippet:
     """The words may be in the title, which is shown anyway, or among the properties, or behind a link."""
-    prose, top = note.prose, sentences.following(0)
+    top = sentences.following(0)
     head = "\n".join(note.text[:_HEAD].split("\n")[: note.line_at(top.start) - 1 if top else None])
     marks = finder.exactly(head) if finder else []
     if unseen := [mark for mark in marks if head[mark.start : mark.end] not in note.title]:
         found = of_properties(note, finder)
         if found.highlights:
-            return replace(found, offset=line_start(prose, head.count("\n", 0, unseen[0].start)))
+            return replace(found, offset=note.in_prose(unseen[0].start))
     if finder and not marks and (aside := _of_asides(note, finder, sentences)):
         return aside
     return opening(note, None, nearest[0] if nearest else 0)
@@ -147,8 +147,3 @@ def _of_asides(note: Note, finder: WordFinder, sentences: Sentences) -> Snippet 
     sentence = sentences.at(offset)
     line = f"{said} ({words})" if (said := note.prose[sentence.start : sentence.end]) else words
     return replace(excerpt(line, (0, len(line)), finder), offset=offset)
-
-
-def line_start(text: str, lines_before: int) -> int:
-    """The prose has the lines of the text, so a place in one is found in the other by its line."""
-    return len(text) - len(text.split("\n", lines_before)[-1])

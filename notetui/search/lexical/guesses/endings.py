@@ -75,7 +75,7 @@ def compounds_with(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
     typed, notes = word.tokens[0].word, asked.notes
     if not word.is_plain or not _SHORTEST_HEAD <= len(typed) <= _LONGEST or languages.is_real(typed):
         return
-    by_shape = notes.derived(vocabulary.by_shape, "words").items()
+    by_shape = notes.derived(vocabulary.by_shape).items()
     longer = (words for (_, size), words in by_shape if size >= len(typed) + _SHORTEST_MODIFIER and typed in words)
     for other in [other for words in longer for other in words.split() if other.endswith(typed)][:_MOST]:
         if notes.has("words", other) and not languages.is_real(other):

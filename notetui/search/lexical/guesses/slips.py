@@ -32,7 +32,7 @@ _AROUND = "\"'`,;:!?()[]{}<>’‘"
 def slips(word: QueryWord, asked: Asked) -> Iterator[Alternative]:
     if not word.is_plain or asked.is_real(word):
         return
-    typed, found = word.tokens[0].word, within_reach(word.tokens[0].word, asked.notes, "words")
+    typed, found = word.tokens[0].word, within_reach(word.tokens[0].word, asked.notes)
     nearest = [other for edits, other in found if edits == found[0][0] and other not in STOP_WORDS]
     for other in nearest[:1]:
         is_sure = begin_alike(typed, other) and (len(other) >= _SURE_LENGTH or _fits_the_rest(other, asked))
@@ -51,25 +51,25 @@ def _fits_the_rest(word: str, asked: Asked) -> bool:
     return bool(rest) and asked.notes.count(clauses.all_of(clauses.term("all", t) for t in (stem(word), *rest))) > 0
 
 
-def within_reach(word: str, notes: TermTable, field: Literal["words", "names"]) -> list[tuple[int, str]]:
+def within_reach(word: str, notes: TermTable) -> list[tuple[int, str]]:
     """The words that are an edit or two away, each after their number: the nearest, and then the commonest, first."""
-    return notes.recalled(_within_reach, word, field) if len(word) >= SHORTEST_SLIP and word.isalpha() else []
+    return notes.recalled(_within_reach, word) if len(word) >= SHORTEST_SLIP and word.isalpha() else []
 
 
-def _within_reach(notes: TermTable, word: str, field: Literal["words", "names"]) -> list[tuple[int, str]]:
+def _within_reach(notes: TermTable, word: str) -> list[tuple[int, str]]:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
     # `deadlift` is two letters from `deadline`, but is likelier a word too new for the list.
     edits = 1 if len(word) < _TWO_SLIPS or _is_compound(word) else 2
-    by_shape = notes.derived(vocabulary.by_shape, field)
+    by_shape = notes.derived(vocabulary.by_shape)
     found = sorted(
         (distance, -notes.frequency("words", other), other)
         for shape in product(vocabulary.alphabets(word), range(len(word) - edits, len(word) + edits + 1))
         for other, distance, _ in process.extract(
             word, by_shape.get(shape, "").split(), scorer=OSA.distance, score_cutoff=edits, limit=None
         )
-        if distance and notes.has(field, other)
+        if distance and notes.has("words", other)
     )
     return [(distance, other) for distance, _, other in found]
 

@@ -3,6 +3,7 @@
 The index answers most of them by itself. For the rest it proposes notes, and their text decides.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 
 from notetui.query.tree import (
@@ -22,6 +23,7 @@ from notetui.query.tree import (
     walk,
 )
 from notetui.search.lexical.alternatives import any_word
+from notetui.search.lexical.ranking import Chosen
 from notetui.search.lexical.words import QueryWords
 from notetui.search.operators.confirming import ReadingLimit, confirmed
 from notetui.search.operators.filters import NoteFilters
@@ -38,11 +40,18 @@ _FEW = 200
 """Up to so many notes are quicker to read one by one than all notes are to scan."""
 
 
-def tables_of(query: Query, text: TextIndex) -> list[TermTable]:
-    """Rows are notes, unless the query asks for another kind."""
+def chosen_by(
+    query: Query, text: TextIndex, words: QueryWords, abandoned: Callable[[], bool] | None
+) -> dict["Matcher", Chosen]:
+    """For each table whose rows the query asks for. They are notes, unless it names another kind."""
     names: set[str] = {node.name for node in query.nodes() if isinstance(node, Filter)}
     names |= {node.of for node in query.nodes() if isinstance(node, Regex)}
-    return [text.notes, text.items] if "kind" in names else [text.items] if "category" in names else [text.notes]
+    tables = [text.notes, text.items] if "kind" in names else [text.items] if "category" in names else [text.notes]
+    limit = ReadingLimit(abandoned)
+    matchers = (Matcher(text, table, words, limit) for table in tables)
+    found = {each: Chosen(each.table, each.allowed(query), [*map(each.clause, query.also)]) for each in matchers}
+    limit.abandoned = None  # others may share the search from here on
+    return found
 
 
 class Matcher:
