@@ -51,16 +51,13 @@ def text_of(source: Source) -> str:
 
 def decode(data: bytes, source: Source | None = None) -> str:
     """`source` is told if the encoding had to be guessed."""
-    try:
-        text, found = data.decode().removeprefix("\ufeff"), None
-    except UnicodeDecodeError:
-        found = _guessed(data)
-        text = found.unicode_markup or ""
+    found = _decoded(data)
+    text = found.unicode_markup or ""
     # A crash can leave zeros after good text, but no text is full of them.
-    is_binary = "\0" in text and (not (kept := text.rstrip("\0")) or kept.count("\0") > 1 + len(kept) / 100)
-    if is_binary or (text and found and found.contains_replacement_characters):
+    kept = text.rstrip("\0")
+    if text and (found.contains_replacement_characters or not kept or kept.count("\0") > 1 + len(kept) / 100):
         raise Unreadable("not text in any known encoding; save it as UTF-8")
-    if source and found and found.original_encoding not in ("utf-8", found.detector.sniffed_encoding):
+    if source and found.original_encoding not in ("utf-8", found.detector.sniffed_encoding):
         source.warn(f"not valid UTF-8, so it was read as {found.original_encoding}, which is a guess; save it as UTF-8")
     return text
 
@@ -68,11 +65,11 @@ def decode(data: bytes, source: Source | None = None) -> str:
 def readable(name: str) -> str:
     """A file's name that is not UTF-8 arrives with its bytes escaped."""
     is_escaped = not name.isascii() and _SURROGATE.search(name)
-    return _guessed(os.fsencode(name)).unicode_markup or name if is_escaped else name
+    return _decoded(os.fsencode(name)).unicode_markup or name if is_escaped else name
 
 
-def _guessed(data: bytes) -> "UnicodeDammit":
-    from bs4 import UnicodeDammit  # which takes as long to import as several hundred notes take to read
+def _decoded(data: bytes) -> "UnicodeDammit":
+    from bs4 import UnicodeDammit
 
     return UnicodeDammit(data, user_encodings=["utf-8"], exclude_encodings=_UNLIKELY)
 
