@@ -12,10 +12,11 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
 
+from msgspec.structs import replace
 from textual import events
 
 from benchmark import trust

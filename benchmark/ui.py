@@ -4,8 +4,10 @@ import json
 import shutil
 import time
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from benchmark import targets, terminal
 from benchmark.bench import Bench

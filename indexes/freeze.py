@@ -1,8 +1,9 @@
 """Freeze an index in today's format, for every later release to open: `python indexes/freeze.py`."""
 
 import shutil
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from notetui.library import Library
 from notetui.settings import Settings

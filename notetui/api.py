@@ -2,9 +2,10 @@
 
 import os
 import warnings
-from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, Self
+
+from msgspec.structs import replace
 
 from notetui.errors import NotetuiError
 from notetui.folders import Named

@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 Span = tuple[int, int]
 """Character offsets into a text: start, and one past the end."""
@@ -104,8 +105,7 @@ class Item(NamedTuple):
     """A task's own: `due`, `scheduled`, and the fields that stand in it."""
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Struct, frozen=True):
     """One searchable document: a file, or one conversation of an export."""
 
     id: str

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import fields, force_setattr, replace
 
 from notetui import locations
 from notetui.errors import NotetuiError, reason
@@ -38,8 +39,7 @@ _IN_WORDS: dict[object, str] = {
 OUR_MODELS = {"english": "Xenova/all-MiniLM-L6-v2", "multilingual": "ibm-granite/granite-embedding-107m-multilingual"}
 
 
-@dataclass(frozen=True)
-class ModelSettings:
+class ModelSettings(Struct, frozen=True):
     name: str = OUR_MODELS["english"]
     url: str | None = None
     key_variable: str | None = None
@@ -54,7 +54,7 @@ class ModelSettings:
 
     def __post_init__(self) -> None:
         if not self.url:
-            object.__setattr__(self, "name", OUR_MODELS.get(self.name, self.name))
+            force_setattr(self, "name", OUR_MODELS.get(self.name, self.name))
 
     @property
     def server(self) -> str | None:
@@ -62,8 +62,7 @@ class ModelSettings:
         return re.sub(r"(?<=//).*@|[?#].*", "", self.url) if self.url else None
 
 
-@dataclass(frozen=True)
-class RankingSettings:
+class RankingSettings(Struct, frozen=True):
     """Each default was chosen by the experiment in benchmark/ranking/README.md that is named beside it."""
 
     content: _Weight = 1.0
@@ -84,16 +83,14 @@ class RankingSettings:
     recency: _Weight = 0.0  # a matter of taste, so off
 
 
-@dataclass(frozen=True)
-class UiSettings:
+class UiSettings(Struct, frozen=True):
     theme: str | None = None
     editor: str | None = None
     history: bool = True
     keys: Literal["default", "fzf"] = "default"
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     notes: str | None = None
     index: str | None = None
     ignore: tuple[str, ...] = ()
@@ -103,11 +100,11 @@ class Settings:
     model: ModelSettings = ModelSettings()
     ranking: RankingSettings = RankingSettings()
     ui: UiSettings = UiSettings()
-    keys: Mapping[str, str] = field(default_factory=dict)
+    keys: Mapping[str, str] = {}
     """Action to keys. The UI, which knows its actions, checks these."""
-    folder_weights: Mapping[str, _Weight] = field(default_factory=dict)
+    folder_weights: Mapping[str, _Weight] = {}
     """By a path below the notes, or a pattern."""
-    folders: Mapping[str, str] = field(default_factory=dict)
+    folders: Mapping[str, str] = {}
     """Several notes folders, by their names."""
 
     def changed(self, values: Mapping[str, Any], origin: str) -> "Settings":
@@ -163,7 +160,7 @@ def _changed(table: _Table, values: Mapping[str, Any], where: str) -> _Table:
     for key, value in values.items():
         if key not in types:
             raise NotetuiError(f"{where}{key} is not a setting. Choose from {', '.join(types)}.")
-        if is_dataclass(types[key]) and isinstance(value, dict):
+        if isinstance(getattr(table, key), Struct) and isinstance(value, dict):
             changes[key] = _changed(getattr(table, key), value, f"{where}{key}.")
             continue
         try:

@@ -7,6 +7,7 @@ import tomllib
 from pathlib import Path
 
 import click
+import msgspec
 import pytest
 
 import notetui
@@ -35,9 +36,8 @@ def test_each_command_and_option_is_documented(name):
 
 
 def keys(table, prefix=""):
-    for field in dataclasses.fields(table):
-        value = getattr(table, field.name)
-        yield from keys(value, f"{field.name}.") if dataclasses.is_dataclass(value) else [(prefix + field.name, value)]
+    for name, value in msgspec.structs.asdict(table).items():
+        yield from keys(value, f"{name}.") if isinstance(value, msgspec.Struct) else [(prefix + name, value)]
 
 
 @pytest.mark.parametrize(("key", "default"), list(keys(Settings())))

@@ -1,9 +1,10 @@
 """Try other values for a constant that is no setting, as in `--try search.lexical.scoring.LABELS=0,3`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from importlib import import_module
 from statistics import fmean
+
+from msgspec.structs import replace
 
 from benchmark.ranking import subject
 from notetui.evaluation.metrics import ndcg, paired

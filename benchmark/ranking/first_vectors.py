@@ -5,10 +5,11 @@ The queries are always embedded by the default model.
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from unittest.mock import patch
+
+from msgspec.structs import replace
 
 from benchmark.ranking import subject
 from notetui import locations

@@ -4,9 +4,10 @@ The passages are indexed as notes of their own, in a scratch folder, so they are
 """
 
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
+
+from msgspec.structs import replace
 
 from benchmark.ranking import subject
 from notetui.evaluation.metrics import ndcg, paired

@@ -4,11 +4,11 @@ A stage is the share of the notes that have an opening's vector, and the share t
 """
 
 import random
-from dataclasses import replace
 from statistics import fmean
 from unittest.mock import patch
 
 import numpy as np
+from msgspec.structs import replace
 
 from benchmark.ranking import subject
 from notetui.evaluation.metrics import ndcg

@@ -3,9 +3,9 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 
 import click
+from msgspec.structs import asdict
 
 from notetui import locations
 from notetui.cli.options import folders, json_flag, notes_argument

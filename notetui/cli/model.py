@@ -79,7 +79,7 @@ def use(name: str) -> int:
     # What belonged to the former model would spoil this one's vectors.
     former = [*(() if is_served else ("url", "key_variable", "send_notes"))]
     former += ("query_prefix", "passage_prefix") if name != old.name else ()
-    dropped = [key for key in former if getattr(old, key) != getattr(ModelSettings, key)]
+    dropped = [key for key in former if getattr(old, key) != getattr(ModelSettings(), key)]
     user_files.configure(locations.config_file(), "model", {"name": name, **dict.fromkeys(dropped)})
     say(f"{locations.config_file()} now names {_described(settings.load().model)}.")
     if dropped:

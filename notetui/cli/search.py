@@ -1,15 +1,16 @@
 """`notetui search`."""
 
+import dataclasses
 import io
 import math
 import sys
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 import click
+from msgspec.structs import replace
 
 from notetui.cli import formats, queries
 from notetui.cli.options import Opened, reading
@@ -100,7 +101,7 @@ def search(opened: Opened, query: tuple[str, ...], **given: Any) -> int:
             warn([*warnings, *search.answer(request.view).notices])
             return _pipe(form, search, request, size)
         page = search.page(request.view, request.page, request.page_size)
-        page = replace(
+        page = dataclasses.replace(
             page, took_ms=round((time.perf_counter() - started) * 1000, 2), warnings=warnings + page.warnings
         )
         explained = partial(library.explain, search, request.view)

@@ -3,10 +3,10 @@
 import re
 import shutil
 import sys
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
+from msgspec.structs import replace
 
 from notetui.cli import queries
 from notetui.cli.options import Opened, json_flag, reading

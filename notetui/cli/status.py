@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 import click
+from msgspec.structs import asdict
 
 from notetui.cli.options import folders, json_flag, notes_argument
-from notetui.cli.terminal import counted, say, say_json, styled, tell
+from notetui.cli.terminal import counted, say, say_json, styled, warn
 from notetui.errors import how_to_add
 from notetui.folders import Named
 from notetui.library import Library
 from notetui.library.status import Status
-from notetui.notices import Notice
 from notetui.sources.pictures import has_ocr
 from notetui.text.display import printable
 
@@ -26,7 +26,7 @@ def status(notes: Named | None, index: str | None, as_json: bool) -> int:
     with Library(notes, index) as library:
         found, census = library.status(), library.census()
     if as_json:
-        say_json({**found.to_dict(), **vars(census), "warnings": list(map(str, census.warnings))})
+        say_json({**found.to_dict(), **asdict(census), "warnings": list(map(str, census.warnings))})
     else:
         _overview(found)
         if census.stale:
@@ -42,7 +42,7 @@ def status(notes: Named | None, index: str | None, as_json: bool) -> int:
         excluded = [*census.excluded[:_LISTED], *([f"and {more:,} more, which --json lists"] if more > 0 else [])]
         _list("Excluded by your patterns or by Obsidian's", excluded)
         _problems(found)
-    _warn(census.warnings)
+    warn(census.warnings)
     return 0
 
 
@@ -71,7 +71,7 @@ def doctor(notes: Named | None, index: str | None, as_json: bool) -> int:
             times = f"median {history['p50_ms']:.0f} ms, 95th percentile {history['p95_ms']:.0f} ms"
             say(f"\nSearches in the history: {history['searches']:,}; {times}")
         _list("Queries that found nothing", history["found_nothing"])
-    _warn(found.warnings)
+    warn(found.warnings)
     return 0 if found.ok else 1
 
 
@@ -98,8 +98,3 @@ def _list(heading: str, lines: Sequence[str]) -> None:
         say(f"\n{styled(heading, bold=True)}")
     for line in lines:
         say(f"  {printable(line)}")
-
-
-def _warn(warnings: Sequence[Notice]) -> None:
-    for warning in warnings:
-        tell(f"Warning: {warning}")

@@ -4,9 +4,10 @@ import math
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from notetui import locations
 from notetui.errors import NotetuiError, QueryError, reason
@@ -32,8 +33,7 @@ _EXAMPLE = "'heavy: ranking.title=1 mode=text'"
 _PROBE = "notes about work, health, travel and software"
 
 
-@dataclass(frozen=True)
-class Arm:
+class Arm(Struct, frozen=True):
     name: str
     mode: Mode
     settings: Settings

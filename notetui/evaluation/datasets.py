@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from notetui import locations
 from notetui.errors import NotetuiError
@@ -14,8 +15,7 @@ from notetui.library.judgements import Judgements
 from notetui.settings import Settings
 
 
-@dataclass(frozen=True)
-class JudgedQuery:
+class JudgedQuery(Struct, frozen=True):
     id: str
     text: str
     grades: dict[str, int]
@@ -29,8 +29,7 @@ class JudgedQuery:
         return bool(self.relevant)
 
 
-@dataclass(frozen=True)
-class DataSet:
+class DataSet(Struct, frozen=True):
     folder: Path
     """The notes folder, or the BEIR folder. It is only read."""
     is_corpus: bool

@@ -1,9 +1,11 @@
 """One evaluation from start to end."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from notetui.errors import NotetuiError, QueryError
 from notetui.evaluation import checks, files, pooling, unanswerable
@@ -21,8 +23,7 @@ _RUN_DEPTH = 100
 _OPENING_CHARACTERS = 200
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Struct, frozen=True):
     """The flags of `notetui eval`, by their names."""
 
     k: int = 10

@@ -3,9 +3,10 @@
 import math
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from statistics import fmean
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from notetui.evaluation.metrics import Difference, paired
 from notetui.settings import RankingSettings

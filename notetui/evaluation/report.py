@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 from urllib.parse import quote
+
+from msgspec.structs import asdict
 
 from notetui.evaluation import files, metrics
 from notetui.evaluation.arms import Arm

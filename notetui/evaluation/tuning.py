@@ -2,10 +2,12 @@
 
 import itertools
 import random
-from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from notetui.errors import QueryError
 from notetui.evaluation import fitting
@@ -24,15 +26,14 @@ FEWEST_QUERIES = 20
 _DEPTH = 10
 
 
-@dataclass(frozen=True)
-class Tuning:
+class Tuning(Struct, frozen=True):
     queries: int
     """Those that have a note judged relevant, and were used."""
     fit: fitting.FittedWeights | None = None
     """None if they are too few."""
-    changes: dict[str, tuple[float, float]] = field(default_factory=dict)
+    changes: dict[str, tuple[float, float]] = {}
     """Each weight's present and better value."""
-    warnings: list[Notice] = field(default_factory=list)
+    warnings: list[Notice] = []
 
     @property
     def needed(self) -> int:

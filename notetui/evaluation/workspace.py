@@ -4,10 +4,10 @@ import hashlib
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock
+from msgspec.structs import replace
 
 from notetui import locations
 from notetui.errors import NotetuiError

@@ -10,11 +10,12 @@ import re
 import zlib
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
+
+from msgspec import Struct
 
 from notetui import locations
 from notetui.errors import NotetuiError, reason
@@ -46,8 +47,7 @@ def folder_path(place: Path) -> str:
     return place.as_posix().removesuffix("/") + "/"
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(Struct, frozen=True):
     """The config's part. It is plain data, so that a reader in any process can ask it."""
 
     roots: tuple[str, ...]

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from threading import Event
+
+from msgspec import Struct, field
 
 from notetui.indexing.events import Listener, Progress, Stage
 from notetui.note import Problem
@@ -16,8 +17,7 @@ class Stopped(Exception):
     """The run was asked to stop. Nothing is lost: the next one takes up where it ended."""
 
 
-@dataclass
-class Changes:
+class Changes(Struct):
     added: int = 0
     updated: int = 0
     removed: int = 0
@@ -27,8 +27,7 @@ class Changes:
     """Files that this run skipped or read only in part."""
 
 
-@dataclass
-class Job:
+class Job(Struct):
     listener: Listener
     stop: Event = field(default_factory=Event)
     hurried: bool = False
@@ -38,7 +37,7 @@ class Job:
     polite: bool = False
     """Nobody is waiting for it: give way to whatever else wants the processor."""
     changes: Changes = field(default_factory=Changes)
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[Problem] = []
     """One for each file that `changes.unread` counts."""
     searched: Callable[[], float] = lambda: 0.0
     """When the last text search began."""

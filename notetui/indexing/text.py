@@ -4,8 +4,10 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from notetui import settings as config
 from notetui import sources
@@ -35,8 +37,7 @@ _QUICK = 500
 """Rows that can be written again without anyone noticing."""
 
 
-@dataclass
-class TextIndexer:
+class TextIndexer(Struct):
     folders: Folders
     reader: Reader
     settings: Settings
@@ -46,7 +47,7 @@ class TextIndexer:
     """The config, if `settings` are its own. Its exclusions may change."""
     scan_seconds: float = 0.0
     """What the last look for edits cost."""
-    _policy: Policy = field(init=False)
+    _policy: Policy = Policy((), (), (), ())
 
     def __post_init__(self) -> None:
         self._policy = Policy.of(self.folders, self.settings)

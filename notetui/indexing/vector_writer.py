@@ -1,9 +1,10 @@
 """Changing the stored vectors of one model. Only the holder of the embedder's lock may."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from notetui.errors import DamageError
 from notetui.indexing import probe
@@ -25,8 +26,7 @@ _FRESH = 0.05
 _SAMPLES = 12
 
 
-@dataclass
-class VectorWriter:
+class VectorWriter(Struct):
     reader: Reader
     embedder: Embedder
     job: Job

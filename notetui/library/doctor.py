@@ -1,8 +1,9 @@
 """Proof that each ranking works, by using it. Nothing is changed."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from notetui.errors import DamageError, NotetuiError
 from notetui.indexing.text import TextIndexer
@@ -32,13 +33,12 @@ class Check(NamedTuple):
     """Of a fault, with its remedy."""
 
 
-@dataclass
-class Checkup:
+class Checkup(Struct):
     status: Status
-    checks: list[Check] = field(default_factory=list)
-    stale: list[str] = field(default_factory=list)
+    checks: list[Check] = []
+    stale: list[str] = []
     recall: float | None = None
-    warnings: list[Notice] = field(default_factory=list)
+    warnings: list[Notice] = []
 
     @property
     def ok(self) -> bool:

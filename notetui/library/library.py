@@ -1,14 +1,16 @@
 """The notes and their index: sync, search, related, doctor."""
 
 import copy
+import dataclasses
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
+
+from msgspec.structs import replace
 
 from notetui import locations
 from notetui import settings as config
@@ -260,7 +262,7 @@ class Library:
             page = self.search(request).page(request.view, request.page, request.page_size)
         except NoIndexError as error:
             page = Page.empty(request, str(error))
-        return replace(page, took_ms=round((time.perf_counter() - started) * 1000, 2))
+        return dataclasses.replace(page, took_ms=round((time.perf_counter() - started) * 1000, 2))
 
     def order(self, request: Request, depth: int) -> list[tuple[str, float]]:
         """For one that wants just the ids and scores of a ranking's first rows."""

@@ -1,8 +1,10 @@
 """What an index holds, and what its folders hold besides."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from notetui.indexing.scan import ending_of
 from notetui.indexing.text import TextIndexer
@@ -20,8 +22,7 @@ class Folder(TypedDict):
     notes: int
 
 
-@dataclass(frozen=True)
-class Status:
+class Status(Struct, frozen=True):
     folder: str
     index: str
     model: str
@@ -32,16 +33,15 @@ class Status:
     vector_coverage: float = 0.0
     text_bytes: int = 0
     vector_bytes: int = 0
-    problems: list[Problem] = field(default_factory=list)
-    folders: list[Folder] = field(default_factory=list)
+    problems: list[Problem] = []
+    folders: list[Folder] = []
     """Those that have names."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "problems": [problem._asdict() for problem in self.problems]}
+        return {**asdict(self), "problems": [problem._asdict() for problem in self.problems]}
 
 
-@dataclass(frozen=True)
-class Census:
+class Census(Struct, frozen=True):
     """What is in the folders now, and not in the index."""
 
     passed_over: dict[str, int]

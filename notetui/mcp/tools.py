@@ -1,10 +1,11 @@
 """What an assistant can ask. Each method's docstring is what it is told of the tool."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import wraps
 from inspect import Parameter, cleandoc, signature
 from typing import Any
+
+from msgspec.structs import replace
 
 from notetui.errors import NoIndexError, NotetuiError
 from notetui.library import Library

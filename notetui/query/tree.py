@@ -4,7 +4,6 @@ The nodes are structs, since each dataclass adds a millisecond to the start of e
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 from typing import Literal, get_args
 
@@ -151,8 +150,7 @@ class Loose(Struct, frozen=True):
 Node = Words | Near | Filter | Property | Regex | Cased | Within | Dated | Not | And | Or | Loose
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(Struct, frozen=True):
     required: tuple[Node, ...] = ()
     """The operators and filters. Every ranking keeps to the notes that meet them all."""
     loose: Loose | None = None

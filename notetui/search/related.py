@@ -1,17 +1,19 @@
 """A note's neighbours: those like it, those it links to, those that link to it, and those that only name it."""
 
+import dataclasses
 import math
 import os
 import re
 import time
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from io import BytesIO
 from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
 
 from notetui import sources
 from notetui.errors import NotetuiError
@@ -109,7 +111,7 @@ def related(
         unresolved=[link for link, row in targets.items() if row is None],
         warnings=warnings,
         mentions=_hits(text, islice(_mentions(text, note, [address or 0, *linking]), limit)),
-        suggested=[replace(each, rank=n) for n, each in enumerate(unlinked, 1)],
+        suggested=[dataclasses.replace(each, rank=n) for n, each in enumerate(unlinked, 1)],
     )
 
 

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from msgspec import Struct
+
 from notetui.errors import QueryError
 from notetui.note import DateSource, Kind, Span
 
@@ -59,8 +61,7 @@ class View(NamedTuple):
         return View(self.mode, self.rerank, min_similarity=self.min_similarity)
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     query: str
     mode: Mode = "hybrid"
     page: int = 1

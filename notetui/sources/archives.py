@@ -9,12 +9,13 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from itertools import islice, product
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from msgspec import field
 
 from notetui.sources.formats import ARCHIVE, EXPORT_NAME, reader_of
 from notetui.sources.references import MemberIds
@@ -37,11 +38,10 @@ _Listed = tuple[str, int, float, Callable[[], IO[bytes]]]
 """A member's path, size and time, and what opens it."""
 
 
-@dataclass(kw_only=True)
-class Member(Source):
+class Member(Source, kw_only=True):
     """Its path counts from the top of the outermost archive."""
 
-    others: dict[str, "Member"] = field(default_factory=dict, repr=False)
+    others: dict[str, "Member"] = field(default_factory=dict)
     is_in_export: bool = False
     """Whether it lies beside an export of chats."""
     outermost: Source

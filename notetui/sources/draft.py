@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from operator import itemgetter
+
+from msgspec import Struct
 
 from notetui.note import Aside, Block, BlockKind, Flow, Inline, Item, Span
 
@@ -17,15 +18,14 @@ Edit = tuple[int, int, str]
 """A span of the prose, and what takes its place."""
 
 
-@dataclass
-class Draft:
+class Draft(Struct):
     prose: str
-    blocks: list[Block] = field(default_factory=list)
-    inlines: list[Inline] = field(default_factory=list)
-    asides: list[Aside] = field(default_factory=list)
-    literal: list[Span] = field(default_factory=list)
+    blocks: list[Block] = []
+    inlines: list[Inline] = []
+    asides: list[Aside] = []
+    literal: list[Span] = []
     """Code, formulas, labels and escaped signs, in which nothing is markup."""
-    wiki_links: list[Inline] = field(default_factory=list)
+    wiki_links: list[Inline] = []
     """Those of the links that state a relation."""
     items: Sequence[Item] = ()
     """Its observations and relations."""

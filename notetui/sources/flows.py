@@ -16,10 +16,6 @@ _WORDS = re.compile(r"\S")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+(?:\n|\Z)|\Z")
 
 
-def plain_flow(text: str) -> Flow:
-    return plain_draft(text).flow()
-
-
 def plain_draft(text: str, most: int = MAX_MARKS) -> Draft:
     """A text that has no markup, as at most so many paragraphs."""
     return Draft(text, list(paragraphs(text, 0, most)))

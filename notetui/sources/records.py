@@ -4,12 +4,13 @@ import re
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 from hashlib import blake2b, sha256
 from itertools import islice
 from operator import attrgetter
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from notetui.note import Note, Section, is_logseq_page
 from notetui.sources import links

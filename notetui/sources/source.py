@@ -4,9 +4,10 @@ import os
 import posixpath
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Protocol
+
+from msgspec import Struct
 
 from notetui.errors import NotetuiError, reason
 from notetui.note import Problem
@@ -50,8 +51,7 @@ class Gate(Protocol):
     def admitted(self, archive: str, members: list[str], read: Callable[[str], bytes]) -> list[str]: ...
 
 
-@dataclass
-class Source:
+class Source(Struct):
     """A file to read, and what its reader has to report besides the notes."""
 
     root: Path
@@ -59,19 +59,19 @@ class Source:
     """`top`, then the way from `root`, with `/`."""
     size: int
     modified: float
-    problems: list[Problem] = field(default_factory=list)
-    depends_on: list[str] = field(default_factory=list)
+    problems: list[Problem] = []
+    depends_on: list[str] = []
     """Other files, present or not, whose change would change what was read."""
     graph: BlockLookup | None = None
     """Where the blocks that it refers to are looked up."""
     top: str = ""
     """The folder's name and a slash, where there are several."""
     gate: Gate | None = None
-    digests: Mapping[str, int] = field(default_factory=dict)
+    digests: Mapping[str, int] = {}
     """Of the notes that the index has from it, by id."""
     index: Path | None = None
     """Where the words that OCR has recognised are kept. None for what it does not read, such as an archive's files."""
-    strays: dict[str, int] = field(default_factory=dict)
+    strays: dict[str, int] = {}
     """How much its reader did not understand, by what it was."""
     opener: Callable[[], IO[bytes]] | None = None
     """For what is no file on the disk."""

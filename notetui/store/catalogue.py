@@ -5,10 +5,11 @@ import zlib
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from notetui.note import Problem
 from notetui.store.addresses import ITEM_BITS, ITEM_MASK
@@ -33,17 +34,16 @@ class Entry(NamedTuple):
     """Its title and aliases."""
 
 
-@dataclass
-class Files:
+class Files(Struct):
     """What is known of each file that was looked at."""
 
-    stamps: dict[str, int] = field(default_factory=dict)
-    problems: dict[str, list[tuple[str, bool]]] = field(default_factory=dict)
-    needs: dict[str, dict[str, int]] = field(default_factory=dict)
+    stamps: dict[str, int] = {}
+    problems: dict[str, list[tuple[str, bool]]] = {}
+    needs: dict[str, dict[str, int]] = {}
     """The stamps of other files on which the reading of this one depended."""
-    chats: dict[str, dict[str, tuple[float, str]]] = field(default_factory=dict)
+    chats: dict[str, dict[str, tuple[float, str]]] = {}
     """Each chat in an export, whether it is the newest copy or not: identity to (revised, suffix)."""
-    modified: dict[str, int] = field(default_factory=dict)
+    modified: dict[str, int] = {}
     """When each was last changed, in the seconds of a note's date."""
 
     def copy(self) -> "Files":
@@ -58,13 +58,12 @@ def _column() -> "array[int]":
     return array("q")
 
 
-@dataclass
-class Catalogue:
+class Catalogue(Struct, dict=True):
     """Notes stand in the order of their numbers, and a note's place in that order is its position."""
 
     files: Files = field(default_factory=Files)
-    paths: list[str] = field(default_factory=list)
-    suffixes: list[str] = field(default_factory=list)
+    paths: list[str] = []
+    suffixes: list[str] = []
     numbers: "array[int]" = field(default_factory=_column)
     digests: "array[int]" = field(default_factory=_column)
     times: "array[int]" = field(default_factory=_column)

@@ -2,10 +2,10 @@
 
 import json
 import zlib
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 
 from notetui.errors import DamageError, NotetuiError
 from notetui.store.files import File
@@ -25,8 +25,7 @@ class VectorSet(NamedTuple):
     """How many of the index's distinct passages have one."""
 
 
-@dataclass(frozen=True)
-class Manifest:
+class Manifest(Struct, frozen=True):
     notes: str | dict[str, str]
     """The folder, or several by their names."""
     analyzer: str
@@ -60,7 +59,7 @@ class Manifest:
         return [file for each in self.vectors.values() for file in (*each.shards, each.graph) if file]
 
     def encoded(self) -> bytes:
-        index = {**vars(self), "vectors": {key: each._asdict() for key, each in self.vectors.items()}}
+        index = {**msgspec.structs.asdict(self), "vectors": {key: each._asdict() for key, each in self.vectors.items()}}
         return json.dumps({"format": index.pop("format"), "crc": _crc(index), "index": index}).encode() + b"\n"
 
 

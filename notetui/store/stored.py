@@ -1,6 +1,5 @@
 """A note as the bytes that the index keeps of it, and back. The types in `note.py` say what is in them."""
 
-import dataclasses
 import json
 import zlib
 from collections.abc import Iterator, Sequence
@@ -8,6 +7,7 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
+from msgspec import structs
 
 from notetui.note import Aside, Block, Flow, Inline, Note, Span
 
@@ -15,7 +15,7 @@ _T = TypeVar("_T")
 
 _AS_JSON = b"\xc1"
 """The one byte that begins no MessagePack."""
-_DEFAULTS = {field.name: field.default for field in dataclasses.fields(Note)}
+_DEFAULTS = {field.name: field.default for field in structs.fields(Note)}
 
 
 class Stored(NamedTuple):
@@ -38,7 +38,7 @@ class _Parts(msgspec.Struct, array_like=True):
 
 def encoded(note: Note) -> bytes:
     """All that the note is, so that two notes are the same if these bytes are."""
-    fields = {name: value for name, value in vars(note).items() if value != _DEFAULTS[name]} | {"text": ""}
+    fields = {name: value for name, value in structs.asdict(note).items() if value != _DEFAULTS[name]} | {"text": ""}
     fields.pop("flow", None)
     prose = pack(note.prose) if note.flow else None
     lists = (pack(list(each)) for each in (note.blocks, note.inlines, note.asides))
@@ -56,8 +56,7 @@ def decoded(data: bytes) -> Stored:
     if parts.prose is not None:
         blocks, inlines = _Lazy[Block](parts.blocks, list[Block]), _Lazy[Inline](parts.inlines, list[Inline])
         flow = Flow(unpack(parts.prose, str), blocks, inlines, unpack(parts.asides, tuple[Aside, ...]))
-    note = unpack(parts.fields, Note)
-    vars(note).update(text=unpack(parts.text, str), flow=flow)  # nobody has seen it yet, and a copy is slow
+    note = structs.replace(unpack(parts.fields, Note), text=unpack(parts.text, str), flow=flow)
     return Stored(note, unpack(bytes(passages), list[Span]))
 
 

@@ -7,9 +7,9 @@ import random
 import shutil
 import subprocess
 import zipfile
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 import notetui
 from notetui import locations

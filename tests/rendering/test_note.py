@@ -1,10 +1,10 @@
 import json
-from dataclasses import replace
 from itertools import islice
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from notetui.note import Section
 from notetui.rendering.document import RowPosition

@@ -1,12 +1,12 @@
 """Whatever a file holds, reading it gives sound notes or a reason that was foreseen."""
 
 import json
-from dataclasses import astuple
 from itertools import chain, pairwise
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import astuple
 
 from notetui.store import stored
 

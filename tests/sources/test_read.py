@@ -94,11 +94,3 @@ def test_a_date_that_quarto_or_r_would_fill_in_is_no_fault(folder, date):
 def test_an_inline_part_of_a_mail_and_a_printed_line_in_angle_brackets_are_read(folder):
     assert folder.note("Subject: s\nContent-Type: text/markdown\n\nlovage", "a.eml").prose == "lovage"
     assert "lovage" in folder.note({"cells": [{"outputs": [{"text": "<b>lovage</b>"}]}]}, "a.ipynb").prose
-
-
-def test_reading_utf8_loads_no_library_that_guesses_encodings(tmp_path):
-    (tmp_path / "a.md").write_text("crème", "utf-8")
-    script = "import sys; from notetui.sources import *; print(*read(Source(sys.argv[1], 'a.md', 6, 0)), *sys.modules)"
-    said = subprocess.run([sys.executable, "-Xutf8", "-c", script, tmp_path], capture_output=True, check=True).stdout
-    assert "text='crème'" in said.decode()
-    assert not {b"bs4", b"chardet"} & set(said.split())

@@ -5,12 +5,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from notetui.errors import DamageError, NotetuiError
 from notetui.library import Library

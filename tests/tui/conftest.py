@@ -3,10 +3,10 @@ import os
 import re
 import threading
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from datetime import datetime
 
 import pytest
+from msgspec.structs import replace
 
 from benchmark.watched import WatchedApp
 from notetui.library import Library

@@ -1,6 +1,5 @@
 """The hybrid ranking: both pools scored by both signals, and the remaining text matches after them."""
 
-import dataclasses
 import heapq
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -37,9 +36,7 @@ class HybridRanker:
     ) -> None:
         """`is_foreign` says that the query is in a language that the model doesn't know."""
         if is_foreign:
-            settings = dataclasses.replace(
-                settings, vector=settings.vector * _FOREIGN, feedback=0.0, adaptive=0.0, fusion="score"
-            )
+            settings = replace(settings, vector=settings.vector * _FOREIGN, feedback=0.0, adaptive=0.0, fusion="score")
         nearest = vector.nearest
         self._side = side
         self.by_meaning = vector

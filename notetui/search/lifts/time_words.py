@@ -1,10 +1,11 @@
 """A time in plain words: taking it out of the query's words, and the lift that it gives."""
 
 import re
-from dataclasses import replace
 from datetime import date
 from functools import cache
 from pathlib import PurePosixPath
+
+from msgspec.structs import replace
 
 from notetui.query import times
 from notetui.query.dates import MONTH_NAMES, MONTHS, Time

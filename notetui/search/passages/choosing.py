@@ -3,10 +3,12 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
 from itertools import islice, takewhile, zip_longest
 from operator import itemgetter
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from notetui.errors import QueryError
 from notetui.note import Block, Note, Span
@@ -36,8 +38,7 @@ _ADDRESS = re.compile(r"https?://\S+")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(Struct, frozen=True):
     id: str
     path: str
     file: str
@@ -64,8 +65,7 @@ class Passage:
         return f"{self.source}\n{printable_lines(self.text)}"
 
 
-@dataclass(frozen=True)
-class Passages:
+class Passages(Struct, frozen=True):
     query: str
     verdict: Verdict
     warnings: list[str]
@@ -76,7 +76,7 @@ class Passages:
 
     def to_dict(self) -> dict[str, Any]:
         """As `passages --json` prints it."""
-        return asdict(self)
+        return {**asdict(self), "passages": list(map(asdict, self.passages))}
 
 
 def find_passages(search: Search, view: View, budget: int) -> Passages:

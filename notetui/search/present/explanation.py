@@ -1,9 +1,11 @@
 """Why a note stands where it does in each ranking, or why it is in none."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
 from itertools import chain
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct, field
+from msgspec.structs import asdict
 
 from notetui.query.tree import Query
 from notetui.search.lexical.ranking import POOL, TermScore, TextRanker
@@ -46,17 +48,16 @@ _COMPONENTS = {
 """The same for the parts of the text score. Any other part is a kind of guess."""
 
 
-@dataclass
-class Explanation:
+class Explanation(Struct):
     id: str
     title: str
     understood: str
     ranks: dict[Mode, int | None] = field(default_factory=lambda: dict.fromkeys(MODES))
-    totals: dict[Mode, int] = field(default_factory=dict)
-    absent: dict[Mode, str] = field(default_factory=dict)
+    totals: dict[Mode, int] = {}
+    absent: dict[Mode, str] = {}
     """Why it is not in a ranking."""
     text: float | None = None
-    terms: list[TermScore] = field(default_factory=list)
+    terms: list[TermScore] = []
     vector: float | None = None
     passage_cosine: float | None = None
     note_cosine: float | None = None
@@ -64,12 +65,12 @@ class Explanation:
     passage: str | None = None
     line: int | None = None
     score: float | None = None
-    shares: dict[str, float] = field(default_factory=dict)
-    sums: dict[str, str] = field(default_factory=dict)
+    shares: dict[str, float] = {}
+    sums: dict[str, str] = {}
     """How each share comes about."""
-    lifts: dict[Mode, dict[str, float]] = field(default_factory=dict)
+    lifts: dict[Mode, dict[str, float]] = {}
     """What time, habit, recency and its folder add to its text and its vector score."""
-    scores: dict[Mode, float] = field(default_factory=dict)
+    scores: dict[Mode, float] = {}
     reason: str = ""
     """One plain sentence: why it stands above the next hit of the ranking that was asked for, or is not in it."""
 

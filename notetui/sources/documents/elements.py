@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import count, repeat
 
 from lxml import etree
+from msgspec import Struct
+from msgspec.structs import replace
 
 from notetui.note import BlockKind, InlineKind
 from notetui.sources.builder import OPEN_BOX, TICKED_BOX, Paragraph, TextRun
@@ -49,8 +50,7 @@ _MARK = re.compile(r"\s*+(?:(?P<bare>\d{1,3}(?:[,–-] ?\d{1,3})*+)|[*†‡]++|
 _END_OF_WORD = re.compile(r"(?:[^\W\d]{3}|[.,;:!?”’\"。]|[\u2e80-\ud7ff])$")
 
 
-@dataclass(slots=True)
-class _Scope:
+class _Scope(Struct):
     """What holds inside an element."""
 
     is_unseen: bool = False
@@ -66,11 +66,6 @@ class _Scope:
     """For each cell of its table, row by row, how many paragraphs came before it."""
     mark: int | None = None
     """If it may be a footnote's mark, how many runs came before it. Inner elements don't inherit this."""
-
-    def inner(self) -> "_Scope":
-        # Several times quicker than `dataclasses.replace`, which shows in a book.
-        looks = self.is_unseen, self.is_code, self.styles, self.link
-        return _Scope(*looks, self.heading, self.level, self.quoted, self.markers, self.cells)
 
 
 class Elements:
@@ -118,7 +113,7 @@ class Elements:
         if self._count > MAX_ELEMENTS:
             raise Unreadable(f"past the limit of {MAX_ELEMENTS:,} elements")
         outer = self._open[-1][1]
-        scope = outer.inner()
+        scope = replace(outer, mark=None)
         self._open.append((tag, scope))
         style = attributes.get("style", "").replace(" ", "").lower()
         is_hidden = attributes.get("hidden", "until-found") != "until-found" or _UNSEEN_STYLE.search(style)

@@ -1,8 +1,9 @@
 """The commands that change the search, or ask about it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from notetui.library.history import SearchTerms
 from notetui.library.judgements import Judgements

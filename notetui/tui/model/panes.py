@@ -3,9 +3,11 @@
 import math
 import time
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from notetui.library import Library
 from notetui.library.history import SearchTerms
@@ -20,8 +22,7 @@ Kind = Literal["rankings", "list", "related"]
 _REACTION_SECONDS = 0.25
 
 
-@dataclass(frozen=True)
-class Ask:
+class Ask(Struct, frozen=True):
     """All that decides what the panes show. A listing for any other than the latest is stale."""
 
     terms: SearchTerms
@@ -40,35 +41,33 @@ class Ask:
         return Request(query, mode, self.page, self.page_size, as_typed(filters), sort, rerank, typing=True)
 
 
-@dataclass(frozen=True, eq=False)
-class Order:
+class Order(Struct, frozen=True, eq=False):
     """The rank of each of a ranking's first rows, to well past the page."""
 
     ranks: Mapping[str, int]
     is_whole: bool
 
 
-@dataclass(frozen=True, eq=False)
-class Listing:
+class Listing(Struct, frozen=True, eq=False, dict=True):
     """What one pane lists."""
 
     ask: Ask
-    hits: list[Hit] = field(default_factory=list)
+    hits: list[Hit] = []
     total: int = 0
     search: Search | None = None
     """Where the hits came from. Their previews and explanations come from it too."""
     page: Page | None = None
     last_match: int | None = None
     """The rank below which there is only filler, unless that is too far down to look for at each key."""
-    title_marks: list[list[Span]] = field(default_factory=list)
-    orders: Mapping[int, Order] = field(default_factory=dict)
+    title_marks: list[list[Span]] = []
+    orders: Mapping[int, Order] = {}
     """By pane: its own, and the text pane's, whose hits don't wait for theirs."""
     reranked: bool = False
     subject: str = ""
     """The title of the note that the hits are related to."""
     unlinked: Container[str] = ()
     """The ids of the hits that only mention it."""
-    notices: list[Notice] = field(default_factory=list)
+    notices: list[Notice] = []
     error: str | None = None
     is_text_only: bool = False
     """The text ranking, or a hybrid one that has fallen back on it."""
@@ -134,8 +133,7 @@ def _place(hit: Hit, namesakes: list[Hit]) -> str:
     return next((way for n, way in enumerate(ways(hit)) if all(way != other[n] for other in others)), hit.date)
 
 
-@dataclass(eq=False)
-class Panes:
+class Panes(Struct, eq=False):
     ask: Ask
     listings: tuple[Listing | None, ...] = (None, None, None)
     """Each stays until its next answer comes, so that typing doesn't make the panes blink."""

@@ -1,8 +1,9 @@
 """A list to choose from, which typing narrows."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from notetui.tui.model.text_field import TextField
 
@@ -19,8 +20,7 @@ class Option(NamedTuple):
         return f"{self.label} {self.detail * (not self.detail.replace(',', '').isdigit())}".casefold()
 
 
-@dataclass(eq=False)
-class Picker:
+class Picker(Struct, eq=False):
     title: str
     source: Callable[[], list[Option]]
     """It is called on a worker's thread."""
@@ -31,7 +31,7 @@ class Picker:
     empty: str = "Nothing matches."
     prompt: TextField = field(default_factory=TextField)
     options: list[Option] | None = None
-    shown: list[Option] = field(default_factory=list)
+    shown: list[Option] = []
     row: int = 0
     """Until something is typed, it stays as it was given."""
     just_ticked: bool = False

@@ -1,6 +1,8 @@
 """All that the screen shows. Commands and jobs change it, and the views only read it."""
 
-from dataclasses import replace
+import dataclasses
+
+from msgspec.structs import replace
 
 from notetui.indexing.events import Event
 from notetui.library import Library, user_files
@@ -127,9 +129,11 @@ class State:
         if not note or not hit:
             return []
         if self.preview.visited:
-            hit = replace(hit, id=note.id, path=note.path, title=note.title, file=str(self.library.file(note.path)))
+            hit = dataclasses.replace(
+                hit, id=note.id, path=note.path, title=note.title, file=str(self.library.file(note.path))
+            )
         if self.preview.visited or self.line != hit.line:
-            hit = replace(hit, line=self.line, snippet=note.prose.split("\n")[self.line - 1].strip())
+            hit = dataclasses.replace(hit, line=self.line, snippet=note.prose.split("\n")[self.line - 1].strip())
         return [hit]
 
     def remember(self, *, used: bool = False) -> None:

@@ -1,9 +1,10 @@
 """The part of a document that shows: how far it is scrolled, and which match or link is the current one."""
 
 from bisect import bisect_left
-from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from notetui.note import Note, Span
 from notetui.rendering.document import Document, RowPosition
@@ -19,12 +20,11 @@ class Shown(NamedTuple):
     row: TextRow
 
 
-@dataclass(eq=False)
-class Viewport:
+class Viewport(Struct, eq=False):
     document: Document
     anchor: int = 0
     """The offset that it opened at."""
-    marks: list[Span] = field(default_factory=list)
+    marks: list[Span] = []
     complete: bool = True
     """Whether the marks cover the whole text yet."""
     top: RowPosition | None = None

@@ -2,6 +2,8 @@
 
 from bisect import bisect_left
 
+from msgspec.structs import asdict
+
 from notetui.rendering.document import RowPosition
 from notetui.rendering.rows import Styled, TextRow
 from notetui.tui.model.layout import MouseTarget
@@ -13,7 +15,7 @@ from notetui.tui.views.cells import Cell, Line, fit, paragraph, spread, width_of
 def basis(state: State) -> object:
     """All that `draw` reads. The text hits of a key come before its note, and need not wait for the old one."""
     preview, first = state.preview, state.panes.listings[0]
-    return preview.viewport and {**vars(preview.viewport)}, state.layout, preview.explaining, first and first.error
+    return preview.viewport and asdict(preview.viewport), state.layout, preview.explaining, first and first.error
 
 
 def draw(state: State) -> list[Line]:

@@ -3,8 +3,9 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from operator import attrgetter
+
+from msgspec.structs import replace
 
 from notetui.errors import NoIndexError, NotetuiError
 from notetui.library import Library

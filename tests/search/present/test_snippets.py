@@ -1,10 +1,9 @@
 """Which sentences of a note are shown."""
 
-from dataclasses import replace
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from notetui.search.present.snippets import snippet
 from notetui.search.results import Request
