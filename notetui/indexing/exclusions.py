@@ -20,7 +20,7 @@ from msgspec import Struct
 from notetui import locations
 from notetui.errors import NotetuiError, reason
 from notetui.folders import Folders
-from notetui.indexing.globs import Patterns, Rule, patterns_of
+from notetui.indexing.ignore_rules import Patterns, Rule, patterns_of
 from notetui.notices import Notice
 from notetui.operating_system import true_path
 from notetui.settings import Settings

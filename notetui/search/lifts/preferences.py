@@ -5,7 +5,6 @@ from datetime import date
 
 from msgspec import Struct
 
-from notetui.errors import QueryError
 from notetui.search.lexical.tiers import Tier
 from notetui.search.lifts import Lift
 from notetui.store.addresses import note_of
@@ -67,8 +66,10 @@ class Weights(Struct):
 
 def folder_weights(text: TextIndex, *weighted: tuple[str, float]) -> Weights:
     """Where several patterns fit a note, the longest counts."""
+    from notetui.search.operators import paths
+
     weights = dict(weighted)
-    fitting = {pattern: _notes_in(text, pattern) for pattern in sorted(weights, key=len)}
+    fitting = {pattern: text.notes.rows(paths.path(text.catalogue, pattern)) for pattern in sorted(weights, key=len)}
     patterns = {note: pattern for pattern, notes in fitting.items() for note in notes}
     gains = {note: weights[pattern] - 1 for note, pattern in patterns.items() if weights[pattern] != 1}
 
@@ -79,12 +80,3 @@ def folder_weights(text: TextIndex, *weighted: tuple[str, float]) -> Weights:
     most = max([0.0, *gains.values()])
     lift = Lift("folder", "all", lambda note: gains.get(note, 0.0), most, favoured, reason) if gains else None
     return Weights(lift, [pattern for pattern, notes in fitting.items() if not notes])
-
-
-def _notes_in(text: TextIndex, pattern: str) -> list[int]:
-    from notetui.search.operators import paths
-
-    try:
-        return text.notes.rows(paths.path(text.catalogue, pattern))
-    except QueryError:
-        return []  # a wrong glob in the config must not stop every search, and a notice names it

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from notetui.errors import QueryError
 from notetui.store import clauses
 from notetui.store.catalogue import Catalogue
 from notetui.store.clauses import Clause
 from notetui.store.schema import caseless, facet
+from notetui.text.globs import expression
 from notetui.text.tokens import fold
 
 
@@ -21,19 +21,13 @@ def path(catalogue: Catalogue, value: str) -> Clause:
     exact = clauses.one_of("facets", [facet("path", name), facet("in", name)])
     if set(name).isdisjoint("*?["):
         return exact
-    from pathspec import PathSpec
-
-    from notetui.text.patterns import compiled
-
-    # A leading ! or # would make it an exception or a comment.
-    glob = re.sub(r"^(?=[!#])", r"\\", caseless(value[1:] if value.startswith("./") else value))
+    # A glob that fits a folder takes all below it, but `job/*` is just what lies in job itself.
+    end = r"\Z" if value.endswith("/*") else r"(?:(?<=/)|\Z)"
     try:
-        [pattern] = PathSpec.from_lines("gitignore", [glob], backend="simple").patterns
-    except (ValueError, re.error) as error:
-        raise QueryError(f"path:{value} is not a valid glob. Write it as in .gitignore.") from error
-    if pattern.regex is None:
+        fits = re.compile(expression(caseless(value[1:] if value.startswith("./") else value)) + end).match
+    except ValueError:  # as while a bracket is still open
         return exact
-    matching = compiled(pattern.regex.pattern, "match").among(all_caseless(catalogue.paths))
+    matching = [n for n, each in enumerate(all_caseless(catalogue.paths)) if fits(each)]
     return clauses.any_of([exact, at_positions(catalogue, matching)])
 
 

@@ -173,6 +173,7 @@ def test_a_task_is_found_by_its_own_meaning(library, ask):
         ("[status:drat]", "The nearest: [status:Draft]"),
         ("[ratng:>7]", "no note has that property. The nearest: [rating]"),
         ("path:*.pdf", "Nothing has path:*.pdf"),
+        ("path:[a", "Nothing has path:"),
         ("links:Nowhere", "No note links to Nowhere"),
         ("[/^stat/:draft]", "can't be a pattern"),
         ("/sand/", 'regex:"sand"'),
@@ -186,12 +187,11 @@ def test_what_finds_nothing_says_what_would(library, ask, query, warning):
     ("query", "message"),
     [
         ('regex:"(open"', r"character 1: this \( is never closed"),
-        ("path:[z-a]*", "not a valid glob"),
         ("[rating:>high]", "numbers or dates"),
         (" ".join(f"*a{n}*" for n in range(300)), "300 wildcards"),
         (" AND ".join(f"the NEAR/{200 - n} the" for n in range(100)), "too slow"),
     ],
-    ids=["pattern", "glob", "comparison", "wildcards", "near"],
+    ids=["pattern", "comparison", "wildcards", "near"],
 )
 def test_what_cannot_be_answered_is_refused_with_the_reason(library, ask, query, message):
     with pytest.raises(QueryError, match=message):
