@@ -46,7 +46,7 @@ def _place_by(sort: Sort, text: TextIndex) -> Callable[[int], float]:
 
 
 def _places_by_title(text: TextIndex) -> list[int]:
-    titles = [names[0] for names in text.catalogue.names]
+    titles = [names[0] for names in text.catalogue.names()]
     places = {title: n for n, title in enumerate(sorted(set(titles), key=_as_read))}
     return [places[title] for title in titles]
 

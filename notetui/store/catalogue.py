@@ -1,10 +1,11 @@
 """The files and notes of one generation of the text index, in columns: what is needed of all of them at once."""
 
 import json
+import re
 import zlib
 from array import array
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -70,8 +71,8 @@ class Catalogue(Struct, dict=True):
     passages: "array[int]" = field(default_factory=_column)
     items: "array[int]" = field(default_factory=_column)
     keys: "array[int]" = field(default_factory=_column)
-    read_names: Callable[[], list[bytes]] = list
-    """Gives a line for each note: its title and aliases, with tabs between."""
+    name_lines: bytearray = field(default_factory=bytearray)
+    """One for each note: its title and aliases, with tabs between. As strings they would take thrice the memory."""
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -97,17 +98,15 @@ class Catalogue(Struct, dict=True):
         return {folder[: at + 1] for folder in innermost for at, sign in enumerate(folder) if sign == "/"}
 
     @cached_property
-    def _name_lines(self) -> list[bytes]:
-        return self.read_names()
-
-    @cached_property
-    def names(self) -> list[tuple[str, ...]]:
-        """Each note's title and aliases."""
-        return [tuple(line.decode().split("\t")) for line in self._name_lines]
+    def _name_starts(self) -> "array[int]":
+        return array("q", [0, *map(re.Match.end, re.finditer(b"\n", self.name_lines))])
 
     def names_at(self, position: int) -> list[str]:
-        """As `names`, at no cost for the other notes."""
-        return self._name_lines[position].decode().split("\t")
+        """A note's title and aliases."""
+        return self.name_lines[self._name_starts[position] : self._name_starts[position + 1] - 1].decode().split("\t")
+
+    def names(self) -> Iterator[list[str]]:
+        return (line.split("\t") for line in self.name_lines.decode().split("\n")[:-1])
 
     def modified(self, position: int) -> int:
         return self.files.modified.get(self.paths[position]) or self.times[position]
@@ -157,7 +156,7 @@ class Catalogue(Struct, dict=True):
         self.paths.append(entry.path)
         self.suffixes.append(entry.suffix)
         self.keys.extend(entry.keys)
-        self._name_lines.append(name_line(entry.names))
+        self.name_lines += "\t".join(" ".join(name.split()) for name in entry.names).encode("utf-8", "replace") + b"\n"
 
     def extend(self, other: "Catalogue", without: Iterable[int]) -> None:
         """Add the notes of another catalogue, but for some positions."""
@@ -166,14 +165,12 @@ class Catalogue(Struct, dict=True):
                 column.extend(theirs[start:stop])
             self.paths += other.paths[start:stop]
             self.suffixes += other.suffixes[start:stop]
-            self._name_lines.extend(other._name_lines[start:stop])
+            self.name_lines += other.name_lines[other._name_starts[start] : other._name_starts[stop]]
             self.keys.extend(other.keys[other.starts[start] : other.starts[stop]])
 
     def encoded(self) -> bytes:
         places = {path: n for n, path in enumerate(self.files.stamps)}
-        files = self.files
-        # At level 0, since each saved note writes and reads them all again.
-        names = zlib.compress(b"\n".join([*self._name_lines, b""]), 0)
+        files, names = self.files, self.name_lines
         tables = {"problems": files.problems, "needs": files.needs, "chats": files.chats}
         head = {**tables, "stamps": list(places), "suffixes": self.suffixes, "names": len(names)}
         stamps, owners = array("q", files.stamps.values()), array("q", map(places.__getitem__, self.paths))
@@ -183,15 +180,11 @@ class Catalogue(Struct, dict=True):
         return b"".join([len(packed).to_bytes(8, "little"), packed, names, *columns])
 
 
-def name_line(names: Iterable[str]) -> bytes:
-    return "\t".join(" ".join(name.split()) for name in names).encode("utf-8", "replace")
-
-
 def decoded(data: bytes) -> Catalogue:
     at = 8 + int.from_bytes(data[:8], "little")
     head = json.loads(zlib.decompress(data[8:at]))
     paths, suffixes = head["stamps"], head["suffixes"]
-    names = data[at : (at := at + head["names"])]
+    names = bytearray(memoryview(data)[at : (at := at + head["names"])])
     columns = []
     for length in (len(paths), len(paths), *[len(suffixes)] * 6, len(data)):
         columns.append(_column())
@@ -205,9 +198,8 @@ def decoded(data: bytes) -> Catalogue:
         {path: {key: (each[0], each[1]) for key, each in found.items()} for path, found in head["chats"].items()},
         dict(zip(paths, modified, strict=True)),
     )
-    catalogue = Catalogue(files, [paths[n] for n in owners], suffixes)
+    catalogue = Catalogue(files, [paths[n] for n in owners], suffixes, name_lines=names)
     catalogue.numbers, catalogue.digests, catalogue.times, catalogue.passages, catalogue.items, catalogue.keys = rest
-    catalogue.read_names = lambda: zlib.decompress(names).split(b"\n")[:-1]
     return catalogue
 
 

@@ -31,7 +31,7 @@ from notetui.text.tokens import (
     symbols,
 )
 
-VERSION = f"4/snowball-{Stemmer.version().rpartition('.')[0]}"
+VERSION = f"5/snowball-{Stemmer.version().rpartition('.')[0]}"
 """Named in the manifest: an index made with another analyzer is analyzed again."""
 
 _NAME, _WINDOW_SIZE = 200, 32768

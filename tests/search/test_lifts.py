@@ -129,6 +129,7 @@ def test_a_time_alone_gives_the_notes_of_then(house, ask, mode, query):
 @pytest.mark.parametrize("mode", ["text", "hybrid"])
 def test_a_title_keeps_its_words_of_time(house, ask, mode):
     assert ask(house, "last week tonight", mode).top.id == "Last Week Tonight.md"
+    assert ask(house, "last week ton", mode, typing=True).top.id == "Last Week Tonight.md"
 
 
 def test_a_time_that_no_note_names_is_not_said_to_be_lacking(house, ask):
@@ -178,9 +179,9 @@ def test_a_weight_under_one_sinks_a_note_in_every_ranking(house, ask, mode):
 
 
 def test_a_weight_that_fits_no_note_is_named_in_a_warning(house, ask):
-    weights = {"Archive/": 0.1, "Archiv/": 0.1, "[Draft-Copy]*": 0.1}
+    weights = {"Archive/": 0.1, "Archiv/": 0.1, "[Draft*": 0.1}
     [warning] = ask(with_settings(house, folder_weights=weights), "plumber").warnings
-    assert "no note fits 'Archiv/', '[Draft-Copy]*'." in warning
+    assert "no note fits 'Archiv/', '[Draft*'." in warning
     for notes, count in ((house.notes, 1), (house.notes / "elsewhere", 0)):
         library = with_settings(house, notes=str(notes), folder_weights={"Archiv/": 0.1})
         assert len(ask(library, "plumber").warnings) == count

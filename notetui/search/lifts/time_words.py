@@ -3,7 +3,6 @@
 import re
 from datetime import date
 from functools import cache
-from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
@@ -11,6 +10,7 @@ from notetui.query import times
 from notetui.query.dates import MONTH_NAMES, MONTHS, Time
 from notetui.query.tree import Dated, Loose, Query, Words
 from notetui.search.lexical.flags import stand_together
+from notetui.search.lexical.names import beginning_with
 from notetui.search.lexical.tiers import SENTENCE
 from notetui.search.lifts import Lift
 from notetui.store.catalogue import Catalogue
@@ -18,7 +18,7 @@ from notetui.store.schema import DAY, seconds
 from notetui.store.text import TextIndex
 from notetui.text import languages
 from notetui.text.languages import STOP_WORDS
-from notetui.text.tokens import fold, tokens
+from notetui.text.tokens import fold, tokens, words_of
 
 # Chosen by the `dated_questions` experiment in benchmark/ranking/README.md.
 GAIN = 3.0
@@ -53,7 +53,8 @@ def with_time(query: Query, text: TextIndex, today: date) -> Query:
         # With nothing else to look for, the notes of that time are the answer, beside those that have its words.
         then = (Dated("on", *time.period), Dated("modified", *time.period))
         return replace(query, ranked=(phrase,), loose=None, time=time, also=(*phrases(time), *then))
-    if _begins_a_name(query, text.catalogue):
+    # As `last week ton` begins Last Week Tonight.
+    if (named := beginning_with(words_of(query.meaning), text.notes, unfinished=True)) and text.notes.count(named):
         return replace(query, time=time)
     loose = Loose(tuple(each for each in rest if each in query.loose.children)) if query.loose else None
     also = phrases(time) if loose else ()
@@ -85,14 +86,6 @@ def _without_slip(words: Words, text: TextIndex) -> str:
 def _may_go_on(words: Words) -> bool:
     """`in mar` is on its way to `in markdown` as often as to `in march`."""
     return words.form == "prefix" and words.text.lower() in MONTHS.keys() - MONTH_NAMES
-
-
-def _begins_a_name(query: Query, catalogue: Catalogue) -> bool:
-    """As `last week ton` begins Last Week Tonight."""
-    typed = _WORD.findall(query.meaning.lower())
-    stems = (PurePosixPath(path).stem for path in catalogue.paths if typed[0] in path.lower())
-    names = (name for each in catalogue.names for name in each if typed[0] in name.lower())
-    return any(" ".join(_WORD.findall(name.lower())).startswith(" ".join(typed)) for name in (*names, *stems))
 
 
 def lift(query: Query, time: Time, catalogue: Catalogue, holders: list[int]) -> Lift | None:

@@ -93,8 +93,8 @@ def _by_pattern(text: TextIndex, node: Regex) -> Clause:
             catalogue, among(catalogue.paths if node.of == "path" else paths.file_names(catalogue))
         )
     if node.of == "title":
-        positions = [n for n, names in enumerate(catalogue.names) for _ in names]
-        found = among([name for names in catalogue.names for name in names])
+        positions = [n for n, names in enumerate(catalogue.names()) for _ in names]
+        found = among([name for names in catalogue.names() for name in names])
         return paths.at_positions(catalogue, list({positions[n] for n in found}))
     table = text.items if node.of == "category" else text.notes
     terms = [term for term, _ in table.terms("facets", "to:" if node.of == "links" else f"{node.of}:")]
