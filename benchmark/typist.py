@@ -81,13 +81,13 @@ class Typist:
         return seconds
 
     def memory(self) -> list[float]:
-        """Resident bytes with everything loaded, and again after the searches."""
+        """`_resident` with everything loaded, and again after the searches."""
         self._warm()
         before = _resident()
         for number, query in enumerate(islice(cycle(self._task.queries), self._task.count)):
             # Each differs from all the others, so that every cache fills.
             self._search(f"{query} {number}")
-        return [before, _resident()]
+        return [*before, *_resident()]
 
     def _is_complete(self) -> bool:
         status = self.app.state.index.status
@@ -135,12 +135,12 @@ class Typist:
             time.sleep(0.01)
 
 
-def _resident() -> float:
-    """At rest, when the UI has given back what it has freed."""
+def _resident() -> list[float]:
+    """Bytes at rest, when the UI has given back what it has freed. On Linux, also those that are pages of files."""
     time.sleep(process.TRIM_SECONDS + 0.5)
     if sys.platform == "linux":
-        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])) * 1024
+        return [int(pages) * os.sysconf("SC_PAGE_SIZE") for pages in Path("/proc/self/statm").read_text().split()[1:3]]
+    return [int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])) * 1024, 0]
 
 
 def main(file: Path) -> None:

@@ -63,10 +63,12 @@ def saved_note(bench: Bench) -> Iterator[Figure]:
 
 def memory(bench: Bench) -> Iterator[Figure]:
     count = bench.samples * 5
-    before, after = _drive(bench, _copy(bench), "memory", count)
+    before, mapped_before, after, mapped_after = _drive(bench, _copy(bench), "memory", count)
     yield Figure("memory of the UI with vectors", "MB", max(before, after) / MB).held_to("value", bench.targets.ui_mb)
     growth = Figure(f"its growth in {count:,} searches", "MB", (after - before) / MB)
     yield growth.held_to("value", targets.UI_GROWTH_MB)
+    if mapped_after:
+        yield Figure("of that, pages of files, which the system may drop", "MB", (mapped_after - mapped_before) / MB)
 
 
 def _key_press(bench: Bench, what: str, seconds: list[float]) -> Figure:
