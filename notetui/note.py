@@ -191,9 +191,12 @@ class Note(Struct, frozen=True):
     def line_at(self, offset: int) -> int:
         return self.prose.count("\n", 0, offset) + 1
 
+    def line_start(self, line: int) -> int:
+        return len(self.prose) - len(self.prose.split("\n", line - 1)[-1])
+
     def in_prose(self, offset: int) -> int:
         """Where the line of an offset into the text begins in the prose."""
-        return len(self.prose) - len(self.prose.split("\n", self.text.count("\n", 0, offset))[-1])
+        return self.line_start(self.text.count("\n", 0, offset) + 1)
 
     def heading_at(self, offset: int) -> str | None:
         index = bisect_right(self.sections, offset, key=lambda section: section.start)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from notetui import settings as config
@@ -37,20 +36,23 @@ _QUICK = 500
 """Rows that can be written again without anyone noticing."""
 
 
-class TextIndexer(Struct):
-    folders: Folders
-    reader: Reader
-    settings: Settings
-    former: Folders | None = None
-    """The folders that the index may be turned from. If it is of any others, another process has turned it."""
-    followed: Path | None = None
-    """The config, if `settings` are its own. Its exclusions may change."""
-    scan_seconds: float = 0.0
-    """What the last look for edits cost."""
-    _policy: Policy = Policy((), (), (), ())
-
-    def __post_init__(self) -> None:
-        self._policy = Policy.of(self.folders, self.settings)
+class TextIndexer:
+    def __init__(
+        self,
+        folders: Folders,
+        reader: Reader,
+        settings: Settings,
+        former: Folders | None = None,
+        followed: Path | None = None,
+    ) -> None:
+        self.folders, self.reader, self.settings = folders, reader, settings
+        self.former = former
+        """The folders that the index may be turned from. If it is of any others, another process has turned it."""
+        self.followed = followed
+        """The config, if `settings` are its own. Its exclusions may change."""
+        self.scan_seconds = 0.0
+        """What the last look for edits cost."""
+        self._policy = Policy.of(folders, settings)
 
     @property
     def _splitter(self) -> tuple[int, int, bool]:

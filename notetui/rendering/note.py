@@ -202,7 +202,7 @@ def block_at(note: Note, line: int, *, code: bool = False) -> Block | None:
 
     With `code`, the first code from there on.
     """
-    start = len(note.prose) - len(note.prose.split("\n", line - 1)[-1])
+    start = note.line_start(line)
     blocks = [block for block in note.blocks if block.end >= start and block.start < block.end]
     if code:
         return next((block for block in blocks if block.kind == "code"), None)

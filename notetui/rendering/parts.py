@@ -103,7 +103,7 @@ def under_heading(note: Note, wanted: str) -> list[LineRange]:
 def from_line(note: Note, line: int) -> LineRange:
     """From the start of the paragraph or the like that holds a line, if that is near, up to the next heading."""
     line_range(note, line, line)
-    start = len(note.prose) - len(note.prose.split("\n", line - 1)[-1])
+    start = note.line_start(line)
     holding = next((each for each in note.blocks if each.start <= start <= each.end), None)
     following = next((each.line for each in outline(note) if each.line > line), line_count(note) + 1)
     return max(note.line_at(holding.start), line - _MOST_BEFORE) if holding else line, following - 1

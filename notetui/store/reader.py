@@ -74,13 +74,14 @@ class Reader:
 
     def retrying(self, load: Callable[[], _T]) -> _T:
         """A file that is gone is damage only if the manifest still names it."""
+        failed_under: list[bytes | None] = []
         while True:
-            before = self.folder.manifest_bytes()
             try:
                 return load()
             except DamageError:
-                if self.folder.manifest_bytes() == before:
+                if (listing := self.folder.manifest_bytes()) in failed_under:
                     raise
+                failed_under = [listing]
 
     def _open(self) -> Snapshot | None:
         data = self.folder.manifest_bytes()

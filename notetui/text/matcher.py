@@ -82,7 +82,7 @@ class WordMatcher:
         flat = FlatText(text)
         found = self._single(flat)
         longer = list(self.longer(flat)) if self._rows or self._others else []
-        return _disjoint(found + longer) if longer or not flat.is_spaced else found
+        return disjoint(found + longer) if longer or not flat.is_spaced else found
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """In order. They may overlap."""
@@ -271,7 +271,7 @@ def _shortest(needles: set[str]) -> list[str]:
     return found
 
 
-def _disjoint(highlights: list[Highlight]) -> list[Highlight]:
+def disjoint(highlights: list[Highlight]) -> list[Highlight]:
     """One that begins inside another lengthens it."""
     found: list[Highlight] = []
     for highlight in sorted(highlights, key=lambda each: (each.start, -each.end, -each.weight, each.label)):

@@ -20,6 +20,7 @@ from notetui.search.present.word_finder import WordFinder
 from notetui.store.addresses import item_of
 from notetui.store.schema import caseless
 from notetui.store.text import TextIndex
+from notetui.text.matcher import Highlight, disjoint
 
 _MOST = 12
 """Places in one note among which the best is chosen."""
@@ -55,7 +56,8 @@ class Places:
     def marks(self, text: str, others: Iterable[Span] = ()) -> list[Span]:
         """What the patterns and the words in one case match in any text, merged with other spans."""
         found = (span for marker in self._markers for span in marker(text))
-        return _disjoint([*others, *((start, end) for start, end in found if not text[start:end].isspace())])
+        spans = [*others, *((start, end) for start, end in found if not text[start:end].isspace())]
+        return [(each.start, each.end) for each in disjoint([Highlight(*span, "", 0) for span in spans])]
 
     @cached_property
     def _finders(self) -> list[Finder]:
@@ -154,12 +156,3 @@ def _as_written(note: Note, words: str) -> Place | None:
 
 def _has_place(node: Node) -> bool:
     return isinstance(node, Within | Cased) or (isinstance(node, Regex) and not node.of)
-
-
-def _disjoint(spans: list[Span]) -> list[Span]:
-    found: list[Span] = []
-    for start, end in sorted(spans):
-        if found and start < found[-1][1]:
-            start, end = found[-1][0], max(end, found.pop()[1])
-        found.append((start, end))
-    return found
