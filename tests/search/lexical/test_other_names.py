@@ -110,5 +110,10 @@ def test_a_note_named_by_the_letters_beats_one_with_those_initials(make_library,
     assert ask(library, "rl").ids == ["RL.md", "Reinforcement Learning.md", "a.md"]
 
 
+def test_a_mistyped_name_is_not_taken_for_its_initials(make_library, ask):
+    library = make_library({"Direct Nitrate Supply.md": "Feed the beds.", "DNS.md": "Names become addresses."})
+    assert ask(library, "dirwct nitrtae suply").ids == ["Direct Nitrate Supply.md"]
+
+
 def test_the_vector_side_gets_the_words_for_letters_that_no_note_has(library):
     assert library.search(Request("hmm states", "text")).words.meaning == "hidden markov model states"

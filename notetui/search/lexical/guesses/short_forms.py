@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from notetui.search.lexical.alternatives import Alternative, GuessKind, QueryWord, in_a_row
 from notetui.search.lexical.guesses import Asked
+from notetui.search.lexical.guesses.slips import within_reach
 from notetui.store import clauses
 from notetui.store.clauses import Clause
 from notetui.store.schema import DEFINES, NAME_END
@@ -126,6 +127,9 @@ def spelt_out(words: Sequence[str], asked: Asked) -> Iterator[tuple[int, int, Al
     notes = asked.notes
     for letters in ("".join(letter for _, letter in each) for each in initials_of(words) if len(each) > 2):
         if notes.frequency("title", stem(letters)) and not _is_a_word(letters):
+            odd = (word for word in words if not notes.frequency("words", word) and not languages.is_real(word))
+            if any(within_reach(word, notes) for word in odd):
+                return  # the first letters of slips are no evidence
             keywords = [each for each in map(stem, words) if each not in STOP_WORDS]
             rarest = min(keywords, key=lambda term: notes.frequency("all", term), default="")
             shared = [clauses.term("all", rarest)] if notes.frequency("all", rarest) and len(letters) < 4 else []
