@@ -57,6 +57,7 @@ class NotesApp(App[list[Hit]]):
 
     def on_ready(self) -> None:
         """The first frame is on the screen, and only now is anything loaded."""
+        self.app_resume_signal.subscribe(self, lambda _: self.refresh(layout=True))
         post = partial(self.call_later, self._scheduler.hear)
         self._follower = Follower(self.state.library, post, follow=self._follow)
         self._update()

@@ -53,6 +53,12 @@ class Preview:
     def visit(self, note: Note, line: int) -> None:
         self.notes.append(Viewport.at_line(note, line, source=self.source))
 
+    def revisit(self, note: Note | None, size: Size) -> None:
+        """The linked note has changed, or is gone."""
+        line = self.notes.pop().line(size)
+        if note:
+            self.visit(note, line)
+
     def switch_source(self, size: Size) -> None:
         """Each note stays at its line."""
         self.source ^= True

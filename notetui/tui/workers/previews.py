@@ -1,5 +1,6 @@
 """The steps that fill the preview."""
 
+from contextlib import suppress
 from operator import attrgetter
 
 from notetui.errors import NotetuiError
@@ -32,6 +33,14 @@ def note(library: Library, listing: Listing, hit: Hit, shown: Viewport | None, s
         viewport.marks = [mark for piece in near for mark in marks(listing.search, document, piece)]
         viewport.complete = near == whole
     return viewport
+
+
+def as_indexed(library: Library, old: Note) -> Note | None:
+    """None if it has been deleted or excluded."""
+    with suppress(NotetuiError):
+        if (found := library.note(old.id)).id == old.id:
+            return found
+    return None
 
 
 def _is_top(listing: Listing, hit: Hit, note: Note) -> bool:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from notetui.errors import NotetuiError
 from notetui.indexing.events import Event, Published
 from notetui.library.judgements import Judgements
+from notetui.note import Note
 from notetui.search.results import MODES, Hit
 from notetui.search.search import Search
 from notetui.tui.model.panes import HYBRID, TEXT, VECTOR, Ask, Listing, Panes
@@ -53,6 +54,7 @@ class Scheduler:
         want(self._call_slow, None if panes.answers(TEXT) or panes.ask.around else panes.ask)
         # A new listing may be of a changed index, so the same hit is read again.
         want(self._load_note, listing, panes.hit)
+        want(self._reload_linked, preview.visited, self._refreshes)
         want(self._mark_all, preview.note if preview.note and not preview.note.complete else None)
         want(self._explain, listing, preview.to_explain(panes))
         want(self._list_options, state.picker)
@@ -121,6 +123,11 @@ class Scheduler:
         # Laid out there, since colouring code takes time that the next key should not wait for.
         await on("preview", viewport.rows, self._state.layout.preview_size)
         preview.receive_note(viewport)
+
+    async def _reload_linked(self, shown: Note, _refreshes: int) -> None:
+        now = await self.jobs.on("preview", previews.as_indexed, self._library, shown)
+        if now != shown:
+            self._state.preview.revisit(now, self._state.layout.preview_size)
 
     async def _mark_all(self, viewport: Viewport) -> None:
         listing, marks = self._state.panes.listing, []

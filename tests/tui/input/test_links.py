@@ -69,3 +69,15 @@ async def test_a_link_back_to_the_note_whose_neighbours_show_lists_them_again(ui
         await user.click("its mother", line=user.preview_top)
         await user.press("ctrl+l")
         assert "results › Hen › Hen" in user.notice
+
+
+async def test_a_linked_note_follows_an_edit_and_goes_when_it_is_excluded(ui, make_library, no_model):
+    library = make_library({"Hen.md": "Needle: [[Egg|her egg]]", "Egg.md": "Still warm."}, model=no_model)
+    async with ui("needle", library=library, follow=True) as user:
+        await user.click("her egg", line=user.preview_top)
+        assert "Still warm." in user.screen
+        library.file("Egg.md").write_text("Gone cold.")
+        await user.sees("Gone cold.")
+        library.file(".notetuiignore").write_text("Egg.md")
+        await user.until(lambda: "Gone cold." not in user.screen)
+        assert "─ Hen.md" in user.screen

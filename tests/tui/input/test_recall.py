@@ -1,3 +1,7 @@
+import re
+
+import pytest
+
 from notetui.library.history import History
 from notetui.library.judgements import Judgements
 
@@ -86,3 +90,10 @@ async def test_the_note_that_was_opened_for_a_query_rises_the_next_time(ui, edit
         await user.press("escape", *"walked dog")
         assert user.selected.startswith(f"1 {title}")
         assert "habit" in user.screen
+
+
+async def test_the_text_score_adds_up_with_a_habit(ui, editor):
+    async with ui("oauth", size=(200, 50)) as user:
+        await user.press("enter", "escape", *"oauth", "tab")
+        [(total, terms)] = re.findall(r"([\d.]+) = (content[^│\n]*habit [\d.]+)", user.screen)
+        assert sum(map(float, re.findall(r"\d[\d.]*", terms))) == pytest.approx(float(total), abs=0.3)

@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import select
+import signal
 import struct
 import subprocess
 import sys
@@ -86,6 +87,16 @@ def test_the_editor_gets_the_terminal_and_gives_it_back(vault, program, monkeypa
         assert "Traceback" not in read(keyboard)
         assert process.wait(PATIENCE) == 0
     assert arguments()[1] == str(vault.notes / "work/OAuth.md")
+
+
+def test_the_whole_screen_comes_back_after_a_suspension(vault):
+    with started(vault) as (process, keyboard):
+        read(keyboard, "Cookies")
+        os.write(keyboard, b"\x1a")
+        read(keyboard, "\x1b[?1049l")
+        os.waitpid(process.pid, os.WUNTRACED)
+        process.send_signal(signal.SIGCONT)
+        assert "Cookies" in read(keyboard, "\x1b[50;1H")
 
 
 def test_a_kill_restores_the_terminal_and_removes_the_private_copy(vault, editor):
