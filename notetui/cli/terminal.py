@@ -46,7 +46,7 @@ def tell(message: str) -> None:
 
 
 def warn(warnings: Iterable[object]) -> None:
-    for warning in warnings:
+    for warning in dict.fromkeys(map(str, warnings)):
         tell(f"Warning: {warning}")
 
 
