@@ -93,9 +93,11 @@ def _by_pattern(text: TextIndex, node: Regex) -> Clause:
             catalogue, among(catalogue.paths if node.of == "path" else paths.file_names(catalogue))
         )
     if node.of == "title":
-        positions = [n for n, names in enumerate(catalogue.names()) for _ in names]
-        found = among([name for names in catalogue.names() for name in names])
-        return paths.at_positions(catalogue, list({positions[n] for n in found}))
+        positions, names = [], []
+        for position, own in enumerate(catalogue.names()):
+            positions += [position] * len(own)
+            names += own
+        return paths.at_positions(catalogue, list({positions[n] for n in among(names)}))
     table = text.items if node.of == "category" else text.notes
     terms = [term for term, _ in table.terms("facets", "to:" if node.of == "links" else f"{node.of}:")]
     values = [term.partition("\n" if node.of == "links" else ":")[2] for term in terms]

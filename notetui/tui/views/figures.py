@@ -62,10 +62,9 @@ def rank_in(hit: Hit, order: Order | None) -> Cell:
 
 def score_as_sum(hit: Hit, listing: Listing) -> Line:
     """The text and the vector share come first, in the bar's colours."""
-    shares, is_bm25 = dict(hit.components.shares), listing.is_text_only
+    shares, fields, is_bm25 = hit.components.shares, hit.components.fields, listing.is_text_only
     if is_bm25:
-        lifts, shares = shares, dict(hit.components.fields)
-        shares |= {name: shares.get(name, 0) + share for name, share in lifts.items() if name != "text"}
+        shares = fields | {name: fields.get(name, 0) + share for name, share in shares.items() if name != "text"}
     terms = [
         [
             Cell(f" {'−' if share < 0 else '+'} ", "dim"),
