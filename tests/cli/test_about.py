@@ -42,6 +42,10 @@ def test_people_see_the_property_that_is_sorted_by(run):
     assert run("search", "dublin", "--columns", "type", "--format", "grep").out.endswith("Dublin.  type: book\n")
 
 
+def test_a_warning_about_both_the_sort_and_its_column_is_printed_once(run):
+    assert run("search", "--sort", "scheduled").err.count("No note has the property 'scheduled'") == 1
+
+
 def test_a_property_that_no_note_has_is_named_with_the_nearest(run):
     for option, status in (("--columns", 0), ("--sort", 2)):
         done = run("search", "spice", option, "ratng", "--mode", "text")
